@@ -1,0 +1,3 @@
+foreach(folder base trial space store emit)
+  add_subdirectory(${folder})
+endforeach()

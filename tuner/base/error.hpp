@@ -1,0 +1,46 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace autotune {
+
+/// An error that ends the command. A bad variant is never one of these: it is an Outcome with a status.
+class Error : public std::runtime_error {
+ public:
+  Error(int exit_status, const std::string& message) : runtime_error(message), exit_status_(exit_status) {}
+  int exit_status() const { return exit_status_; }
+
+ private:
+  int exit_status_;
+};
+
+/// The work was done and the answer is no: no variant is correct, say.
+struct AnswerIsNo : Error {
+  explicit AnswerIsNo(const std::string& message) : Error(1, message) {}
+};
+
+/// A place in a user's file. Lines count from 1; 0 means the file as a whole.
+struct Location {
+  std::string file;
+  int line = 0;
+
+  std::string text() const { return line > 0 ? file + ":" + std::to_string(line) : file; }
+};
+
+/// Bad input or usage. The message gives the cause, then the remedy.
+struct InputError : Error {
+  explicit InputError(const std::string& message) : Error(2, message) {}
+  InputError(const Location& where, const std::string& message) : Error(2, where.text() + ": " + message) {}
+};
+
+/// This machine cannot do it: no GPU, an old driver, a full disk.
+struct MachineError : Error {
+  explicit MachineError(const std::string& message) : Error(3, message) {}
+};
+
+struct Interrupted : Error {
+  explicit Interrupted(int signal) : Error(128 + signal, "interrupted; the same command resumes") {}
+};
+
+}  // namespace autotune

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace autotune {
+
+namespace fs = std::filesystem;
+
+/// The file's bytes. Throws InputError if it cannot be read.
+std::string read_file(const fs::path& path);
+
+enum class Durability {
+  synced,  ///< survives a power cut
+  cache    ///< faster; for what can be rebuilt
+};
+
+/// Replaces the file atomically, creating the folders above it. A file that already has this content is left
+/// untouched, so that nothing rebuilds. Returns whether it changed. Throws MachineError.
+bool write_file(const fs::path& path, std::string_view content, Durability durability = Durability::synced);
+
+/// The folder of the running program.
+fs::path program_folder();
+
+/// An exclusive advisory lock on a file, which is created if need be. It ends with the object or the process.
+class FileLock {
+ public:
+  /// `while_waiting` is called repeatedly while another process holds the lock, and may throw.
+  explicit FileLock(const fs::path& path, const std::function<void()>& while_waiting = {});
+  ~FileLock();
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace autotune

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace autotune {
+
+/// 128 bits of XXH3, as 32 hexadecimal digits.
+std::string hash_of(std::string_view bytes);
+
+/// A hash of several texts in which their boundaries count.
+std::string hash_of_all(const std::vector<std::string>& parts);
+
+}  // namespace autotune

@@ -1,0 +1,1 @@
+autotune_library(emit autotune_space autotune_store)

@@ -1,0 +1,1 @@
+autotune_library(space autotune_trial autotune::yaml-cpp)

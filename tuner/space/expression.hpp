@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace autotune {
+
+/// An index into the values that an expression is evaluated with. See Space::bind for the layout.
+using Slot = int;
+
+struct Scope;
+
+/// A C++ integer expression on 64 bits, with checked arithmetic. Cheap to copy.
+class Expression {
+ public:
+  Expression();  ///< the constant 0
+  static Expression constant(int64_t value);
+  /// Throws InputError.
+  static Expression parse(std::string_view text, const Scope& scope, const Location& where);
+
+  /// Overflow and division by zero throw an InputError that names the expression and the values.
+  int64_t evaluate(std::span<const int64_t> values) const;
+  /// The same in double, for fills and values of a floating type.
+  double evaluate_real(std::span<const int64_t> values) const;
+
+  /// Code for an expression of type `::tuned::detail::Checked` (see checked_arithmetic_source) that means
+  /// what evaluate() does. `code_of` gives an expression of type `long long` for a slot.
+  std::string to_cpp(const std::function<std::string(Slot)>& code_of) const;
+  /// Code of type double that means what evaluate_real() does, for device code.
+  std::string to_real_cpp(const std::function<std::string(Slot)>& code_of) const;
+
+  /// The slots that it reads, ascending.
+  const std::vector<Slot>& slots() const;
+  /// Whether it is nothing but this slot's name.
+  bool is_just(Slot slot) const;
+  const std::string& text() const;
+  const Location& where() const;
+
+ private:
+  struct Tree;
+  std::shared_ptr<const Tree> tree_;
+};
+
+/// The text of checked_arithmetic.hpp, to paste into generated code. It includes nothing, and compiles as
+/// constexpr C++17 on the host and under NVRTC.
+std::string_view checked_arithmetic_source();
+
+}  // namespace autotune

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "space/space.hpp"
+
+namespace autotune {
+
+/// Reads a space, and checks that the files it names exist. Throws InputError.
+SpaceFile read_space(const fs::path& path);
+
+/// Reads each file, and each space in each folder, in name order. Two spaces with one name are refused.
+std::vector<SpaceFile> read_spaces(const std::vector<std::string>& files_and_folders);
+
+/// Reads a SpaceFile::definition as if it were the file `path`, touching no file.
+SpaceFile read_definition(const std::string& definition, const fs::path& path);
+
+/// Applies a command line's `name=value`, for a parameter or a size. Throws InputError.
+void apply_setting(const Space& space, const std::string& setting, Config& config, Size& size);
+
+}  // namespace autotune

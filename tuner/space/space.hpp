@@ -1,0 +1,159 @@
+// A search space, as read from its file. docs/spaces.md describes the format.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "space/expression.hpp"
+#include "trial/device.hpp"
+#include "trial/settings.hpp"
+#include "trial/workload.hpp"
+
+namespace autotune {
+
+/// A value for each parameter. A boolean is 0 or 1, and a word is its index in Space::words.
+using Config = std::vector<int64_t>;
+/// A value for each size.
+using Size = std::vector<int64_t>;
+
+enum class ValueKind : uint8_t { integer, boolean, word };
+
+struct Parameter {
+  std::string name;
+  ValueKind kind = ValueKind::integer;
+  std::vector<int64_t> values;  ///< distinct, in the file's order
+  bool is_compiled = false;     ///< named by a kernel or a define; otherwise launch-only
+  Location where;
+};
+
+struct LaunchSpec {
+  std::array<Expression, 3> grid;
+  std::array<Expression, 3> block;
+  Expression shared_bytes;
+  Expression cache;  ///< gives a CacheConfig's number
+  std::optional<Expression> carveout;
+};
+
+/// A kernel's name as C++ text, such as `reduce<float, block_size>`, cut at the parameters that it names.
+struct KernelName {
+  std::vector<std::string> texts;  ///< one more than `parameters`, which stand between them
+  std::vector<Slot> parameters;
+};
+
+struct Step {
+  KernelName kernel;
+  LaunchSpec launch;
+  std::vector<size_t> arguments;  ///< indices into Space::arguments, in the kernel's order
+  Location where;
+};
+
+struct Define {
+  std::string macro;
+  Expression value;  ///< if it is just a parameter, the macro is spelled as that parameter's value
+};
+
+/// A `.npy` file whose element type has been checked against its argument's.
+struct DataFile {
+  fs::path path;
+  Location where;
+};
+
+struct FillSpec {
+  Fill::Kind kind = Fill::Kind::poison;
+  Expression value;  ///< constant, or generated if it reads the index `i`
+  Expression low;    ///< uniform
+  Expression high;
+  DataFile file;
+};
+
+struct Argument {
+  std::string name;
+  ElementType type = ElementType::float32;
+  std::optional<Expression> value;  ///< set for a scalar; the members below describe a buffer
+  Expression count;                 ///< only a scratch buffer's may read parameters
+  Role role = Role::input;
+  FillSpec fill;
+  std::optional<Expression> align;  ///< bytes
+  Tolerance tolerance;              ///< with the space's and the type's defaults applied
+  std::optional<DataFile> expected;
+  Location where;
+
+  bool is_buffer() const { return !value; }
+};
+
+struct ReferenceKernel {
+  fs::path source;
+  Step step;  ///< any parameter that it names has the default's value
+};
+
+struct Measurement {
+  bool cold_l2 = true;
+  std::optional<Expression> bytes;
+  std::optional<Expression> flops;
+  std::optional<double> timeout_seconds;          ///< of one launch; unset: follows the default's time
+  std::optional<double> compile_timeout_seconds;  ///< of one program; likewise
+};
+
+/// What is tuned as one: a space file, or one of its instances.
+struct Space {
+  std::string name;
+  std::string instance;  ///< empty in a file without `instances`
+  fs::path file;
+
+  fs::path source;  ///< like every path here, usable from the working folder
+  std::vector<fs::path> include_dirs;
+  std::vector<std::string> options;
+  std::vector<Define> defines;
+  std::vector<Step> steps;
+  std::vector<Argument> arguments;
+
+  std::vector<std::string> words;
+  std::vector<Parameter> parameters;
+  std::vector<Expression> constraints;
+  std::optional<Config> stated_default;  ///< see default_config()
+  Location default_where;
+
+  std::vector<std::string> size_names;
+  std::vector<Size> sizes;  ///< distinct; one empty Size if the file names none
+  std::vector<Expression> requirements;
+
+  std::optional<ReferenceKernel>
+      reference;  ///< unset: the arguments' `expected`, or else the default variant
+  std::vector<Size> verify_sizes;
+  Measurement measure;
+  std::optional<int> max_instantiations;  ///< `dispatch.max_instantiations`
+  double dispatch_tolerance = 0.02;       ///< `dispatch.tolerance`
+
+  // Slots are the parameters, the sizes, device_limits, and last the element index `i`.
+  Slot size_slot(size_t size) const { return static_cast<Slot>(parameters.size() + size); }
+  Slot device_slot(size_t limit) const { return size_slot(size_names.size() + limit); }
+  Slot index_slot() const { return device_slot(device_limits.size()); }
+  /// The values of all slots, with 0 for the index.
+  std::vector<int64_t> bind(const Config& config, const Size& size, const Device& device) const;
+
+  /// "reduce", or "reduce::f32".
+  std::string title() const;
+
+  Value value_of(size_t parameter, int64_t value) const;
+  Settings describe(const Config& config) const;
+  Settings describe_size(const Size& size) const;
+  /// The inverse of describe(), in any order. Nothing if a name or a value is not, or no longer, in the
+  /// space.
+  std::optional<Config> find_config(const Settings& settings) const;
+  /// The inverse of describe_size(). The size need not be a tuned one.
+  std::optional<Size> find_size(const Settings& settings) const;
+};
+
+struct SpaceFile {
+  std::string name;
+  fs::path path;
+  /// The document as one line of JSON, with anchors and merges expanded and `name` filled in. Comments,
+  /// layout, quoting and line ends leave no trace in it, and it holds no path but as the file spells it.
+  std::string definition;
+  std::vector<Space> instances;  ///< at least one
+};
+
+}  // namespace autotune

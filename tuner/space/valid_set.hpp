@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <random>
+#include <string>
+
+#include "space/space.hpp"
+
+namespace autotune {
+
+/// Whether the size meets `requires`.
+bool size_is_allowed(const Space& space, const Size& size, const Device& device);
+
+/// Whether the configuration meets every constraint at this size. An earlier constraint guards a later one.
+bool is_valid_at(const Space& space, const Config& config, const Size& size, const Device& device);
+
+/// The stated default, or else the first configuration that is valid at every size. Throws InputError if a
+/// tuned size breaks `requires`, if no variant is valid (naming the constraint that removed the last), or if
+/// the default is not valid at every size.
+Config default_config(const Space& space, const Device& device);
+
+/// The configurations that meet the constraints at one tuned size or more. It is never held in memory.
+class ValidSet {
+ public:
+  /// `space` must outlive the set.
+  ValidSet(const Space& space, const Device& device);
+
+  /// The product of the parameters' value counts.
+  double combinations() const;
+  /// Exact. Parameters that no constraint ties together are counted apart, so a vast space is quick.
+  double count() const;
+  bool contains(const Config& config) const;
+  /// Visits in the file's order, the last parameter changing fastest, until `visit` returns false.
+  void for_each(const std::function<bool(const Config&)>& visit) const;
+  /// A random member, close to uniformly, without listing the set. Nothing if the set is empty.
+  std::optional<Config> sample(std::mt19937_64& random) const;
+
+ private:
+  struct Plan;
+  std::shared_ptr<const Plan> plan_;
+};
+
+}  // namespace autotune

@@ -1,0 +1,1 @@
+autotune_library(store autotune_trial autotune::sqlite3 ${CMAKE_DL_LIBS})

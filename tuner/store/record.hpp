@@ -1,0 +1,76 @@
+// A record is what one model of GPU learnt about one space: out/records/<gpu>/<space>.json.
+// It holds all that the header is made from, and no date or machine path, so that it can live in git.
+// One file for all GPUs was rejected: machines that retune at the same time would conflict.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "trial/device.hpp"
+#include "trial/settings.hpp"
+
+namespace autotune {
+
+inline constexpr int record_format = 1;
+
+/// The fastest correct variant at one tuned size.
+struct Winner {
+  Settings size;
+  Settings parameters;
+  double time_us = 0;
+  double error_us = 0;  ///< half the width of the 95% confidence interval
+  double default_time_us = 0;
+  std::string output_hash;  ///< empty if the output's bits differ from launch to launch
+};
+
+/// What the header hands out around one tuned size. The rows' boxes cover all sizes and do not overlap.
+struct Row {
+  Settings size;
+  Settings parameters;
+  Settings from;    ///< inclusive lower bounds; a size that is not named has none
+  Settings below;   ///< exclusive upper bounds, likewise
+  double loss = 0;  ///< against the winner of `size`: 0.01 is 1% slower
+};
+
+struct InstanceRecord {
+  std::string instance;  ///< empty in a space without `instances`
+  Settings default_parameters;
+  Settings best;         ///< the best across the tuned sizes, and valid at all of them
+  double best_loss = 0;  ///< at its worst size
+  std::vector<Winner> winners;
+  std::vector<Row> rows;
+};
+
+/// What the measurements depended on, besides the GPU and the space's definition.
+struct Fingerprint {
+  std::map<std::string, std::string> files;  ///< hashes of source, includes and data, by path from the space
+  std::string toolkit;
+  std::string driver;
+
+  bool operator==(const Fingerprint&) const = default;
+};
+
+struct Record {
+  std::string space;
+  Device gpu;
+  /// Grows when the space's definition changes. Among a space's records, the highest has today's definition.
+  int revision = 1;
+  std::string space_file;  ///< from the output folder
+  std::string definition;  ///< SpaceFile::definition
+  Fingerprint fingerprint;
+  std::vector<InstanceRecord> instances;
+};
+
+/// Every record under `out`, ordered by space and GPU. Throws InputError for one that is damaged or newer.
+std::vector<Record> read_records(const fs::path& out);
+
+/// Whether the two are the same hardware, and so share a record.
+bool same_model(const Device& a, const Device& b);
+
+/// Writes the record over that of the same space and model of GPU. Returns whether the file changed.
+bool write_record(const fs::path& out, const Record& record);
+
+}  // namespace autotune

@@ -1,0 +1,1 @@
+autotune_library(trial autotune_base)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace autotune {
+
+/// An integer, a boolean or a word.
+using Value = std::variant<int64_t, bool, std::string>;
+
+/// Parameters or sizes by name, in the space's order: the form in which they are stored and shown.
+struct Settings {
+  std::vector<std::pair<std::string, Value>> entries;
+
+  bool operator==(const Settings&) const = default;
+};
+
+std::string to_text(const Value& value);
+
+/// "block_size=256 unroll=2".
+std::string to_text(const Settings& settings);
+
+}  // namespace autotune
