@@ -23,5 +23,7 @@ bool write_code(const fs::path& out, const GeneratedCode& code);
 
 /// Throws InputError if no header could mean what this space says: its names collide as macros, say.
 void check_emittable(const SpaceFile& space);
+/// Likewise for spaces that are to share a header.
+void check_emittable(const std::vector<SpaceFile>& spaces);
 
 }  // namespace autotune

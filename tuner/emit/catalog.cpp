@@ -1,0 +1,187 @@
+#include "emit/catalog.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "emit/cpp_text.hpp"
+#include "emit/header.hpp"
+#include "emit/kernel_interface.hpp"
+#include "space/reader.hpp"
+#include "space/valid_set.hpp"
+
+namespace autotune::codegen {
+namespace {
+
+/// Why a record's rows cannot serve the present definition.
+struct OutOfDate : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+auto device_order(const Device& device) {
+  std::vector<int64_t> limits;
+  limits.reserve(device_limits.size());
+  for (const DeviceLimit& limit : device_limits) limits.push_back(device.*limit.member);
+  return std::tuple(gpu_identifier(device.name), limits, device.name);
+}
+
+std::vector<NamedGpu> name_gpus(const std::vector<const Record*>& records) {
+  std::vector<NamedGpu> gpus;
+  std::map<std::string, int> namesakes;
+  for (const Record* record : records) {
+    if (std::ranges::any_of(gpus, [&](const NamedGpu& gpu) { return same_model(gpu.device, record->gpu); })) {
+      continue;
+    }
+    gpus.push_back({gpu_identifier(record->gpu.name), record->gpu});
+    ++namesakes[gpus.back().identifier];
+  }
+  std::set<std::string> taken;
+  for (NamedGpu& gpu : gpus) {
+    if (namesakes[gpu.identifier] > 1) gpu.identifier += fmt::format("_{}sm", gpu.device.sm_count);
+    gpu.identifier = identifier_for(gpu.identifier, taken);
+    taken.insert(gpu.identifier);
+  }
+  return gpus;
+}
+
+const NamedGpu& gpu_of(const Record& record, const std::vector<NamedGpu>& gpus) {
+  return *std::ranges::find_if(gpus, [&](const NamedGpu& gpu) { return same_model(gpu.device, record.gpu); });
+}
+
+Config recorded_config(const Space& space, const Settings& parameters) {
+  const std::optional<Config> config = space.find_config(parameters);
+  if (!config) throw OutOfDate(fmt::format("'{}' is not in the space", to_text(parameters)));
+  return *config;
+}
+
+void require_valid(const Space& space, const Config& config, const Size& size, const Device& device) {
+  if (size_is_allowed(space, size, device) && is_valid_at(space, config, size, device)) return;
+  throw OutOfDate(fmt::format("'{}' is not valid at '{}'", to_text(space.describe(config)),
+                              to_text(space.describe_size(size))));
+}
+
+/// Each size's bound plus `offset`, or `unbounded`.
+Size box_corner(const Space& space, const Settings& bounds, int64_t unbounded, int64_t offset) {
+  Size corner(space.size_names.size(), unbounded);
+  for (const auto& [name, value] : bounds.entries) {
+    const auto size = std::ranges::find(space.size_names, name);
+    const auto* bound = std::get_if<int64_t>(&value);
+    if (size == space.size_names.end() || bound == nullptr) {
+      throw OutOfDate(fmt::format("'{}' does not bound a size", to_text(bounds)));
+    }
+    corner[size - space.size_names.begin()] =
+        *bound == std::numeric_limits<int64_t>::min() ? *bound : *bound + offset;
+  }
+  return corner;
+}
+
+/// Adds all of the instance's rows, or throws and adds none.
+void add_rows(Table& table, const InstanceRecord& tuned, const NamedGpu& gpu) {
+  const Space& space = table.space;
+  const Config best = recorded_config(space, tuned.best);
+  std::vector<TableRow> rows;
+  for (const Row& row : tuned.rows) {
+    const std::optional<Size> size = space.find_size(row.size);
+    if (!size) throw OutOfDate("the sizes' names have changed");
+    rows.push_back({gpu, recorded_config(space, row.parameters), *size,
+                    box_corner(space, row.from, std::numeric_limits<int64_t>::min(), 0),
+                    box_corner(space, row.below, std::numeric_limits<int64_t>::max(), -1)});
+    require_valid(space, rows.back().config, *size, gpu.device);
+    require_valid(space, best, *size, gpu.device);
+  }
+  std::ranges::stable_sort(rows, {}, &TableRow::size);
+  table.rows.insert(table.rows.end(), rows.begin(), rows.end());
+  table.best.push_back({gpu, best});
+}
+
+const InstanceRecord* find_instance(const Record& record, const Space& space) {
+  const auto found = std::ranges::find(record.instances, space.instance, &InstanceRecord::instance);
+  return found == record.instances.end() ? nullptr : &*found;
+}
+
+void require_same_interface(const Space& space, const Record& record) {
+  const SpaceFile then = read_definition(record.definition, record.space_file);
+  const auto old = std::ranges::find(then.instances, space.instance, &Space::instance);
+  if (old == then.instances.end()) throw OutOfDate("the instances have changed");
+  const std::vector<std::string> changes = interface_changes(*old, space);
+  if (!changes.empty()) throw OutOfDate(fmt::format("the space has other {}", fmt::join(changes, ", ")));
+}
+
+Config default_of(const Space& space, const Record& newest) {
+  const InstanceRecord* tuned = find_instance(newest, space);
+  const auto recorded = tuned == nullptr ? std::nullopt : space.find_config(tuned->default_parameters);
+  return recorded ? *recorded : default_config(space, newest.gpu);
+}
+
+Table make_table(const Space& space, const std::vector<const Record*>& records, const Record& newest,
+                 Catalog& catalog) {
+  Table table{space, {}, {}};
+  for (const Record* record : records) {
+    const NamedGpu& gpu = gpu_of(*record, catalog.gpus);
+    try {
+      if (record->definition != newest.definition) require_same_interface(space, *record);
+      const InstanceRecord* tuned = find_instance(*record, space);
+      if (tuned == nullptr) throw OutOfDate("its record lacks this instance");
+      add_rows(table, *tuned, gpu);
+    } catch (const std::runtime_error& reason) {  // or an InputError, from an old definition or a constraint
+      catalog.warnings.push_back(fmt::format("{} counts as untuned on {}: {}; retune it there", space.title(),
+                                             gpu.identifier, reason.what()));
+    }
+  }
+  table.rows.push_back({gpu_of(newest, catalog.gpus), default_of(space, newest), {}, {}, {}});
+  return table;
+}
+
+const Record& newest_of(const std::vector<const Record*>& records) {
+  return **std::ranges::max_element(records, {}, [](const Record* record) {
+    return std::tie(record->revision, record->definition, record->space_file);
+  });
+}
+
+void refuse_duplicates(const std::vector<const Record*>& records, const std::vector<NamedGpu>& gpus) {
+  std::set<std::pair<std::string, std::string>> seen;
+  for (const Record* record : records) {
+    const std::string& gpu = gpu_of(*record, gpus).identifier;
+    if (seen.emplace(record->space, gpu).second) continue;
+    throw InputError(fmt::format("two records hold '{}' on {}; delete the older", record->space, gpu));
+  }
+}
+
+}  // namespace
+
+Catalog make_catalog(const std::vector<Record>& records) {
+  if (records.empty()) {
+    throw InputError(
+        "there are no records to make a header from; tune a space with 'autotune SPACE', or name the folder "
+        "that holds records/ with --out");
+  }
+  std::vector<const Record*> ordered;
+  ordered.reserve(records.size());
+  for (const Record& record : records) ordered.push_back(&record);
+  std::ranges::sort(ordered, {}, [](const Record* record) { return device_order(record->gpu); });
+
+  Catalog catalog;
+  catalog.gpus = name_gpus(ordered);
+  refuse_duplicates(ordered, catalog.gpus);
+
+  std::map<std::string, std::vector<const Record*>> by_space;
+  for (const Record* record : ordered) by_space[record->space].push_back(record);
+  std::vector<SpaceFile> definitions;
+  for (const auto& [name, group] : by_space) {
+    const Record& newest = newest_of(group);
+    const SpaceFile& file = definitions.emplace_back(read_definition(newest.definition, newest.space_file));
+    catalog.files.push_back({file.name, {}});
+    for (const Space& space : file.instances) {
+      catalog.files.back().tables.push_back(make_table(space, group, newest, catalog));
+    }
+  }
+  check_emittable(definitions);
+  return catalog;
+}
+
+}  // namespace autotune::codegen

@@ -1,0 +1,194 @@
+#include "emit/launcher.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+#include <set>
+
+#include "emit/cpp_text.hpp"
+#include "emit/formulas.hpp"
+#include "emit/macro_kernel.hpp"
+#include "emit/options.hpp"
+#include "emit/signature.hpp"
+#include "emit/spelling.hpp"
+#include "space/resolve.hpp"
+
+namespace autotune::codegen {
+namespace {
+
+/// Lengths keep the space `a_b` apart from the instance `b` of `a`.
+std::string kernel_function_name(const Space& space) {
+  if (space.instance.empty()) return "tuned_kernel_of_" + space.name;
+  return fmt::format("tuned_kernel_{}_of_{}_{}", space.name.size(), space.name, space.instance);
+}
+
+/// At global scope, names mean what they meant to the tuner. As a template, it builds no kernel until used.
+std::string kernel_function(const Table& table) {
+  const Space& space = table.space;
+  std::set<std::string> declarations;
+  std::map<std::string, std::vector<size_t>> rows_by_kernel;
+  for (size_t i = 0; i < table.rows.size(); ++i) {
+    const TableRow& row = table.rows[i];
+    if (space.defines.empty()) {
+      const std::string kernel = instantiate(space, space.steps.front().kernel, row.config);
+      rows_by_kernel[kernel_address_code(space, kernel)].push_back(i);
+    } else {
+      const std::string call = program_function(space, row) + "()";
+      declarations.insert(fmt::format("const void* {};\n", call));
+      rows_by_kernel[call].push_back(i);
+    }
+  }
+  std::string cases;
+  for (const auto& [kernel, rows] : rows_by_kernel) {
+    cases += fmt::format("    case {}:\n      return {};\n", fmt::join(rows, ":\n    case "), kernel);
+  }
+  return fmt::format(R"({}{}template <class>
+static const void* {}(int tuned_row) {{
+  switch (tuned_row) {{
+{}    default:
+      return nullptr;
+  }}
+}}
+
+)",
+                     fmt::join(declarations, ""), declarations.empty() ? "" : "\n",
+                     kernel_function_name(space), cases);
+}
+
+std::string constants_struct(const Space& space) {
+  std::string members;
+  for (const Parameter& parameter : space.parameters) {
+    members += fmt::format(
+        "  static constexpr auto {0} = detail::TableOf<Parameters>::rows[tuned_row].parameters.{0};\n",
+        parameter.name);
+  }
+  return fmt::format(R"(template <int tuned_row>
+struct ConstantsOf<::tuned::{0}::Parameters, tuned_row> {{
+  using Parameters = ::tuned::{0}::Parameters;
+{1}}};
+)",
+                     space.title(), members);
+}
+
+std::string plan_call(const Space& space, const std::vector<std::string>& sizes,
+                      const std::vector<std::string>& pointers) {
+  return fmt::format("detail::Planner<Space, ::{}<Space>>::plan({}, {{{}}})", kernel_function_name(space),
+                     sizes_literal(sizes), fmt::join(pointers, ", "));
+}
+
+std::string launch_function(const Space& space, LaunchSignature signature) {
+  const std::string stream = signature.names.add("stream");
+  const std::string plan = signature.names.add("plan");
+  signature.declarations.push_back(fmt::format("cudaStream_t {} = nullptr", stream));
+
+  std::vector<std::string> aligned;
+  for (const LaunchArgument& passed : signature.arguments) {
+    if (passed.argument->align) aligned.push_back(passed.name + ".address");
+  }
+  std::vector<std::string> addresses;
+  for (const size_t index : space.steps.front().arguments) {
+    const auto& [argument, name, is_computed] = signature.arguments[index];
+    addresses.push_back(is_computed ? fmt::format("&{}.scalars.{}", plan, name)
+                                    : fmt::format("&{}{}", name, argument->is_buffer() ? ".address" : ""));
+  }
+  if (addresses.empty()) addresses.emplace_back("nullptr");
+  return fmt::format(
+      R"(/// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
+template <class Space = Parameters>
+static cudaError_t launch(
+    {declarations}) {{
+  const auto& {plan} = {call};
+  const void* {arguments}[] = {{{addresses}}};
+  return detail::launch({plan}, {arguments}, {stream});
+}}
+)",
+      fmt::arg("declarations", fmt::join(signature.declarations, ",\n    ")), fmt::arg("plan", plan),
+      fmt::arg("call", plan_call(space, signature.sizes, aligned)),
+      fmt::arg("arguments", signature.names.add("arguments")),
+      fmt::arg("addresses", fmt::join(addresses, ", ")), fmt::arg("stream", stream));
+}
+
+std::string dispatch_function(const Space& space) {
+  LocalNames names(space);
+  const std::vector<std::string> sizes = names.add_all(space.size_names);
+  const std::string visitor = names.add("visitor");
+  std::vector<std::string> declarations = size_declarations(sizes);
+  declarations.push_back("Visitor&& " + visitor);
+  return fmt::format(R"(
+/// Calls `[](auto p) {{...}}` or `[](auto p, const tuned::LaunchShape& shape) {{...}}` with the row that `launch`
+/// takes for aligned pointers. The members of `p` are constants, fit to be template arguments.
+template <class Visitor, class Space = Parameters>
+static cudaError_t dispatch({}) {{
+  return detail::dispatch<Space>({}, {});
+}}
+)",
+                     fmt::join(declarations, ", "), plan_call(space, sizes, {}), visitor);
+}
+
+std::string scratch_function(const Space& space, const LaunchSignature& signature) {
+  const std::vector<std::string> sizes = LocalNames(space).add_all(space.size_names);
+  std::string members;
+  std::vector<std::string> values;
+  for (const LaunchArgument& passed : signature.arguments) {
+    if (!is_scratch(*passed.argument)) continue;
+    members += fmt::format("  std::size_t {};\n", passed.name);
+    values.push_back(
+        fmt::format("detail::scratch_bytes<Parameters>({}, {})", values.size(), sizes_literal(sizes)));
+  }
+  if (values.empty()) return "";
+  return fmt::format(R"(
+struct ScratchBytes {{
+{}}};
+
+/// The size of each scratch buffer: enough for any row on the current GPU.
+inline ScratchBytes scratch_bytes({}) {{
+  return {{{}}};
+}}
+)",
+                     members, fmt::join(size_declarations(sizes), ", "), fmt::join(values, ",\n          "));
+}
+
+std::string instance_section(const Space& space) {
+  const LaunchSignature signature = launch_signature(space);
+  const std::string functions =
+      launch_function(space, signature) + dispatch_function(space) + scratch_function(space, signature);
+  return fmt::format(
+      "\n{}\n{}",
+      in_namespace("tuned::detail", launcher_formulas(space, signature) + "\n" + constants_struct(space)),
+      in_namespace("tuned::" + space.title(), functions));
+}
+
+std::string usage_note(const Space& space) {
+  if (space.defines.empty()) {
+    return fmt::format("Include {} before it.", comment_text(space.source.filename().string()));
+  }
+  return fmt::format("Build tuned/{}.*.cu into the same program.", space.name);
+}
+
+}  // namespace
+
+std::string launcher_header(const TunedFile& file) {
+  std::set<std::string> includes;
+  std::set<std::string> macros;
+  std::string kernels;
+  std::string sections;
+  for (const Table& table : file.tables) {
+    for (const Argument& argument : table.space.arguments) {
+      const std::string_view header = traits_of(argument.type).header;
+      if (!header.empty()) includes.insert(fmt::format("#include <{}>\n", header));
+    }
+    macros.merge(possible_macros(table.space));
+    kernels += kernel_function(table);
+    sections += instance_section(table.space);
+  }
+  const Space& space = file.tables.front().space;
+  const std::string kernel_needs =
+      space.defines.empty() ? options_guard(space) + "#include \"detail/kernel_address.cuh\"\n\n" : "";
+  const std::string code =
+      fmt::format("{}#include \"detail/launch.cuh\"\n{}", fmt::join(includes, ""), sections);
+  return fmt::format("{}// The launcher of {}. {}\n#pragma once\n\n{}{}{}", generated_notice, file.name,
+                     usage_note(space), kernel_needs, kernels, shielded_from(macros, code));
+}
+
+}  // namespace autotune::codegen

@@ -1,0 +1,27 @@
+// Carries a space's compiler options from NVRTC, which tuned with them, to nvcc.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "space/space.hpp"
+
+namespace autotune::codegen {
+
+struct BuildOptions {
+  std::vector<std::string> carried;      ///< in nvcc's spelling
+  std::vector<std::string> left_behind;  ///< they may matter, but an options file cannot say them
+};
+
+BuildOptions nvcc_options(const std::vector<std::string>& nvrtc_options);
+
+/// `tuned/<space>.options`, for `nvcc --options-file`.
+std::string options_file(const Space& space);
+
+/// Preprocessor lines that stop a build of the kernel without the options file, and name what that lacks.
+std::string options_guard(const Space& space);
+
+/// Says what was left behind; empty if nothing was.
+std::string options_warning(const Space& space);
+
+}  // namespace autotune::codegen

@@ -1,0 +1,38 @@
+#ifndef TUNED_BUFFER_CUH
+#define TUNED_BUFFER_CUH
+
+#include <cstddef>
+#include <type_traits>
+
+namespace tuned {
+namespace detail {
+
+/// A space says float32 where its kernel may take float4* or void*, and int64 for long and long long alike.
+/// Only numbers of another kind are surely a mistake.
+template <class Pointee, class Element>
+constexpr bool can_stand_for() {
+  if constexpr (std::is_const_v<Pointee> && !std::is_const_v<Element>) {
+    return false;
+  } else if constexpr (std::is_arithmetic_v<Pointee>) {
+    return sizeof(Pointee) == 1 || (sizeof(Pointee) == sizeof(Element) &&
+                                    std::is_floating_point_v<Pointee> == std::is_floating_point_v<Element>);
+  } else {
+    return true;
+  }
+}
+
+}  // namespace detail
+
+/// A pointer argument of `launch`. Callers pass plain pointers.
+template <class Element>
+struct Buffer {
+  template <class Pointee, std::enable_if_t<detail::can_stand_for<Pointee, Element>(), int> = 0>
+  Buffer(Pointee* pointer) : address(const_cast<std::remove_cv_t<Pointee>*>(pointer)) {}
+  Buffer(std::nullptr_t) : address(nullptr) {}
+
+  const void* address;
+};
+
+}  // namespace tuned
+
+#endif

@@ -1,0 +1,57 @@
+#include "emit/signature.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace autotune::codegen {
+namespace {
+
+/// The argument whose value is just this size: its namesake if there are several, else the first.
+const Argument* supplier_of(const Space& space, size_t size) {
+  const Argument* supplier = nullptr;
+  for (const Argument& argument : space.arguments) {
+    if (argument.is_buffer() || !argument.value->is_just(space.size_slot(size))) continue;
+    if (supplier == nullptr || argument.name == space.size_names[size]) supplier = &argument;
+  }
+  return supplier;
+}
+
+bool reads_parameter(const Space& space, const Expression& value) {
+  return !value.slots().empty() && value.slots().front() < space.size_slot(0);
+}
+
+std::string caller_type(const Argument& argument) {
+  const std::string_view element = traits_of(argument.type).cpp_name;
+  if (!argument.is_buffer()) return std::string(element);
+  return fmt::format("Buffer<{}{}>", argument.role == Role::input ? "const " : "", element);
+}
+
+}  // namespace
+
+LaunchSignature launch_signature(const Space& space) {
+  std::vector<const Argument*> suppliers(space.size_names.size());
+  for (size_t size = 0; size < suppliers.size(); ++size) suppliers[size] = supplier_of(space, size);
+
+  LaunchSignature signature{LocalNames(space), {}, {}, std::vector<std::string>(suppliers.size())};
+  for (const Argument& argument : space.arguments) {
+    LaunchArgument passed{&argument, signature.names.add(argument.name), true};
+    if (const auto size = std::ranges::find(suppliers, &argument); size != suppliers.end()) {
+      // Taken at full width, so that a size too large for the kernel's type is refused and not cut short.
+      signature.sizes[size - suppliers.begin()] = passed.name;
+      signature.declarations.push_back("long long " + passed.name);
+    } else if (argument.is_buffer() || !reads_parameter(space, *argument.value)) {
+      passed.is_computed = false;
+      signature.declarations.push_back(caller_type(argument) + " " + passed.name);
+    }
+    signature.arguments.push_back(passed);
+  }
+  for (size_t size = 0; size < suppliers.size(); ++size) {
+    if (suppliers[size] != nullptr) continue;
+    signature.sizes[size] = signature.names.add(space.size_names[size]);
+    signature.declarations.push_back("long long " + signature.sizes[size]);
+  }
+  return signature;
+}
+
+}  // namespace autotune::codegen

@@ -1,0 +1,60 @@
+// How the parts of a space are spelled in generated code.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "space/space.hpp"
+
+namespace autotune::codegen {
+
+/// "TUNED_REDUCE_F32_BLOCK_SIZE".
+std::string parameter_macro(const Space& space, const Parameter& parameter);
+
+/// The macro by which generated code knows that it is built with the space's options.
+std::string options_marker(const std::string& space_name);
+
+/// "reduce", or "reduce.f32": how the names of an instance's own files begin.
+std::string file_stem(const Space& space);
+
+/// A word's name in its parameter's enum.
+std::string enumerator_of(const Space& space, int64_t word);
+
+/// `int`, `long long`, `bool` or the parameter's enum.
+std::string parameter_type(const Space& space, const Parameter& parameter);
+
+/// An initializer of the space's `Parameters`.
+std::string parameters_literal(const Space& space, const Config& config);
+
+/// Code for the expression's checked value, in a function of `tuned::detail` that has `parameter_list`.
+std::string checked_code(const Space& space, const Expression& expression);
+/// Likewise in double.
+std::string real_code(const Space& space, const Expression& expression);
+
+/// The parameters, sizes and device as `p`, `size` and `device`. Those that `body` ignores go unnamed.
+std::string parameter_list(const std::string& body);
+
+/// Code for the address of this kernel, for global scope. It compiles only if the space's arguments fit.
+std::string kernel_address_code(const Space& space, const std::string& kernel);
+
+/// Names the parameters of one generated function: as the space does where C++ allows, and never twice.
+class LocalNames {
+ public:
+  explicit LocalNames(const Space& space);
+  std::string add(const std::string& wanted);
+  std::vector<std::string> add_all(const std::vector<std::string>& wanted);
+
+ private:
+  std::set<std::string> taken_;
+};
+
+/// "long long n" for each name.
+std::vector<std::string> size_declarations(const std::vector<std::string>& names);
+/// An initializer of the space's `Size`.
+std::string sizes_literal(const std::vector<std::string>& values);
+
+/// The names in the space's generated code that its kernel may have made into macros.
+std::set<std::string> possible_macros(const Space& space);
+
+}  // namespace autotune::codegen
