@@ -16,6 +16,7 @@ namespace autotune {
 using Slot = int;
 
 struct Scope;
+struct Term;
 
 /// A C++ integer expression on 64 bits, with checked arithmetic. Cheap to copy.
 class Expression {
@@ -42,6 +43,12 @@ class Expression {
   bool is_just(Slot slot) const;
   const std::string& text() const;
   const Location& where() const;
+  const Term& root() const;
+  /// Whether it spells out `inf`. Any other infinite result is an overflow.
+  bool names_infinity() const;
+  /// An error at where(): "'n / k' `complaint` with n=4 k=0; `remedy`".
+  InputError error(std::span<const int64_t> values, std::string_view complaint,
+                   std::string_view remedy) const;
 
  private:
   struct Tree;

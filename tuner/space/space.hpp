@@ -53,6 +53,7 @@ struct Step {
 struct Define {
   std::string macro;
   Expression value;  ///< if it is just a parameter, the macro is spelled as that parameter's value
+  std::optional<KernelName> text{};  ///< C++ text such as `Vec<float, width>`; if set, it replaces `value`
 };
 
 /// A `.npy` file whose element type has been checked against its argument's.
@@ -82,6 +83,7 @@ struct Argument {
   Location where;
 
   bool is_buffer() const { return !value; }
+  bool is_result() const { return role == Role::output || role == Role::inout; }
 };
 
 struct ReferenceKernel {

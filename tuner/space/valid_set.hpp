@@ -23,13 +23,16 @@ Config default_config(const Space& space, const Device& device);
 /// The configurations that meet the constraints at one tuned size or more. It is never held in memory.
 class ValidSet {
  public:
-  /// `space` must outlive the set.
+  /// `space` must outlive the set. Throws InputError if an unguarded constraint can overflow or divide by
+  /// zero.
   ValidSet(const Space& space, const Device& device);
 
   /// The product of the parameters' value counts.
   double combinations() const;
   /// Exact. Parameters that no constraint ties together are counted apart, so a vast space is quick.
   double count() const;
+  /// count(), or nothing if the constraints tie so much together that it takes over about 0.1 s.
+  std::optional<double> count_if_quick() const;
   bool contains(const Config& config) const;
   /// Visits in the file's order, the last parameter changing fastest, until `visit` returns false.
   void for_each(const std::function<bool(const Config&)>& visit) const;

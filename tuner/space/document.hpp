@@ -1,0 +1,60 @@
+// A space file as a tree with locations, whatever its syntax. The reader rewrites what it reads into one
+// spelling, so that files that mean the same give the same JSON.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace autotune {
+
+struct Node {
+  enum class Kind : uint8_t { empty, scalar, list, map };
+
+  Kind kind = Kind::empty;
+  Location where{};  ///< in a map, of its key
+  std::string text{};
+  std::string key{};  ///< its own in a map; in a list, the list's
+  std::vector<Node> children{};
+
+  bool is_map() const { return kind == Kind::map; }
+  Node* find(std::string_view name);
+
+  // These throw InputError if the node has another shape.
+  const std::string& scalar() const;
+  /// A bare value becomes a list of one.
+  std::vector<Node>& items();
+  /// The entries of a map whose keys are the user's own names.
+  std::vector<Node>& entries(std::string_view example);
+
+  [[noreturn]] void refuse(const std::string& message) const { throw InputError(where, message); }
+};
+
+/// A map with fixed keys. A key without a value counts as absent.
+class Fields {
+ public:
+  /// Refuses any other key. `what` is "the launch", say.
+  Fields(Node& map, std::string what, const std::vector<std::string>& keys);
+
+  Node* find(std::string_view key) const { return map_.find(key); }
+  Node& require(std::string_view key, std::string_view example) const;
+  /// Those of a list, or none.
+  std::vector<Node>& items(std::string_view key);
+
+ private:
+  Node& map_;
+  std::string what_;
+  std::vector<Node> no_items_;
+};
+
+/// Expands aliases and merge keys, and refuses duplicate keys and what YAML would misread.
+Node load_yaml(const std::string& text, const std::string& file);
+
+Node load_json(const std::string& text, const std::string& file);
+
+/// One line, in which every scalar is a string.
+std::string dump_json(const Node& node);
+
+}  // namespace autotune

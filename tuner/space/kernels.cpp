@@ -1,0 +1,215 @@
+// Reads how kernels are compiled, named and launched.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <numeric>
+#include <set>
+
+#include "base/text.hpp"
+#include "space/lexer.hpp"
+#include "space/names.hpp"
+#include "space/parser.hpp"
+#include "space/reading.hpp"
+
+namespace autotune {
+namespace {
+
+/// The rest of an option that names an include folder.
+std::optional<std::string> include_folder_of(const std::string& option) {
+  for (const std::string_view flag : {"--include-path", "-I"}) {
+    if (option.starts_with(flag))
+      return boost::trim_left_copy_if(option.substr(flag.size()), boost::is_any_of("= "));
+  }
+  return {};
+}
+
+void read_options(Reading& reading, const std::vector<Node>& options) {
+  for (auto option = options.begin(); option != options.end(); ++option) {
+    const std::string& text = option->scalar();
+    const bool is_stray = option == options.begin() && !text.starts_with('-');
+    if (text.empty() || is_stray || std::ranges::any_of(text, [](unsigned char c) { return c < ' '; })) {
+      option->refuse(
+          fmt::format("{} is not a compiler option; write one like --use_fast_math", excerpt(text)));
+    }
+    std::optional<std::string> folder = include_folder_of(text);
+    if (!folder) {
+      reading.space.options.push_back(text);
+      continue;
+    }
+    if (folder->empty() && option + 1 != options.end()) folder = (++option)->scalar();
+    reading.space.include_dirs.push_back(reading.path(*option, *folder, fs::file_type::directory));
+  }
+}
+
+/// Whether a macro's value is text to hand on, such as `float` or `0.5f`, and not an expression.
+bool is_macro_text(const Reading& reading, const Node& node) {
+  const std::vector<Token> tokens = tokenize(node.scalar());
+  const std::string first(tokens.front().text);
+  const Token& unsigned_part = tokens.at(first == "-" ? 1 : 0);
+  if (unsigned_part.kind == Token::Kind::number && &unsigned_part == &tokens.back() - 1) {
+    return unsigned_part.text.find('.') != std::string_view::npos ||
+           unsigned_part.text.find("e-") != std::string_view::npos;
+  }
+  if (!is_word(node.text) || is_expression_word(first) || first == "not") return false;
+  const auto known = reading.instance_values.find(first);
+  if (known != reading.instance_values.end()) return std::holds_alternative<std::string>(known->second);
+  return first == "i" || reading.scope(per_variant).find(first) == nullptr;
+}
+
+/// A slip in a parameter's name would otherwise pass as a word.
+void refuse_misspelt_parameter(const Space& space, const Node& node) {
+  if (node.text.size() < 6 || name_problem(node.text) || parse_element_type(node.text)) return;
+  for (const Parameter& parameter : space.parameters) {
+    const std::string suggestion = suggest(node.text, {parameter.name});
+    if (!suggestion.ends_with('?')) continue;
+    node.refuse(fmt::format("unknown name '{0}'; {1} If it is a name in the source, write ::{0}", node.text,
+                            suggestion));
+  }
+}
+
+Expression macro_value(const Reading& reading, Node& node) {
+  const std::vector<Parameter>& parameters = reading.space.parameters;
+  const auto named = std::ranges::find(parameters, node.scalar(), &Parameter::name);
+  if (named == parameters.end()) return reading.expression(node, per_variant);
+  // On its own, a word parameter is welcome too.
+  const Scope only{.variables = {{named->name, static_cast<Slot>(named - parameters.begin())}}};
+  return Expression::parse(node.text, only, node.where);
+}
+
+Define read_define(const Reading& reading, const std::string& macro, Node& value) {
+  check_name(macro, "macro", value.where);
+  if (std::ranges::count(reading.space.defines, macro, &Define::macro) > 0) {
+    value.refuse(fmt::format("duplicate macro '{}'; remove one", macro));
+  }
+  if (!is_macro_text(reading, value)) return {macro, macro_value(reading, value)};
+  refuse_misspelt_parameter(reading.space, value);
+  return {macro, {}, reading.cpp_text(value)};
+}
+
+void read_defines(Reading& reading, Node& node) {
+  std::vector<Define>& defines = reading.space.defines;
+  if (node.is_map()) {
+    for (Node& entry : node.children) defines.push_back(read_define(reading, entry.key, entry));
+    return;
+  }
+  for (Node& item : node.items()) {
+    if (item.is_map()) {
+      for (Node& entry : item.children) defines.push_back(read_define(reading, entry.key, entry));
+      continue;
+    }
+    const std::string name = item.scalar();
+    if (name.find('=') != std::string::npos) {
+      item.refuse(
+          fmt::format("{} is not a parameter's name; write a map, as in {{MACRO: 4}}", excerpt(name)));
+    }
+    if (!reading.instance_values.contains(name)) macro_value(reading, item);  // never a word of its own
+    defines.push_back(read_define(reading, name, item));
+  }
+}
+
+std::array<Expression, 3> read_dimensions(const Reading& reading, Node& node) {
+  const std::vector<std::string> axes{"x", "y", "z"};
+  std::array<Expression, 3> dimensions;
+  dimensions.fill(Expression::constant(1));
+  if (!node.is_map()) {
+    if (node.items().size() > axes.size()) {
+      node.refuse(fmt::format("'{}' has over three dimensions; write a map of x, y and z", node.key));
+    }
+    for (size_t i = 0; i < node.children.size(); ++i) {
+      node.children[i].scalar();
+      node.children[i].key = axes[i];
+    }
+    node.kind = Node::Kind::map;
+  }
+  const Fields fields(node, "the " + node.key, axes);
+  for (size_t i = 0; i < axes.size(); ++i) {
+    if (Node* axis = fields.find(axes[i])) dimensions.at(i) = reading.expression(*axis, per_launch);
+  }
+  return dimensions;
+}
+
+LaunchSpec read_launch(const Reading& reading, Node& node) {
+  const Fields fields(node, "the launch", {"block", "grid", "shared_bytes", "cache", "carveout"});
+  LaunchSpec launch;
+  launch.block = read_dimensions(reading, fields.require("block", "256"));
+  launch.grid = read_dimensions(reading, fields.require("grid", "ceil_div(n, 256)"));
+  if (Node* bytes = fields.find("shared_bytes")) launch.shared_bytes = reading.expression(*bytes, per_launch);
+  if (Node* carveout = fields.find("carveout")) launch.carveout = reading.expression(*carveout, per_launch);
+  if (const Node* cache = fields.find("cache")) {
+    Scope scope = reading.scope(per_launch);
+    scope.choices = {"none", "shared", "l1", "equal"};  // as in CacheConfig
+    launch.cache = Expression::parse(cache->scalar(), scope, cache->where);
+  }
+  return launch;
+}
+
+/// The slots that affect a launch without affecting its code.
+std::set<Slot> launch_slots(const Space& space) {
+  std::set<Slot> slots;
+  const auto note = [&](const Expression& read) { slots.insert(read.slots().begin(), read.slots().end()); };
+  for (const Step& step : space.steps) {
+    std::ranges::for_each(step.launch.grid, note);
+    std::ranges::for_each(step.launch.block, note);
+    std::ranges::for_each(
+        std::array{step.launch.shared_bytes, step.launch.cache, step.launch.carveout.value_or(Expression())},
+        note);
+  }
+  for (const Argument& argument : space.arguments) {
+    const FillSpec& fill = argument.fill;
+    std::ranges::for_each(
+        std::array{argument.value.value_or(argument.count), fill.value, fill.low, fill.high}, note);
+  }
+  return slots;
+}
+
+}  // namespace
+
+void read_compilation(Reading& reading, Fields& fields) {
+  const Node& source = fields.require("source", "kernel.cu");
+  reading.space.source = reading.path(source, source.scalar());
+  for (const Node& folder : fields.items("include_dirs")) {
+    reading.space.include_dirs.push_back(reading.path(folder, folder.scalar(), fs::file_type::directory));
+  }
+  read_options(reading, fields.items("options"));
+  if (Node* defines = fields.find("defines")) read_defines(reading, *defines);
+}
+
+Step read_step(const Reading& reading, Fields& fields, const LaunchSpec* default_launch) {
+  Node& kernel = fields.require("kernel", "my_kernel<block_size>");
+  if (tokenize(kernel.scalar()).front().kind != Token::Kind::name) {
+    kernel.refuse(
+        fmt::format("{} is not a kernel's name; write one like reduce<float, 4>", excerpt(kernel.text)));
+  }
+  Step step{.kernel = reading.cpp_text(kernel), .where = kernel.where};
+  step.launch = default_launch != nullptr && fields.find("launch") == nullptr
+                    ? *default_launch
+                    : read_launch(reading, fields.require("launch", "{block: 256, grid: n / 256}"));
+  step.arguments.resize(reading.space.arguments.size());
+  std::iota(step.arguments.begin(), step.arguments.end(), size_t{0});
+  return step;
+}
+
+void trace_parameters(Space& space) {
+  const auto mark_compiled = [&](const std::vector<Slot>& slots) {
+    for (const Slot slot : slots) {
+      if (slot < space.size_slot(0)) space.parameters[slot].is_compiled = true;
+    }
+  };
+  for (const Step& step : space.steps) mark_compiled(step.kernel.parameters);
+  for (const Define& define : space.defines)
+    mark_compiled(define.text ? define.text->parameters : define.value.slots());
+  const std::set<Slot> launched = launch_slots(space);
+  for (Slot slot = 0; slot < space.size_slot(0); ++slot) {
+    const Parameter& parameter = space.parameters[slot];
+    if (parameter.is_compiled || launched.contains(slot)) continue;
+    throw InputError(
+        parameter.where,
+        fmt::format("the parameter '{}' is unused; name it in `kernel` as a template argument, in "
+                    "`defines` as a macro, in `launch` or in an argument, or remove it",
+                    parameter.name));
+  }
+}
+
+}  // namespace autotune

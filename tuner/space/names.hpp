@@ -1,0 +1,44 @@
+// The rules for text that passes from a space into generated C++.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/error.hpp"
+#include "trial/element_type.hpp"
+
+namespace autotune {
+
+bool is_name_character(char c);
+bool is_cpp_keyword(std::string_view name);
+
+/// Why this cannot name anything in a space, such as "is a C++ keyword", or nothing.
+std::optional<std::string_view> name_problem(std::string_view name);
+
+/// Throws InputError if there is a name_problem(). `what` is "parameter", say.
+void check_name(std::string_view name, std::string_view what, const Location& where);
+
+/// Whether it looks like a type or an enumerator: `float`, `unsigned int`, `ns::Pair<int, 2>`.
+bool is_word(std::string_view text);
+
+/// Throws InputError for text that could end or hide the code around it.
+void check_cpp_text(std::string_view text, const Location& where);
+
+/// Only true and false, in any case. YAML's `n`, `no` and `off` are names and words here.
+std::optional<bool> parse_boolean(std::string_view text);
+
+/// Takes a space's names and C's.
+std::optional<ElementType> parse_element_type(std::string_view name);
+
+/// `4` or `(-1)`.
+std::string integer_literal(int64_t value);
+
+/// With one blank for each run of white space, and none at the ends.
+std::string single_spaced(std::string_view text);
+
+/// In quotes and cut short, for a message.
+std::string excerpt(std::string_view text);
+
+}  // namespace autotune

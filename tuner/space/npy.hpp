@@ -1,0 +1,11 @@
+#pragma once
+
+#include "space/space.hpp"
+
+namespace autotune {
+
+/// Reads the header of a NumPy file. Throws InputError unless the file holds all its elements, in C order,
+/// little-endian and of this type.
+FileData locate_npy_data(const DataFile& file, ElementType type);
+
+}  // namespace autotune

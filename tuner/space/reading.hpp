@@ -1,0 +1,72 @@
+// What the parts of the reader share while they read one instance of a space.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "space/document.hpp"
+#include "space/scope.hpp"
+#include "space/space.hpp"
+
+namespace autotune {
+
+/// What an expression may read, besides an instance's integers.
+struct Access {
+  bool parameters = false;
+  bool sizes = false;
+  bool device = false;
+  bool index = false;
+};
+
+inline constexpr Access per_size{.sizes = true, .device = true};
+inline constexpr Access per_variant{.parameters = true, .device = true};
+inline constexpr Access per_launch{.parameters = true, .sizes = true, .device = true};
+
+struct Reading {
+  Space space;
+  std::map<std::string, Value> instance_values{};
+  bool checks_files = true;
+  size_t values_left = 0;  ///< that its parameters may still take
+
+  Scope scope(Access access) const;
+  /// Refuses a name that is no identifier, or that a parameter, a size or an instance's value already has.
+  void check_new_name(const Node& entry, std::string_view what) const;
+
+  Expression expression(Node& node, Access access, bool is_real = false) const;
+  int64_t integer(Node& node) const;
+  /// Finite and not negative.
+  double magnitude(Node& node) const;
+  /// An integer, a boolean or a word.
+  Value value(Node& node) const;
+  /// Relative to the space's file.
+  fs::path path(const Node& node, const std::string& text, fs::file_type type = fs::file_type::regular) const;
+  /// C++ text, with the instance's values put in and cut at the parameters.
+  KernelName cpp_text(Node& node) const;
+};
+
+bool read_boolean(Node& node);
+/// The index of the node's text among the choices.
+size_t read_choice(const Node& node, const std::vector<std::string>& choices);
+
+// variables.cpp
+void read_parameters(Reading& reading, Node& node);
+/// The first call names the sizes.
+std::vector<Size> read_sizes(Reading& reading, Node& node);
+void read_default(Reading& reading, Node& node);
+/// The node's value among those of a parameter.
+int64_t read_parameter_value(const Reading& reading, size_t parameter, Node& node);
+
+// kernels.cpp
+void read_compilation(Reading& reading, Fields& fields);
+Step read_step(const Reading& reading, Fields& fields, const LaunchSpec* default_launch = nullptr);
+/// Sets Parameter::is_compiled, and refuses a parameter without effect.
+void trace_parameters(Space& space);
+
+// arguments.cpp
+/// `verify` may be null.
+void read_arguments(Reading& reading, Node& node, const Fields* verify);
+DataFile read_data_file(const Reading& reading, const Node& node, ElementType type);
+/// The index of the argument with this name.
+size_t find_argument(const Space& space, const std::string& name, const Node& where);
+
+}  // namespace autotune

@@ -1,0 +1,76 @@
+#include "space/space.hpp"
+
+#include <algorithm>
+
+namespace autotune {
+namespace {
+
+const Value* setting_named(const Settings& settings, const std::string& name) {
+  const auto found = std::ranges::find(settings.entries, name, &std::pair<std::string, Value>::first);
+  return found == settings.entries.end() ? nullptr : &found->second;
+}
+
+}  // namespace
+
+std::vector<int64_t> Space::bind(const Config& config, const Size& size, const Device& device) const {
+  std::vector<int64_t> values(index_slot() + 1);
+  std::ranges::copy(config, values.begin());
+  std::ranges::copy(size, values.begin() + size_slot(0));
+  std::ranges::transform(device_limits, values.begin() + device_slot(0),
+                         [&](const DeviceLimit& limit) { return device.*limit.member; });
+  return values;
+}
+
+std::string Space::title() const { return instance.empty() ? name : name + "::" + instance; }
+
+Value Space::value_of(size_t parameter, int64_t value) const {
+  switch (parameters.at(parameter).kind) {
+    case ValueKind::boolean:
+      return value != 0;
+    case ValueKind::word:
+      return words.at(value);
+    default:
+      return value;
+  }
+}
+
+Settings Space::describe(const Config& config) const {
+  Settings settings;
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    settings.entries.emplace_back(parameters[i].name, value_of(i, config.at(i)));
+  }
+  return settings;
+}
+
+Settings Space::describe_size(const Size& size) const {
+  Settings settings;
+  for (size_t i = 0; i < size_names.size(); ++i) settings.entries.emplace_back(size_names[i], size.at(i));
+  return settings;
+}
+
+std::optional<Config> Space::find_config(const Settings& settings) const {
+  if (settings.entries.size() != parameters.size()) return {};
+  Config config;
+  for (const Parameter& parameter : parameters) {
+    const Value* wanted = setting_named(settings, parameter.name);
+    if (wanted == nullptr) return {};
+    const auto found = std::ranges::find_if(
+        parameter.values, [&](int64_t value) { return value_of(config.size(), value) == *wanted; });
+    if (found == parameter.values.end()) return {};
+    config.push_back(*found);
+  }
+  return config;
+}
+
+std::optional<Size> Space::find_size(const Settings& settings) const {
+  if (settings.entries.size() != size_names.size()) return {};
+  Size size;
+  for (const std::string& size_name : size_names) {
+    const auto* value = std::get_if<int64_t>(setting_named(settings, size_name));
+    if (value == nullptr) return {};
+    size.push_back(*value);
+  }
+  return size;
+}
+
+}  // namespace autotune

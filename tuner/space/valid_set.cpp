@@ -1,0 +1,176 @@
+#include "space/valid_set.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "space/names.hpp"
+#include "space/solver.hpp"
+
+namespace autotune {
+namespace {
+
+constexpr Solver::Budget quick_budget = 1'000'000;
+
+/// The first that does not hold, or null.
+const Expression* first_broken(const std::vector<Expression>& rules, std::span<const int64_t> values) {
+  const auto broken =
+      std::ranges::find_if(rules, [&](const Expression& rule) { return rule.evaluate(values) == 0; });
+  return broken == rules.end() ? nullptr : &*broken;
+}
+
+std::vector<Clause> first_clauses(const Space& space, size_t count) {
+  std::vector<Clause> clauses;
+  clauses.reserve(count);
+  for (size_t i = 0; i < count; ++i) clauses.push_back({&space.constraints[i].root()});
+  return clauses;
+}
+
+Solver solver_of(const Space& space, const Device& device, AtSizes at, Order order) {
+  return {space, device, Problem(space, first_clauses(space, space.constraints.size()), at, order)};
+}
+
+/// The solver reorders constraints and takes an error for "no". So this looks for a configuration that passes
+/// the constraints before one, and then makes that one overflow or divide by zero.
+void refuse_unguarded_errors(const Space& space, const Device& device) {
+  for (size_t i = 0; i < space.constraints.size(); ++i) {
+    std::vector<Clause> clauses{{&space.constraints[i].root(), true}};
+    const auto witness = [&] {
+      return Solver(space, device, Problem(space, clauses, AtSizes::some, Order::fastest))
+          .first(quick_budget / 10);
+    };
+    if (!witness()) continue;
+    std::ranges::copy(first_clauses(space, i), std::back_inserter(clauses));
+    if (const std::optional<Config> config = witness()) {
+      for (const Size& size : space.sizes) is_valid_at(space, *config, size, device);  // throws
+    }
+  }
+}
+
+/// Throws if no configuration meets the constraints, naming the one that removed the last.
+void refuse_if_none(const Space& space, const Device& device, AtSizes at) {
+  if (solver_of(space, device, at, Order::fastest).first()) return;
+  size_t count = 1;
+  while (Solver(space, device, Problem(space, first_clauses(space, count), at, Order::fastest)).first())
+    ++count;
+  const Expression& last = space.constraints[count - 1];
+  throw InputError(
+      last.where(),
+      at == AtSizes::some
+          ? fmt::format("no valid variant: the constraint {} removed the last; loosen it, or add values",
+                        excerpt(last.text()))
+          : fmt::format(
+                "no variant is valid at every size, as the default must be: the constraint {} removed the "
+                "last; add a value that suits all sizes, or tune them in separate spaces",
+                excerpt(last.text())));
+}
+
+std::string at_size(const Space& space, const Size& size) {
+  return size.empty() ? "" : " at " + to_text(space.describe_size(size));
+}
+
+}  // namespace
+
+bool size_is_allowed(const Space& space, const Size& size, const Device& device) {
+  return first_broken(space.requirements, space.bind({}, size, device)) == nullptr;
+}
+
+bool is_valid_at(const Space& space, const Config& config, const Size& size, const Device& device) {
+  return first_broken(space.constraints, space.bind(config, size, device)) == nullptr;
+}
+
+Config default_config(const Space& space, const Device& device) {
+  for (const Size& size : space.sizes) {
+    const std::vector<int64_t> values = space.bind({}, size, device);
+    if (const Expression* broken = first_broken(space.requirements, values)) {
+      throw broken->error(values, "is required, but does not hold", "change the sizes or `requires`");
+    }
+  }
+  refuse_unguarded_errors(space, device);
+  if (!space.stated_default) {
+    refuse_if_none(space, device, AtSizes::some);
+    refuse_if_none(space, device, AtSizes::every);
+    return solver_of(space, device, AtSizes::every, Order::file_within_groups).first().value();
+  }
+  for (const Size& size : space.sizes) {
+    const Expression* broken =
+        first_broken(space.constraints, space.bind(*space.stated_default, size, device));
+    if (broken == nullptr) continue;
+    refuse_if_none(space, device, AtSizes::some);
+    throw InputError(
+        space.default_where,
+        fmt::format("the default breaks the constraint {}{}; choose one that is valid at every size",
+                    excerpt(broken->text()), at_size(space, size)));
+  }
+  return *space.stated_default;
+}
+
+struct ValidSet::Plan {
+  Plan(const Space& of, const Device& on)
+      : space(of), device(on), solver(solver_of(of, on, AtSizes::some, Order::fastest)) {}
+
+  std::optional<double> quick_count() const {
+    if (!has_tried_counting) total = solver.count(quick_budget);
+    has_tried_counting = true;
+    return total;
+  }
+
+  const Space& space;
+  Device device;
+  mutable std::mutex mutex;  ///< guards what follows, since copies of a set share what it has learnt
+  mutable Solver solver;
+  mutable bool has_tried_counting = false;
+  mutable std::optional<double> total;
+};
+
+ValidSet::ValidSet(const Space& space, const Device& device)
+    : plan_(std::make_shared<const Plan>(space, device)) {
+  refuse_unguarded_errors(space, device);
+}
+
+double ValidSet::combinations() const {
+  double product = 1;
+  for (const Parameter& parameter : plan_->space.parameters)
+    product *= static_cast<double>(parameter.values.size());
+  return product;
+}
+
+double ValidSet::count() const {
+  const std::scoped_lock lock(plan_->mutex);
+  return plan_->solver.count().value();
+}
+
+std::optional<double> ValidSet::count_if_quick() const {
+  const std::scoped_lock lock(plan_->mutex);
+  return plan_->quick_count();
+}
+
+bool ValidSet::contains(const Config& config) const {
+  const Space& space = plan_->space;
+  const auto is_listed = [](int64_t value, const Parameter& parameter) {
+    return std::ranges::find(parameter.values, value) != parameter.values.end();
+  };
+  return std::equal(config.begin(), config.end(), space.parameters.begin(), space.parameters.end(),
+                    is_listed) &&
+         std::ranges::any_of(
+             space.sizes, [&](const Size& size) { return is_valid_at(space, config, size, plan_->device); });
+}
+
+void ValidSet::for_each(const std::function<bool(const Config&)>& visit) const {
+  if (!solver_of(plan_->space, plan_->device, AtSizes::some, Order::fastest).first()) return;
+  solver_of(plan_->space, plan_->device, AtSizes::some, Order::file).for_each(visit);
+}
+
+std::optional<Config> ValidSet::sample(std::mt19937_64& random) const {
+  const std::scoped_lock lock(plan_->mutex);
+  constexpr int guesses = 500;
+  for (int i = 0; i < guesses; ++i) {
+    if (std::optional<Config> config = plan_->solver.guess(random)) return config;
+  }
+  const std::optional<double> total = plan_->quick_count();
+  if (!total) return plan_->solver.wander(random);
+  return *total > 0 ? std::optional(plan_->solver.draw(random)) : std::nullopt;
+}
+
+}  // namespace autotune
