@@ -34,7 +34,7 @@ bool is_taken_as_member(std::string_view name) {
   return taken.contains(name);
 }
 
-void check_name(const Location& where, std::string_view kind, const std::string& name, bool is_taken) {
+void check_usable(const Location& where, std::string_view kind, const std::string& name, bool is_taken) {
   const std::string_view reason = is_taken ? "is a name that the header needs" : unusable_because(name);
   if (!reason.empty()) throw InputError(where, fmt::format("the {} '{}' {}; rename it", kind, name, reason));
 }
@@ -55,8 +55,8 @@ class Claims {
 
 void check_parameter(const Space& space, const Parameter& parameter, Claims& macros) {
   const bool is_word = parameter.kind == ValueKind::word;
-  check_name(parameter.where, "parameter", parameter.name,
-             is_taken_as_member(parameter.name) || (is_word && is_taken_in_space(parameter.name)));
+  check_usable(parameter.where, "parameter", parameter.name,
+               is_taken_as_member(parameter.name) || (is_word && is_taken_in_space(parameter.name)));
   macros.add(parameter.where, parameter_macro(space, parameter),
              fmt::format("'{}' of {}", parameter.name, space.title()));
   if (!is_word) return;
@@ -70,7 +70,7 @@ void check_parameter(const Space& space, const Parameter& parameter, Claims& mac
 void check_space(const Space& space, Claims& macros) {
   const Location where{space.file.string()};
   if (!space.instance.empty())
-    check_name(where, "instance", space.instance, is_taken_in_space(space.instance));
+    check_usable(where, "instance", space.instance, is_taken_in_space(space.instance));
   if (space.steps.size() != 1) throw InputError(where, "a launcher can run only one kernel");
   if (!space.defines.empty() && !can_be_included(space.source.filename())) {
     throw InputError(where, fmt::format("no #include can name '{}'; rename the file", space.source.string()));
@@ -85,9 +85,12 @@ namespace autotune {
 
 void check_emittable(const std::vector<SpaceFile>& spaces) {
   codegen::Claims macros;
+  for (const char* own : {"TUNED_CHECKED_ARITHMETIC_HPP", "TUNED_LEAN_BUILD", "TUNED_PARAMS_H"}) {
+    macros.add({}, own, "one of autotune's own macros");
+  }
   for (const SpaceFile& file : spaces) {
     const Location where{file.path.string()};
-    codegen::check_name(where, "space's name", file.name, codegen::is_taken_in_tuned(file.name));
+    codegen::check_usable(where, "space's name", file.name, codegen::is_taken_in_tuned(file.name));
     macros.add(where, codegen::options_marker(file.name), fmt::format("the space '{}'", file.name));
     for (const Space& space : file.instances) codegen::check_space(space, macros);
   }

@@ -4,19 +4,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <limits>
+
+#include "space/names.hpp"
 
 namespace autotune::codegen {
 namespace {
-
-constexpr std::string_view keywords =
-    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t"
-    " class co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue"
-    " decltype default defined delete do double dynamic_cast else enum explicit export extern false float for"
-    " friend goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or or_eq"
-    " private protected public register reinterpret_cast requires return short signed sizeof static"
-    " static_assert static_cast struct switch template this thread_local throw true try typedef typeid"
-    " typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq ";
 
 constexpr std::string_view common_macros =
     " assert errno i386 linux offsetof stderr stdin stdout unix BIG_ENDIAN BUFSIZ BYTE_ORDER CHAR_BIT DEBUG"
@@ -25,11 +17,9 @@ constexpr std::string_view common_macros =
     " INT_MIN LITTLE_ENDIAN LONG_MAX LONG_MIN M_E M_PI NAN NDEBUG NULL OVERFLOW PAGE_SIZE PATH_MAX RAND_MAX"
     " SIZE_MAX TRUE UINT_MAX UNDERFLOW ";
 
-bool lists(std::string_view names, std::string_view name) {
-  return names.find(fmt::format(" {} ", name)) != std::string_view::npos;
+bool is_common_macro(std::string_view name) {
+  return common_macros.find(fmt::format(" {} ", name)) != std::string_view::npos;
 }
-
-bool is_letter_or_digit(unsigned char c) { return c < 128 && std::isalnum(c) != 0; }
 
 bool is_kept_for_compilers(std::string_view name) {
   return name.starts_with("__") || (name.size() > 1 && name[0] == '_' && std::isupper(name[1]) != 0);
@@ -38,15 +28,13 @@ bool is_kept_for_compilers(std::string_view name) {
 }  // namespace
 
 bool is_identifier(std::string_view text) {
-  return !text.empty() &&
-         std::ranges::all_of(text, [](char c) { return c == '_' || is_letter_or_digit(c); }) &&
-         std::isdigit(text.front()) == 0;
+  return !text.empty() && std::ranges::all_of(text, is_name_character) && std::isdigit(text.front()) == 0;
 }
 
 std::string_view unusable_because(std::string_view name) {
   if (!is_identifier(name)) return "is not a C++ identifier";
-  if (lists(keywords, name)) return "is a C++ keyword";
-  if (lists(common_macros, name)) return "is a common macro";
+  if (is_cpp_keyword(name) || name == "typeof") return "is a C++ keyword";
+  if (is_common_macro(name)) return "is a common macro";
   if (is_kept_for_compilers(name)) return "is reserved for compilers";
   if (name.starts_with("TUNED_")) return "begins like the header's macros";
   return {};
@@ -56,7 +44,7 @@ std::string identifier_for(std::string_view text, const std::set<std::string>& t
   std::string name;
   for (const char c : text) {
     const bool follows_word = !name.empty() && !name.ends_with('_');
-    if (is_letter_or_digit(c)) {
+    if (is_name_character(c) && c != '_') {
       name += c;
     } else if (follows_word) {
       name += '_';
@@ -72,12 +60,6 @@ std::string upper_case(std::string_view text) {
   std::string upper(text);
   for (char& c : upper) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
   return upper;
-}
-
-std::string integer_literal(int64_t value) {
-  // The lowest integer has no literal: its negation does not fit.
-  return value == std::numeric_limits<int64_t>::min() ? fmt::format("({} - 1)", value + 1)
-                                                      : std::to_string(value);
 }
 
 std::string string_literal(std::string_view text) {

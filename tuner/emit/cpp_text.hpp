@@ -1,7 +1,6 @@
 // Turns users' names and texts into C++ that means nothing but them.
 #pragma once
 
-#include <cstdint>
 #include <set>
 #include <string>
 #include <string_view>
@@ -20,7 +19,6 @@ std::string_view unusable_because(std::string_view name);
 std::string identifier_for(std::string_view text, const std::set<std::string>& taken = {});
 
 std::string upper_case(std::string_view text);
-std::string integer_literal(int64_t value);
 std::string string_literal(std::string_view text);
 
 /// The text on one line, safe after `//`.

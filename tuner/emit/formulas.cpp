@@ -48,11 +48,12 @@ std::string compute_function(const Space& space, const LaunchSignature& signatur
     if (!is_computed) continue;
     const ElementTraits& type = traits_of(argument->type);
     members += fmt::format("    {} {};\n", type.cpp_name, name);
-    body += fmt::format("    // {}: {}\n", name, comment_text(argument->value->text()));
-    body += type.is_floating() ? fmt::format("    scalars.{} = static_cast<{}>({});\n", name, type.cpp_name,
-                                             real_code(space, *argument->value))
-                               : fmt::format("    if (!store(scalars.{}, {})) return false;\n", name,
-                                             checked_code(space, *argument->value));
+    const Expression& value = *argument->value;
+    const std::string code = type.is_floating()
+                                 ? fmt::format("{}, {}", real_code(space, value), value.names_infinity())
+                                 : checked_code(space, value);
+    body += fmt::format("    // {0}: {1}\n    if (!store(scalars.{0}, {2})) return false;\n", name,
+                        comment_text(value.text()), code);
   }
   if (members.empty()) return "";
   return fmt::format(

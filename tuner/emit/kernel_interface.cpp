@@ -39,7 +39,10 @@ std::map<std::string, Facts> aspects_of(const Space& space) {
   std::ranges::sort(parameters);
 
   Facts& defines = aspects["defines"];
-  for (const Define& define : space.defines) defines.push_back(define.macro + "=" + define.value.text());
+  for (const Define& define : space.defines) {
+    defines.push_back(define.macro + "=" +
+                      (define.text ? kernel_text(space, *define.text) : define.value.text()));
+  }
   std::ranges::sort(defines);
 
   Facts& arguments = aspects["arguments"];

@@ -42,9 +42,7 @@ bool is_needless(const Option& option) {
 /// The build chooses architectures and folders, and nvcc has no default execution space.
 bool cannot_be_carried(const Option& option) {
   const bool is_path = is_one_of(option.name, {"-include", "--pre-include"}) && option.value.starts_with('/');
-  const auto breaks_file = [](unsigned char c) {
-    return c < ' ' || c == '"' || c == '\\' || c == '$' || c == '`';
-  };
+  const auto breaks_file = [](unsigned char c) { return c < ' ' || c == '\\' || c == '$' || c == '`'; };
   return is_path || std::ranges::any_of(option.name + option.value, breaks_file) ||
          is_one_of(option.name, {"-I", "--include-path", "-arch", "--gpu-architecture", "-default-device",
                                  "--device-as-default-execution-space"});
@@ -55,7 +53,9 @@ std::string nvcc_spelling(const Option& option) {
   const bool is_macro = is_one_of(option.name, {"-D", "--define-macro"});
   std::string value;
   for (const char c : option.value) {
-    if (c == ',' && is_macro) value += '\\';  // nvcc reads a list of macros
+    // nvcc unescapes twice: as it splits the file into words, and as it splits a word into a list of macros.
+    if (c == ',' && is_macro) value += R"(\\)";
+    if (c == '"') value += R"(\\\)";
     value += c;
   }
   if (value.find(' ') != std::string::npos) value = '"' + value + '"';

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "emit/cpp_text.hpp"
+#include "space/names.hpp"
 
 namespace autotune::codegen {
 namespace {
@@ -33,7 +34,7 @@ bool reads_variable(const std::string& body, const std::string& variable) {
   for (size_t at = body.find(variable + "."); at != std::string::npos;
        at = body.find(variable + ".", at + 1)) {
     const size_t line = body.rfind('\n', at) + 1;
-    const bool is_whole_word = at == 0 || !is_identifier(std::string("_") + body[at - 1]);
+    const bool is_whole_word = at == 0 || !is_name_character(body[at - 1]);
     if (is_whole_word && body.find("//", line) > at) return true;
   }
   return false;

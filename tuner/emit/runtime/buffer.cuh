@@ -1,5 +1,4 @@
-#ifndef TUNED_BUFFER_CUH
-#define TUNED_BUFFER_CUH
+#pragma once
 
 #include <cstddef>
 #include <type_traits>
@@ -34,5 +33,3 @@ struct Buffer {
 };
 
 }  // namespace tuned
-
-#endif

@@ -1,6 +1,5 @@
 // What is known of each device and of each kernel on it: asked once, and shared by the whole process.
-#ifndef TUNED_DEVICES_CUH
-#define TUNED_DEVICES_CUH
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -109,5 +108,3 @@ inline DeviceInfo current_device() {
 }
 
 }  // namespace tuned
-
-#endif

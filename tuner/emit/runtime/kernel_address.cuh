@@ -1,5 +1,4 @@
-#ifndef TUNED_KERNEL_ADDRESS_CUH
-#define TUNED_KERNEL_ADDRESS_CUH
+#pragma once
 
 #include <utility>
 
@@ -15,5 +14,3 @@ const void* kernel_address(void (*kernel)(Arguments...)) {
 }
 
 }  // namespace tuned::detail
-
-#endif

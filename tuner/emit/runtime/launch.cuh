@@ -1,8 +1,6 @@
 // What `launch`, `dispatch` and `scratch_bytes` do. The same for every space.
-#ifndef TUNED_LAUNCH_CUH
-#define TUNED_LAUNCH_CUH
+#pragma once
 
-#include <cmath>
 #include <utility>
 
 #include "buffer.cuh"
@@ -82,5 +80,3 @@ std::size_t scratch_bytes(std::size_t buffer, const typename TableOf<Parameters>
 }
 
 }  // namespace tuned::detail
-
-#endif

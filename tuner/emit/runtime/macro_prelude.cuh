@@ -1,6 +1,6 @@
 // Lets a kernel's source be built several times into one program, each time inside an unnamed namespace.
-#ifndef TUNED_MACRO_PRELUDE_CUH
-#define TUNED_MACRO_PRELUDE_CUH
+#pragma once
+#pragma GCC system_header  // no warnings from libraries that the kernel may not even use
 
 // A system header must not be read inside a namespace. Read here, it is skipped when the source asks for it.
 // For one that is missing from this list, build with `-include HEADER`.
@@ -77,5 +77,3 @@ using ::make_int2, ::make_int3, ::make_int4, ::make_uint2, ::make_uint3, ::make_
 #define __global__ inline __location__(global)
 #pragma nv_diag_suppress 20050  // inline is ignored in device code
 #pragma nv_diag_suppress 177    // what this row does not use
-
-#endif

@@ -1,7 +1,7 @@
-#ifndef TUNED_PLANNER_CUH
-#define TUNED_PLANNER_CUH
+#pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -37,6 +37,12 @@ template <class Integer>
 constexpr bool store(Integer& scalar, Checked a) {
   scalar = static_cast<Integer>(a.value);
   return a.ok && static_cast<long long>(scalar) == a.value && (std::is_signed_v<Integer> || a.value >= 0);
+}
+
+template <class Real>
+bool store(Real& scalar, double value, bool may_be_infinite) {
+  scalar = static_cast<Real>(value);
+  return std::isfinite(value) || (may_be_infinite && std::isinf(value));
 }
 
 inline bool is_aligned(const void* pointer, Checked bytes) {
@@ -168,5 +174,3 @@ class Planner {
 };
 
 }  // namespace tuned::detail
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef TUNED_SHAPE_CUH
-#define TUNED_SHAPE_CUH
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -68,5 +67,3 @@ inline bool make_shape(const Geometry& geometry, const DeviceInfo& device, Launc
 
 }  // namespace detail
 }  // namespace tuned
-
-#endif

@@ -1,0 +1,1 @@
+autotune_test(emit autotune_emit)

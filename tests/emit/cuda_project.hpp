@@ -1,0 +1,28 @@
+#pragma once
+
+#include "emit/project.hpp"
+
+namespace autotune::testing {
+
+/// A template kernel and a macro kernel, tuned on an H100, and the program of `on_gpu.cu` that launches them.
+class CudaProject : public Project {
+ public:
+  CudaProject() {
+    const std::vector<RowText> stamp_rows{{"block=128 kib=1 cache=l1", "n=1024", "", "n=4096"},
+                                          {"block=128 kib=1 cache=shared", "n=8192", "n=4096", "n=65536"},
+                                          {"block=256 kib=60 cache=none", "n=1048576", "n=65536", ""}};
+    const std::vector<RowText> mark_rows{{"BLOCK=32", "n=1024", "", "n=65536"},
+                                         {"BLOCK=256", "n=1048576", "n=65536", ""}};
+    emit(
+        {record(text_of("stamp.yaml"), h100(), stamp_rows), record(text_of("mark.yaml"), h100(), mark_rows)});
+  }
+
+  Ran build(std::string_view flags) const {
+    return run(fmt::format(
+        "nvcc -std=c++17 -Werror all-warnings -Xcompiler -Wall,-Wextra,-Wshadow,-Werror -Iout {} "
+        "--options-file out/tuned/stamp.options on_gpu.cu on_gpu_other_unit.cu out/tuned/mark.*.cu -o on_gpu",
+        flags));
+  }
+};
+
+}  // namespace autotune::testing

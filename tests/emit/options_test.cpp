@@ -1,0 +1,34 @@
+#include "emit/options.hpp"
+
+#include <gmock/gmock.h>
+
+namespace autotune::codegen {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+
+TEST(Options, AreRespelledForNvcc) {
+  const BuildOptions options = nvcc_options({"--use_fast_math", "--fmad=false", "-Xptxas", "-O2", "-D", "A=1",
+                                             "--define-macro=PAIR=1,2", "-DWIDE=long long", "-std=c++20"});
+  EXPECT_THAT(options.carried, ElementsAre("--use_fast_math", "--fmad=false", "-Xptxas=-O2", "-DA=1",
+                                           R"(-DPAIR=1\\,2)", "-D\"WIDE=long long\"", "-std=c++20"));
+  EXPECT_THAT(options.left_behind, IsEmpty());
+}
+
+TEST(Options, ThatOnlySteerNvrtcAreDropped) {
+  const BuildOptions options = nvcc_options({"--minimal", "--device-int128", "--pch", "--std=c++14"});
+  EXPECT_THAT(options.carried, IsEmpty());
+  EXPECT_THAT(options.left_behind, IsEmpty());
+}
+
+TEST(Options, ThatCannotTravelAreNamedAtEveryBuild) {
+  Space space;
+  space.name = "s";
+  space.options = {"-default-device", "-I../include"};
+  EXPECT_THAT(options_warning(space), ::testing::HasSubstr("'-default-device -I../include'"));
+  EXPECT_THAT(options_guard(space), ::testing::StartsWith("#pragma message("));
+}
+
+}  // namespace
+}  // namespace autotune::codegen

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdio>
+#include <cstdlib>
+
+#define EXPECT(...)                                                              \
+  do {                                                                           \
+    if (!(__VA_ARGS__)) {                                                        \
+      std::fprintf(stderr, "%s:%d: not %s\n", __FILE__, __LINE__, #__VA_ARGS__); \
+      std::_Exit(1);                                                             \
+    }                                                                            \
+  } while (false)
