@@ -96,6 +96,12 @@ Expression Expression::constant(int64_t value) {
   return expression;
 }
 
+Expression Expression::stand_in(std::string text) {
+  Expression expression;
+  expression.tree_ = std::make_shared<const Tree>(Tree{Term::integer(0), std::move(text)});
+  return expression;
+}
+
 Expression Expression::parse(std::string_view text, const Scope& scope, const Location& where) {
   Tree tree{.text = single_spaced(text), .where = where};
   try {

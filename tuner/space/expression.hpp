@@ -23,6 +23,8 @@ class Expression {
  public:
   Expression();  ///< the constant 0
   static Expression constant(int64_t value);
+  /// The constant 0 under another text: the value of a macro that is not a number.
+  static Expression stand_in(std::string text);
   /// Throws InputError.
   static Expression parse(std::string_view text, const Scope& scope, const Location& where);
 

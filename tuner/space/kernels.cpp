@@ -85,7 +85,12 @@ Define read_define(const Reading& reading, const std::string& macro, Node& value
   }
   if (!is_macro_text(reading, value)) return {macro, macro_value(reading, value)};
   refuse_misspelt_parameter(reading.space, value);
-  return {macro, {}, reading.cpp_text(value)};
+  const KernelName text = reading.cpp_text(value);
+  std::string spelling = text.texts.front();
+  for (size_t i = 0; i < text.parameters.size(); ++i) {
+    spelling += reading.space.parameters[text.parameters[i]].name + text.texts[i + 1];
+  }
+  return {macro, Expression::stand_in(spelling), text};
 }
 
 void read_defines(Reading& reading, Node& node) {

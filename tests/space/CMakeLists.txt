@@ -1,0 +1,2 @@
+autotune_test(space autotune_space)
+target_compile_definitions(space_tests PRIVATE HOST_COMPILER="${CMAKE_CXX_COMPILER}")
