@@ -61,6 +61,16 @@ TEST_F(ParamsHeader, BestNeverFallsBack) {
   }
 }
 
+TEST_F(ParamsHeader, BestServesDeviceCodeAndNeverFallsBackThere) {
+  emit_three_gpus();
+  project.write("use.cu",
+                "#include \"tuned_params.h\"\n"
+                "__global__ void k(int* out) { constexpr int b = tuned::add::f32::best.block; *out = b; }\n");
+  const std::string nvcc = "nvcc -std=c++17 -Werror all-warnings -Iout -ptx use.cu";
+  EXPECT_THAT(project.run(nvcc + " -DTUNED_GPU=h200"), Succeeds());
+  EXPECT_THAT(project.run(nvcc), FailsSaying("TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200"));
+}
+
 TEST_F(ParamsHeader, OneGpuNeedsNoFlagButTakesNoOtherName) {
   project.emit({sizeless(a100())});
   const std::string use = "static_assert(tuned::sizeless::best.block == TUNED_SIZELESS_BLOCK);";

@@ -47,6 +47,7 @@ struct RowText {
   std::string below;
 };
 
+// NOLINTBEGIN(readability-identifier-naming): named like GoogleMock's own matchers
 MATCHER(Succeeds, "exits with 0") {
   *result_listener << "status " << arg.status << "\n" << arg.out << arg.err;
   return arg.status == 0;
@@ -56,6 +57,7 @@ MATCHER_P(FailsSaying, text, "") {
   *result_listener << "status " << arg.status << "\n" << arg.out << arg.err;
   return arg.status != 0 && arg.err.find(text) != std::string::npos;
 }
+// NOLINTEND(readability-identifier-naming)
 
 class Project {
  public:

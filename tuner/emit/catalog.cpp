@@ -94,7 +94,6 @@ void add_rows(Table& table, const InstanceRecord& tuned, const NamedGpu& gpu) {
     require_valid(space, rows.back().config, *size, gpu.device);
     require_valid(space, best, *size, gpu.device);
   }
-  std::ranges::stable_sort(rows, {}, &TableRow::size);
   table.rows.insert(table.rows.end(), rows.begin(), rows.end());
   table.best.push_back({gpu, best});
 }

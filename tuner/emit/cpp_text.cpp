@@ -79,7 +79,7 @@ std::string comment_text(std::string_view text) {
   std::string line;
   for (const unsigned char c : text) {
     // A backslash, or its trigraph, would join the next line to the comment.
-    const bool is_plain = c > ' ' && c <= '~' && c != '\\' && !(c == '?' && line.ends_with('?'));
+    const bool is_plain = c > ' ' && c <= '~' && c != '\\' && (c != '?' || !line.ends_with('?'));
     if (is_plain || (!line.empty() && !line.ends_with(' '))) line += is_plain ? static_cast<char>(c) : ' ';
   }
   if (line.ends_with(' ')) line.pop_back();

@@ -17,7 +17,7 @@ namespace {
 
 std::string source_include(const Space& space) {
   // In angle brackets, the name cannot mean the launcher beside this file.
-  const std::string by_name = fmt::format("#include <{}>\n", space.source.filename().string());
+  std::string by_name = fmt::format("#include <{}>\n", space.source.filename().string());
   const fs::path relative = (".." / space.source).lexically_normal();
   if (space.source.is_absolute() || !can_be_included(relative)) return by_name;
   return fmt::format("#if __has_include(\"{0}\")\n#include \"{0}\"\n#else\n{1}#endif\n", relative.string(),

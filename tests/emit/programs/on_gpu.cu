@@ -76,7 +76,8 @@ void launches_template_and_macro_kernels() {
 void dispatches_to_a_launch_by_hand() {
   const Output<int> out;
   const auto by_hand = [&](auto p, const tuned::LaunchShape& shape) {
-    stamp<int, p.block><<<shape.grid, shape.block, shape.shared_bytes>>>(out.data, sizes[0], p.kib);
+    stamp<int, p.block>
+        <<<shape.grid, shape.block, shape.shared_bytes>>>(out.data, sizes[0], p.kib, __half(1.0F));
     return cudaGetLastError();
   };
   EXPECT(tuned::stamp::i32::dispatch(sizes[0], by_hand) == cudaSuccess);

@@ -14,3 +14,4 @@ arguments:
   - {name: out, type: T, count: n, role: output, align: 16}
   - {name: n, type: int64, value: n}
   - {name: kib, type: int32, value: kib}
+  - {name: one, type: float16, value: "max(block / 512.0, 1)"}

@@ -86,16 +86,16 @@ class Planner {
       planner.is_reusable_ = false;
       planner.plan_.status = status;
     } else if (!planner.is_reusable_ || std::memcmp(&size, &planner.size_, sizeof size) != 0 ||
-               !suits(planner.plan_, pointers)) {
+               !planner.suits(pointers)) {
       planner.choose(size, pointers);
     }
     return planner.plan_;
   }
 
  private:
-  static bool suits(const Plan& candidate, const Pointers& pointers) {
+  bool suits(const Pointers& pointers) const {
     for (std::size_t i = 0; i != aligned_count; ++i) {
-      if (!is_aligned(pointers[i], candidate.alignments[i])) return candidate.shape.grid.x == 0;
+      if (!is_aligned(pointers[i], plan_.alignments[i])) return plan_.shape.grid.x == 0;
     }
     return true;
   }
@@ -119,28 +119,29 @@ class Planner {
     return true;
   }
 
-  bool evaluate(int row, const Size& size, Plan& candidate) const {
+  bool evaluate(int row, const Size& size) {
+    plan_.status = cudaSuccess;
+    plan_.row = row;
     const Parameters& parameters = Table::rows[row].parameters;
     if (!Table::is_valid(parameters, size, *device_) || !was_built_for_device(row, size) ||
-        !make_shape(Launcher::geometry(parameters, size, *device_), *device_, candidate.shape)) {
+        !make_shape(Launcher::geometry(parameters, size, *device_), *device_, plan_.shape)) {
       return false;
     }
-    candidate.row = row;
-    candidate.shape.kernel = kernel_of(row);
-    if (row != default_row<Table>) candidate.shape.matched = candidates_.matched;
-    candidate.alignments = Launcher::alignments(parameters, size, *device_);
-    return candidate.shape.grid.x == 0 || Launcher::compute(candidate.scalars, parameters, size, *device_);
+    plan_.shape.kernel = kernel_of(row);
+    if (row != default_row<Table>) plan_.shape.matched = candidates_.matched;
+    plan_.alignments = Launcher::alignments(parameters, size, *device_);
+    return plan_.shape.grid.x == 0 || Launcher::compute(plan_.scalars, parameters, size, *device_);
   }
 
   /// A failed set-up counts as a fit: the plan then carries the error to the caller.
-  bool kernel_fits(Plan& candidate) {
-    const LaunchShape& shape = candidate.shape;
+  bool kernel_fits() {
+    const LaunchShape& shape = plan_.shape;
     if (shape.grid.x == 0) return true;
-    KernelLimits& limits = limits_[candidate.row];
+    KernelLimits& limits = limits_[plan_.row];
     const auto shared_bytes = static_cast<long long>(shape.shared_bytes);
     if (limits.needs_set_up(shared_bytes)) {
-      candidate.status = Devices::instance().set_up_once(ordinal_, shape.kernel, shared_bytes, limits);
-      if (candidate.status != cudaSuccess) return true;
+      plan_.status = Devices::instance().set_up_once(ordinal_, shape.kernel, shared_bytes, limits);
+      if (plan_.status != cudaSuccess) return true;
     }
     return static_cast<int>(shape.block.x * shape.block.y * shape.block.z) <= limits.max_threads &&
            shared_bytes <= limits.granted_shared_bytes;
@@ -148,18 +149,18 @@ class Planner {
 
   void choose(const Size& size, const Pointers& pointers) {
     bool depends_on_pointers = false;
-    plan_.status = cudaErrorInvalidValue;
-    choose_row<Table>(candidates_, size, [&](int row) {
-      Plan candidate{};
-      if (!evaluate(row, size, candidate)) return false;
-      if (!suits(candidate, pointers)) {
-        depends_on_pointers = true;
-        return false;
-      }
-      if (!kernel_fits(candidate)) return false;
-      plan_ = candidate;
-      return true;
-    });
+    const auto try_row = [&](int row) {
+      if (!evaluate(row, size)) return false;
+      const bool is_suited = suits(pointers);
+      depends_on_pointers |= !is_suited;
+      return is_suited && kernel_fits();
+    };
+    const int row = choose_row<Table>(candidates_, size, try_row);
+    if (row < 0) {
+      plan_.status = cudaErrorInvalidValue;
+    } else if (row != plan_.row) {
+      try_row(row);  // a later try has overwritten its plan
+    }
     size_ = size;
     is_reusable_ = plan_.status == cudaSuccess && !depends_on_pointers;
   }

@@ -127,7 +127,6 @@ constexpr bool covers(const Row<Parameters, count>& row, const Sizes<count>& siz
 }
 
 /// The row that covers the size, else the nearest, else the default, among those that `accepts`; or -1.
-/// The result is always the row that was accepted last.
 template <class Table, class Accepts>
 constexpr int choose_row(const Candidates& candidates, const typename Table::Size& size, Accepts accepts) {
   for (int row = candidates.begin; row < candidates.end; ++row) {

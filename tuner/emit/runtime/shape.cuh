@@ -28,40 +28,36 @@ struct Geometry {
   Checked carveout;
 };
 
-constexpr bool is_within(Checked a, long long low, long long high) {
+constexpr bool is_within(const Checked& a, long long low, long long high) {
   return a.ok && a.value >= low && a.value <= high;
 }
 
-inline dim3 to_dim3(const Checked (&extents)[3]) {
-  return {static_cast<unsigned>(extents[0].value), static_cast<unsigned>(extents[1].value),
-          static_cast<unsigned>(extents[2].value)};
+inline dim3 to_dim3(const Checked& x, const Checked& y, const Checked& z) {
+  return {static_cast<unsigned>(x.value), static_cast<unsigned>(y.value), static_cast<unsigned>(z.value)};
 }
 
 /// Whether the device can launch this geometry, the kernel's own limits aside.
 inline bool make_shape(const Geometry& geometry, const DeviceInfo& device, LaunchShape& shape) {
-  const Checked grid[] = {geometry.grid_x, geometry.grid_y, geometry.grid_z};
-  const Checked block[] = {geometry.block_x, geometry.block_y, geometry.block_z};
+  const auto& [grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes, cache, carveout] = geometry;
   shape = {nullptr, dim3(0, 0, 0), dim3(0, 0, 0), 0, -1, Match::space_default};
-  for (const Checked& extent : grid) {
-    if (!is_within(extent, 0, no_upper)) return false;
+  if (!is_within(grid_x, 0, no_upper) || !is_within(grid_y, 0, no_upper) || !is_within(grid_z, 0, no_upper)) {
+    return false;
   }
-  if (grid[0].value == 0 || grid[1].value == 0 || grid[2].value == 0) return true;
+  if (grid_x.value == 0 || grid_y.value == 0 || grid_z.value == 0) return true;
 
   const long long threads = device.max_threads_per_block;
-  const bool fits = grid[0].value <= 0x7fffffff && grid[1].value <= 65535 && grid[2].value <= 65535 &&
-                    is_within(block[0], 1, threads) && is_within(block[1], 1, threads) &&
-                    is_within(block[2], 1, 64) &&
-                    block[0].value * block[1].value * block[2].value <= threads &&
-                    is_within(geometry.shared_bytes, 0, device.max_shared_per_block) &&
-                    is_within(geometry.cache, 0, 3) && is_within(geometry.carveout, -1, 100);
+  const bool fits = grid_x.value <= 0x7fffffff && grid_y.value <= 65535 && grid_z.value <= 65535 &&
+                    is_within(block_x, 1, threads) && is_within(block_y, 1, threads) &&
+                    is_within(block_z, 1, 64) && block_x.value * block_y.value * block_z.value <= threads &&
+                    is_within(shared_bytes, 0, device.max_shared_per_block) && is_within(cache, 0, 3) &&
+                    is_within(carveout, -1, 100);
   if (!fits) return false;
   // A launch attribute, unlike the function's cache config, lets rows that share a kernel differ.
   constexpr int carveout_of_cache[] = {-1, 100, 0, 50};
-  shape.grid = to_dim3(grid);
-  shape.block = to_dim3(block);
-  shape.shared_bytes = static_cast<std::size_t>(geometry.shared_bytes.value);
-  shape.carveout = geometry.carveout.value >= 0 ? static_cast<int>(geometry.carveout.value)
-                                                : carveout_of_cache[geometry.cache.value];
+  shape.grid = to_dim3(grid_x, grid_y, grid_z);
+  shape.block = to_dim3(block_x, block_y, block_z);
+  shape.shared_bytes = static_cast<std::size_t>(shared_bytes.value);
+  shape.carveout = carveout.value >= 0 ? static_cast<int>(carveout.value) : carveout_of_cache[cache.value];
   return true;
 }
 
