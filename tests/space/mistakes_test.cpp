@@ -50,6 +50,7 @@ TEST(Mistakes, InYaml) {
       {"[1, 2]", "*nowhere", 9, "anchor is not defined"},
       {clean_space, "# nothing\n", 0, "the file is empty"},
       {clean_space, ",", 1, "not valid YAML"},
+      {clean_space, "# old Mac\rname: a\r", 0, "end in CR alone"},
       {clean_space, "__global__ void k() {}", 1, "this is not a space"},
       {"", "options: -DX=\xe9\n", 20, "save the file as UTF-8"},
   });

@@ -11,7 +11,7 @@
 namespace autotune {
 namespace {
 
-ElementType read_type(const Reading& reading, Node& node) {
+ElementType read_type(const Reading& reading, SpaceNode& node) {
   const auto known = reading.instance_values.find(node.scalar());
   const bool is_direct = known == reading.instance_values.end();
   const std::string name = is_direct ? single_spaced(node.text) : to_text(known->second);
@@ -24,18 +24,19 @@ ElementType read_type(const Reading& reading, Node& node) {
     node.refuse(fmt::format("all variants share the arguments' types; move '{}' to `instances`", name));
   }
   std::vector<std::string> names;
+  names.reserve(element_types.size());
   for (const ElementTraits& type : element_types) names.emplace_back(type.name);
   node.refuse(fmt::format("unknown type {}; {}", excerpt(name), suggest(name, names)));
 }
 
-FillSpec read_fill_map(const Reading& reading, Node& node, ElementType type, Access access) {
+FillSpec read_fill_map(const Reading& reading, SpaceNode& node, ElementType type, Access access) {
   Fields fields(node, "the fill", {"uniform", "file"});
   if (node.children.size() != 1)
     node.refuse("a fill has one source; write {uniform: [0, 9]} or {file: x.npy}");
-  if (const Node* file = fields.find("file")) {
+  if (const SpaceNode* file = fields.find("file")) {
     return {.kind = Fill::Kind::file, .file = read_data_file(reading, *file, type)};
   }
-  std::vector<Node>& bounds = fields.items("uniform");
+  std::vector<SpaceNode>& bounds = fields.items("uniform");
   if (bounds.size() != 2) node.refuse("`uniform` takes two bounds; write {uniform: [low, high]}");
   const bool is_real = traits_of(type).is_floating();
   return {.kind = Fill::Kind::uniform,
@@ -43,7 +44,7 @@ FillSpec read_fill_map(const Reading& reading, Node& node, ElementType type, Acc
           .high = reading.expression(bounds[1], access, is_real)};
 }
 
-FillSpec read_fill(const Reading& reading, Node& node, ElementType type, Access access) {
+FillSpec read_fill(const Reading& reading, SpaceNode& node, ElementType type, Access access) {
   if (node.is_map()) return read_fill_map(reading, node, type, access);
   const bool is_real = traits_of(type).is_floating();
   if (node.scalar() == "uniform" && (is_real || type == ElementType::boolean)) {
@@ -66,15 +67,15 @@ FillSpec read_fill(const Reading& reading, Node& node, ElementType type, Access 
 }
 
 void read_tolerance(const Reading& reading, const Fields& fields, Tolerance& tolerance) {
-  if (Node* rtol = fields.find("rtol")) tolerance.rtol = reading.magnitude(*rtol);
-  if (Node* atol = fields.find("atol")) tolerance.atol = reading.magnitude(*atol);
-  if (Node* allow = fields.find("allow_nonfinite")) tolerance.allow_nonfinite = read_boolean(*allow);
+  if (SpaceNode* rtol = fields.find("rtol")) tolerance.rtol = reading.magnitude(*rtol);
+  if (SpaceNode* atol = fields.find("atol")) tolerance.atol = reading.magnitude(*atol);
+  if (SpaceNode* allow = fields.find("allow_nonfinite")) tolerance.allow_nonfinite = read_boolean(*allow);
 }
 
 void refuse_keys(const Fields& fields, std::initializer_list<std::string_view> keys,
                  std::string_view holder) {
   for (const std::string_view key : keys) {
-    if (const Node* node = fields.find(key))
+    if (const SpaceNode* node = fields.find(key))
       node->refuse(fmt::format("{} has no `{}`; remove it", holder, key));
   }
 }
@@ -84,10 +85,10 @@ void read_buffer(const Reading& reading, const Fields& fields, Argument& buffer)
       read_choice(fields.require("role", "input"), {"input", "output", "inout", "scratch"}));  // as in Role
   const Access access = buffer.role == Role::scratch ? per_launch : per_size;
   buffer.count = reading.expression(*fields.find("count"), access);
-  if (Node* align = fields.find("align")) buffer.align = reading.expression(*align, per_launch);
+  if (SpaceNode* align = fields.find("align")) buffer.align = reading.expression(*align, per_launch);
 
   const bool needs_fill = buffer.role == Role::input || buffer.role == Role::inout;
-  if (Node* fill = needs_fill ? &fields.require("fill", "uniform") : fields.find("fill")) {
+  if (SpaceNode* fill = needs_fill ? &fields.require("fill", "uniform") : fields.find("fill")) {
     if (buffer.role == Role::output) {
       fill->refuse(
           "an output is poisoned, not filled; if the kernel reads it or adds to it, write `role: inout`");
@@ -99,16 +100,16 @@ void read_buffer(const Reading& reading, const Fields& fields, Argument& buffer)
   }
 }
 
-Argument read_argument(const Reading& reading, Node& node, const Fields* verify) {
+Argument read_argument(const Reading& reading, SpaceNode& node, const Fields* verify) {
   const Fields fields(
       node, "this argument",
       {"name", "type", "value", "count", "role", "fill", "align", "rtol", "atol", "allow_nonfinite"});
-  const Node& name = fields.require("name", "x");
+  const SpaceNode& name = fields.require("name", "x");
   check_name(name.scalar(), "argument", name.where);
   Argument argument{
       .name = name.text, .type = read_type(reading, fields.require("type", "float32")), .where = node.where};
   const ElementTraits& type = traits_of(argument.type);
-  if (Node* value = fields.find("value")) {
+  if (SpaceNode* value = fields.find("value")) {
     refuse_keys(fields, {"count", "role", "fill", "align", "rtol", "atol", "allow_nonfinite"},
                 "an argument with `value` is a scalar, and");
     argument.value = reading.expression(*value, per_launch, type.is_floating());
@@ -130,9 +131,9 @@ Argument read_argument(const Reading& reading, Node& node, const Fields* verify)
 
 }  // namespace
 
-void read_arguments(Reading& reading, Node& node, const Fields* verify) {
+void read_arguments(Reading& reading, SpaceNode& node, const Fields* verify) {
   std::vector<Argument>& arguments = reading.space.arguments;
-  for (Node& item : node.items()) {
+  for (SpaceNode& item : node.items()) {
     Argument argument = read_argument(reading, item, verify);
     if (std::ranges::count(arguments, argument.name, &Argument::name) > 0) {
       item.refuse(fmt::format("duplicate argument '{}'; rename one", argument.name));
@@ -145,16 +146,16 @@ void read_arguments(Reading& reading, Node& node, const Fields* verify) {
   }
 }
 
-DataFile read_data_file(const Reading& reading, const Node& node, ElementType type) {
+DataFile read_data_file(const Reading& reading, const SpaceNode& node, ElementType type) {
   DataFile file{reading.path(node, node.scalar()), node.where};
   if (reading.checks_files) locate_npy_data(file, type);
   return file;
 }
 
-size_t find_argument(const Space& space, const std::string& name, const Node& where) {
+size_t find_argument(const Space& space, const std::string& name, const SpaceNode& where) {
   std::vector<std::string> names;
   std::ranges::transform(space.arguments, std::back_inserter(names), &Argument::name);
-  return read_choice({Node::Kind::scalar, where.where, name, "argument"}, names);
+  return read_choice({SpaceNode::Kind::scalar, where.where, name, "argument"}, names);
 }
 
 }  // namespace autotune

@@ -32,6 +32,7 @@ Bounds corner_bounds(const Operation& operation, Bounds a, Bounds b) {
 Bounds division_bounds(const Operation& operation, Bounds a, Bounds b) {
   const bool is_natural = a.low >= 0 && b.low > 0;
   if (&operation == &op::modulo) {
+    if (is_natural && a.high < b.low) return {a.low, a.high};
     return is_natural ? Bounds{0, std::min(a.high, b.high - 1)}
                       : Bounds{any_number.low, any_number.high, b.includes(0)};
   }

@@ -10,24 +10,24 @@
 
 namespace autotune {
 
-struct Node {
+struct SpaceNode {
   enum class Kind : uint8_t { empty, scalar, list, map };
 
   Kind kind = Kind::empty;
   Location where{};  ///< in a map, of its key
   std::string text{};
   std::string key{};  ///< its own in a map; in a list, the list's
-  std::vector<Node> children{};
+  std::vector<SpaceNode> children{};
 
   bool is_map() const { return kind == Kind::map; }
-  Node* find(std::string_view name);
+  SpaceNode* find(std::string_view name);
 
   // These throw InputError if the node has another shape.
   const std::string& scalar() const;
   /// A bare value becomes a list of one.
-  std::vector<Node>& items();
+  std::vector<SpaceNode>& items();
   /// The entries of a map whose keys are the user's own names.
-  std::vector<Node>& entries(std::string_view example);
+  std::vector<SpaceNode>& entries(std::string_view example);
 
   [[noreturn]] void refuse(const std::string& message) const { throw InputError(where, message); }
 };
@@ -36,25 +36,25 @@ struct Node {
 class Fields {
  public:
   /// Refuses any other key. `what` is "the launch", say.
-  Fields(Node& map, std::string what, const std::vector<std::string>& keys);
+  Fields(SpaceNode& map, std::string what, const std::vector<std::string>& keys);
 
-  Node* find(std::string_view key) const { return map_.find(key); }
-  Node& require(std::string_view key, std::string_view example) const;
+  SpaceNode* find(std::string_view key) const { return map_.find(key); }
+  SpaceNode& require(std::string_view key, std::string_view example) const;
   /// Those of a list, or none.
-  std::vector<Node>& items(std::string_view key);
+  std::vector<SpaceNode>& items(std::string_view key);
 
  private:
-  Node& map_;
+  SpaceNode& map_;
   std::string what_;
-  std::vector<Node> no_items_;
+  std::vector<SpaceNode> no_items_;
 };
 
 /// Expands aliases and merge keys, and refuses duplicate keys and what YAML would misread.
-Node load_yaml(const std::string& text, const std::string& file);
+SpaceNode load_yaml(const std::string& text, const std::string& file);
 
-Node load_json(const std::string& text, const std::string& file);
+SpaceNode load_json(const std::string& text, const std::string& file);
 
 /// One line, in which every scalar is a string.
-std::string dump_json(const Node& node);
+std::string dump_json(const SpaceNode& node);
 
 }  // namespace autotune

@@ -24,7 +24,7 @@ namespace {
 using CodeOf = std::function<std::string(Slot)>;
 
 /// The innermost operation that makes the term fail.
-const Term& culprit_of(const Term& term, std::span<const int64_t> values) {
+const Term* culprit_of(const Term& term, std::span<const int64_t> values) {
   if (term.kind == Term::Kind::choice) {
     const Checked test = value_of(term.operands[0], values);
     if (test.ok) return culprit_of(term.operands[test.value != 0 ? 1 : 2], values);
@@ -32,7 +32,7 @@ const Term& culprit_of(const Term& term, std::span<const int64_t> values) {
   for (const Term& operand : term.operands) {
     if (!value_of(operand, values).ok) return culprit_of(operand, values);
   }
-  return term;
+  return &term;
 }
 
 std::string_view cause_of(const Term& culprit, std::span<const int64_t> values) {
@@ -126,7 +126,7 @@ int64_t Expression::evaluate(std::span<const int64_t> values) const {
   const Checked result = value_of(root(), values);
   if (result.ok) return result.value;
   throw error(
-      values, cause_of(culprit_of(root(), values), values),
+      values, cause_of(*culprit_of(root(), values), values),
       slots().empty() ? "correct it" : "change it, or rule these values out with an earlier constraint");
 }
 

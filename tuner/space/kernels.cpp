@@ -25,7 +25,7 @@ std::optional<std::string> include_folder_of(const std::string& option) {
   return {};
 }
 
-void read_options(Reading& reading, const std::vector<Node>& options) {
+void read_options(Reading& reading, const std::vector<SpaceNode>& options) {
   for (auto option = options.begin(); option != options.end(); ++option) {
     const std::string& text = option->scalar();
     const bool is_stray = option == options.begin() && !text.starts_with('-');
@@ -44,7 +44,7 @@ void read_options(Reading& reading, const std::vector<Node>& options) {
 }
 
 /// Whether a macro's value is text to hand on, such as `float` or `0.5f`, and not an expression.
-bool is_macro_text(const Reading& reading, const Node& node) {
+bool is_macro_text(const Reading& reading, const SpaceNode& node) {
   const std::vector<Token> tokens = tokenize(node.scalar());
   const std::string first(tokens.front().text);
   const Token& unsigned_part = tokens.at(first == "-" ? 1 : 0);
@@ -59,7 +59,7 @@ bool is_macro_text(const Reading& reading, const Node& node) {
 }
 
 /// A slip in a parameter's name would otherwise pass as a word.
-void refuse_misspelt_parameter(const Space& space, const Node& node) {
+void refuse_misspelt_parameter(const Space& space, const SpaceNode& node) {
   if (node.text.size() < 6 || name_problem(node.text) || parse_element_type(node.text)) return;
   for (const Parameter& parameter : space.parameters) {
     const std::string suggestion = suggest(node.text, {parameter.name});
@@ -69,7 +69,7 @@ void refuse_misspelt_parameter(const Space& space, const Node& node) {
   }
 }
 
-Expression macro_value(const Reading& reading, Node& node) {
+Expression macro_value(const Reading& reading, SpaceNode& node) {
   const std::vector<Parameter>& parameters = reading.space.parameters;
   const auto named = std::ranges::find(parameters, node.scalar(), &Parameter::name);
   if (named == parameters.end()) return reading.expression(node, per_variant);
@@ -78,7 +78,7 @@ Expression macro_value(const Reading& reading, Node& node) {
   return Expression::parse(node.text, only, node.where);
 }
 
-Define read_define(const Reading& reading, const std::string& macro, Node& value) {
+Define read_define(const Reading& reading, const std::string& macro, SpaceNode& value) {
   check_name(macro, "macro", value.where);
   if (std::ranges::count(reading.space.defines, macro, &Define::macro) > 0) {
     value.refuse(fmt::format("duplicate macro '{}'; remove one", macro));
@@ -93,15 +93,15 @@ Define read_define(const Reading& reading, const std::string& macro, Node& value
   return {macro, Expression::stand_in(spelling), text};
 }
 
-void read_defines(Reading& reading, Node& node) {
+void read_defines(Reading& reading, SpaceNode& node) {
   std::vector<Define>& defines = reading.space.defines;
   if (node.is_map()) {
-    for (Node& entry : node.children) defines.push_back(read_define(reading, entry.key, entry));
+    for (SpaceNode& entry : node.children) defines.push_back(read_define(reading, entry.key, entry));
     return;
   }
-  for (Node& item : node.items()) {
+  for (SpaceNode& item : node.items()) {
     if (item.is_map()) {
-      for (Node& entry : item.children) defines.push_back(read_define(reading, entry.key, entry));
+      for (SpaceNode& entry : item.children) defines.push_back(read_define(reading, entry.key, entry));
       continue;
     }
     const std::string name = item.scalar();
@@ -114,7 +114,7 @@ void read_defines(Reading& reading, Node& node) {
   }
 }
 
-std::array<Expression, 3> read_dimensions(const Reading& reading, Node& node) {
+std::array<Expression, 3> read_dimensions(const Reading& reading, SpaceNode& node) {
   const std::vector<std::string> axes{"x", "y", "z"};
   std::array<Expression, 3> dimensions;
   dimensions.fill(Expression::constant(1));
@@ -126,23 +126,25 @@ std::array<Expression, 3> read_dimensions(const Reading& reading, Node& node) {
       node.children[i].scalar();
       node.children[i].key = axes[i];
     }
-    node.kind = Node::Kind::map;
+    node.kind = SpaceNode::Kind::map;
   }
   const Fields fields(node, "the " + node.key, axes);
   for (size_t i = 0; i < axes.size(); ++i) {
-    if (Node* axis = fields.find(axes[i])) dimensions.at(i) = reading.expression(*axis, per_launch);
+    if (SpaceNode* axis = fields.find(axes[i])) dimensions.at(i) = reading.expression(*axis, per_launch);
   }
   return dimensions;
 }
 
-LaunchSpec read_launch(const Reading& reading, Node& node) {
+LaunchSpec read_launch(const Reading& reading, SpaceNode& node) {
   const Fields fields(node, "the launch", {"block", "grid", "shared_bytes", "cache", "carveout"});
   LaunchSpec launch;
   launch.block = read_dimensions(reading, fields.require("block", "256"));
   launch.grid = read_dimensions(reading, fields.require("grid", "ceil_div(n, 256)"));
-  if (Node* bytes = fields.find("shared_bytes")) launch.shared_bytes = reading.expression(*bytes, per_launch);
-  if (Node* carveout = fields.find("carveout")) launch.carveout = reading.expression(*carveout, per_launch);
-  if (const Node* cache = fields.find("cache")) {
+  if (SpaceNode* bytes = fields.find("shared_bytes"))
+    launch.shared_bytes = reading.expression(*bytes, per_launch);
+  if (SpaceNode* carveout = fields.find("carveout"))
+    launch.carveout = reading.expression(*carveout, per_launch);
+  if (const SpaceNode* cache = fields.find("cache")) {
     Scope scope = reading.scope(per_launch);
     scope.choices = {"none", "shared", "l1", "equal"};  // as in CacheConfig
     launch.cache = Expression::parse(cache->scalar(), scope, cache->where);
@@ -172,17 +174,17 @@ std::set<Slot> launch_slots(const Space& space) {
 }  // namespace
 
 void read_compilation(Reading& reading, Fields& fields) {
-  const Node& source = fields.require("source", "kernel.cu");
+  const SpaceNode& source = fields.require("source", "kernel.cu");
   reading.space.source = reading.path(source, source.scalar());
-  for (const Node& folder : fields.items("include_dirs")) {
+  for (const SpaceNode& folder : fields.items("include_dirs")) {
     reading.space.include_dirs.push_back(reading.path(folder, folder.scalar(), fs::file_type::directory));
   }
   read_options(reading, fields.items("options"));
-  if (Node* defines = fields.find("defines")) read_defines(reading, *defines);
+  if (SpaceNode* defines = fields.find("defines")) read_defines(reading, *defines);
 }
 
 Step read_step(const Reading& reading, Fields& fields, const LaunchSpec* default_launch) {
-  Node& kernel = fields.require("kernel", "my_kernel<block_size>");
+  SpaceNode& kernel = fields.require("kernel", "my_kernel<block_size>");
   if (tokenize(kernel.scalar()).front().kind != Token::Kind::name) {
     kernel.refuse(
         fmt::format("{} is not a kernel's name; write one like reduce<float, 4>", excerpt(kernel.text)));

@@ -77,7 +77,8 @@ bool is_word(std::string_view text) {
     const char c = text[at];
     if (c == '<') ++depth;
     if (c == '>') --depth;
-    if (c == ':' && (++at == text.size() || text[at] != ':')) return false;
+    if (c == ':' && text.substr(at, 2) != "::") return false;
+    if (c == ':') ++at;
     const bool ends_pointer = c == '*' && text.find_first_not_of("* ", at) == std::string_view::npos;
     if (depth == 0 && (c == ',' || c == '-' || c == '*') && !ends_pointer) return false;
   }

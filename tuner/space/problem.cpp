@@ -62,7 +62,8 @@ size_t note_context(const Term& term, const std::vector<size_t>& known_from, std
 
 }  // namespace
 
-Problem::Problem(const Space& space, const std::vector<Clause>& clauses, AtSizes at, Order order)
+ConstraintProblem::ConstraintProblem(const Space& space, const std::vector<Clause>& clauses, AtSizes at,
+                                     Order order)
     : at_sizes(at), conditions(conditions_of(space, clauses, at)) {
   std::vector<size_t> known_from(space.index_slot() + 1);
   for (const Slot parameter : binding_order(space.parameters.size(), conditions, order)) {

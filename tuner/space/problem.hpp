@@ -40,8 +40,8 @@ struct Level {
   std::vector<const Term*> context{};
 };
 
-struct Problem {
-  Problem(const Space& space, const std::vector<Clause>& clauses, AtSizes at, Order order);
+struct ConstraintProblem {
+  ConstraintProblem(const Space& space, const std::vector<Clause>& clauses, AtSizes at, Order order);
 
   AtSizes at_sizes;
   std::vector<Condition> conditions;

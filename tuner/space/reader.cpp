@@ -14,8 +14,8 @@
 namespace autotune {
 namespace {
 
-void read_expected_files(Reading& reading, Node& files) {
-  for (const Node& entry : files.entries("{y: y.npy}")) {
+void read_expected_files(Reading& reading, SpaceNode& files) {
+  for (const SpaceNode& entry : files.entries("{y: y.npy}")) {
     Argument& argument = reading.space.arguments[find_argument(reading.space, entry.key, entry)];
     if (!argument.is_result()) {
       entry.refuse(fmt::format("'{}' is no output or inout; give files for results only", entry.key));
@@ -24,24 +24,25 @@ void read_expected_files(Reading& reading, Node& files) {
   }
 }
 
-void read_reference(Reading& reading, Node& node) {
+void read_reference(Reading& reading, SpaceNode& node) {
   Space& space = reading.space;
   Fields fields(node, "the reference", {"source", "kernel", "launch", "arguments", "files"});
-  if (Node* files = fields.find("files")) {
+  if (SpaceNode* files = fields.find("files")) {
     if (node.children.size() > 1) node.refuse("a reference is either a kernel or `files`; keep one");
     read_expected_files(reading, *files);
     return;
   }
   ReferenceKernel reference{space.source, read_step(reading, fields, &space.steps.front().launch)};
-  if (const Node* source = fields.find("source")) reference.source = reading.path(*source, source->scalar());
+  if (const SpaceNode* source = fields.find("source"))
+    reference.source = reading.path(*source, source->scalar());
   if (fields.find("arguments") != nullptr) reference.step.arguments.clear();
-  for (const Node& name : fields.items("arguments")) {
+  for (const SpaceNode& name : fields.items("arguments")) {
     reference.step.arguments.push_back(find_argument(space, name.scalar(), name));
   }
   space.reference = std::move(reference);
 }
 
-double read_duration(Node& node) {
+double read_duration(SpaceNode& node) {
   const double seconds = parse_seconds(node.scalar());
   if (seconds <= 0)
     node.refuse(fmt::format("{} is not a duration; write one like 500ms, 30s or 2m", excerpt(node.text)));
@@ -49,25 +50,25 @@ double read_duration(Node& node) {
   return seconds;
 }
 
-void read_measurement(Reading& reading, Node& node) {
+void read_measurement(Reading& reading, SpaceNode& node) {
   const Fields fields(node, "`measure`", {"l2", "bytes", "flops", "timeout", "compile_timeout"});
   Measurement& measure = reading.space.measure;
-  if (const Node* l2 = fields.find("l2")) measure.cold_l2 = read_choice(*l2, {"cold", "warm"}) == 0;
-  if (Node* bytes = fields.find("bytes")) measure.bytes = reading.expression(*bytes, per_launch);
-  if (Node* flops = fields.find("flops")) measure.flops = reading.expression(*flops, per_launch);
-  if (Node* timeout = fields.find("timeout")) measure.timeout_seconds = read_duration(*timeout);
-  if (Node* timeout = fields.find("compile_timeout"))
+  if (const SpaceNode* l2 = fields.find("l2")) measure.cold_l2 = read_choice(*l2, {"cold", "warm"}) == 0;
+  if (SpaceNode* bytes = fields.find("bytes")) measure.bytes = reading.expression(*bytes, per_launch);
+  if (SpaceNode* flops = fields.find("flops")) measure.flops = reading.expression(*flops, per_launch);
+  if (SpaceNode* timeout = fields.find("timeout")) measure.timeout_seconds = read_duration(*timeout);
+  if (SpaceNode* timeout = fields.find("compile_timeout"))
     measure.compile_timeout_seconds = read_duration(*timeout);
 }
 
-void read_dispatch(Reading& reading, Node& node) {
+void read_dispatch(Reading& reading, SpaceNode& node) {
   const Fields fields(node, "`dispatch`", {"max_instantiations", "tolerance"});
-  if (Node* most = fields.find("max_instantiations")) {
+  if (SpaceNode* most = fields.find("max_instantiations")) {
     const int64_t count = reading.integer(*most);
     if (count < 1) most->refuse(fmt::format("`max_instantiations` is {}; write 1 or more", count));
     reading.space.max_instantiations = static_cast<int>(std::min<int64_t>(count, limit::values_per_file));
   }
-  if (Node* tolerance = fields.find("tolerance")) {
+  if (SpaceNode* tolerance = fields.find("tolerance")) {
     const bool is_percentage = tolerance->scalar().ends_with('%');
     if (is_percentage) tolerance->text.pop_back();
     const double fraction = reading.magnitude(*tolerance) / (is_percentage ? 100 : 1);
@@ -79,18 +80,18 @@ void read_dispatch(Reading& reading, Node& node) {
 
 Space read_instance(Reading reading, Fields& fields) {
   Space& space = reading.space;
-  Node* sizes = fields.find("sizes");
+  SpaceNode* sizes = fields.find("sizes");
   space.sizes = sizes != nullptr ? read_sizes(reading, *sizes) : std::vector<Size>{{}};
-  if (Node* parameters = fields.find("parameters")) read_parameters(reading, *parameters);
-  for (Node& item : fields.items("requires"))
+  if (SpaceNode* parameters = fields.find("parameters")) read_parameters(reading, *parameters);
+  for (SpaceNode& item : fields.items("requires"))
     space.requirements.push_back(reading.expression(item, per_size));
-  for (Node& item : fields.items("constraints"))
+  for (SpaceNode& item : fields.items("constraints"))
     space.constraints.push_back(reading.expression(item, per_launch));
-  if (Node* stated = fields.find("default")) read_default(reading, *stated);
+  if (SpaceNode* stated = fields.find("default")) read_default(reading, *stated);
   read_compilation(reading, fields);
 
   std::optional<Fields> verify;
-  if (Node* node = fields.find("verify")) {
+  if (SpaceNode* node = fields.find("verify")) {
     verify.emplace(*node, "`verify`",
                    std::vector<std::string>{"reference", "sizes", "rtol", "atol", "allow_nonfinite"});
   }
@@ -98,28 +99,28 @@ Space read_instance(Reading reading, Fields& fields) {
                  verify ? &*verify : nullptr);
   space.steps.push_back(read_step(reading, fields));
   if (verify) {
-    if (Node* reference = verify->find("reference")) read_reference(reading, *reference);
-    if (Node* checked = verify->find("sizes")) space.verify_sizes = read_sizes(reading, *checked);
+    if (SpaceNode* reference = verify->find("reference")) read_reference(reading, *reference);
+    if (SpaceNode* checked = verify->find("sizes")) space.verify_sizes = read_sizes(reading, *checked);
   }
-  if (Node* measure = fields.find("measure")) read_measurement(reading, *measure);
-  if (Node* dispatch = fields.find("dispatch")) read_dispatch(reading, *dispatch);
+  if (SpaceNode* measure = fields.find("measure")) read_measurement(reading, *measure);
+  if (SpaceNode* dispatch = fields.find("dispatch")) read_dispatch(reading, *dispatch);
   trace_parameters(space);
   return std::move(space);
 }
 
 /// One Reading for each instance, with its name and values.
-std::vector<Reading> list_instances(const Reading& common, Node& node) {
-  std::vector<Node>& entries = node.entries("{f32: {T: float}, f16: {T: __half}}");
+std::vector<Reading> list_instances(const Reading& common, SpaceNode& node) {
+  std::vector<SpaceNode>& entries = node.entries("{f32: {T: float}, f16: {T: __half}}");
   if (entries.size() > limit::instances) {
     node.refuse(fmt::format("the space is over the limit of {} instances; split it", limit::instances));
   }
   std::vector<std::string> names;
-  for (const Node& value : entries.front().entries("{T: float}")) {
+  for (const SpaceNode& value : entries.front().entries("{T: float}")) {
     check_name(value.key, "value's", value.where);
     names.push_back(value.key);
   }
   std::vector<Reading> readings;
-  for (Node& entry : entries) {
+  for (SpaceNode& entry : entries) {
     check_name(entry.key, "instance", entry.where);
     for (const Reading& other : readings) {
       if (!boost::iequals(other.space.instance, entry.key)) continue;
@@ -137,24 +138,25 @@ std::vector<Reading> list_instances(const Reading& common, Node& node) {
 }
 
 /// Adds `name` if the document has none.
-std::string read_name(Node& root, const fs::path& path) {
-  std::erase_if(root.children,
-                [](const Node& field) { return field.key == "name" && field.kind == Node::Kind::empty; });
+std::string read_name(SpaceNode& root, const fs::path& path) {
+  std::erase_if(root.children, [](const SpaceNode& field) {
+    return field.key == "name" && field.kind == SpaceNode::Kind::empty;
+  });
   if (root.find("name") == nullptr) {
     const std::string stem = path.stem().string();
     if (const auto problem = stem == "gpu" ? "is reserved" : name_problem(stem)) {
       root.refuse(fmt::format("the space is named after its file, but {} {}; add a `name:` line",
                               excerpt(stem), *problem));
     }
-    root.children.push_back({Node::Kind::scalar, root.where, stem, "name"});
+    root.children.push_back({SpaceNode::Kind::scalar, root.where, stem, "name"});
   }
-  const Node& name = *root.find("name");
+  const SpaceNode& name = *root.find("name");
   check_name(name.scalar(), "space's", name.where);
   if (name.text == "gpu") name.refuse("the name 'gpu' is reserved for tuned::gpu; choose another");
   return name.text;
 }
 
-SpaceFile read_document(Node root, const fs::path& path, bool checks_files) {
+SpaceFile read_document(SpaceNode root, const fs::path& path, bool checks_files) {
   if (!root.is_map())
     root.refuse("this is not a space; write a YAML map with source, kernel, launch and arguments");
   SpaceFile file{.name = read_name(root, path), .path = path};
@@ -165,7 +167,7 @@ SpaceFile read_document(Node root, const fs::path& path, bool checks_files) {
   const Reading common{.space = {.name = file.name, .file = path, .default_where = {path.string()}},
                        .checks_files = checks_files,
                        .values_left = limit::values_per_file};
-  Node* instances = fields.find("instances");
+  SpaceNode* instances = fields.find("instances");
   for (const Reading& reading :
        instances != nullptr ? list_instances(common, *instances) : std::vector{common}) {
     try {
@@ -238,10 +240,10 @@ void apply_setting(const Space& space, const std::string& setting, Config& confi
   std::ranges::transform(space.parameters, std::back_inserter(names), &Parameter::name);
   std::ranges::copy(space.size_names, std::back_inserter(names));
   const std::string name = boost::trim_copy(setting.substr(0, equals));
-  const size_t index = read_choice({Node::Kind::scalar, where, name, "name"}, names);
+  const size_t index = read_choice({SpaceNode::Kind::scalar, where, name, "name"}, names);
 
   const Reading reading{space};
-  Node value{Node::Kind::scalar, where, boost::trim_copy(setting.substr(equals + 1)), name};
+  SpaceNode value{SpaceNode::Kind::scalar, where, boost::trim_copy(setting.substr(equals + 1)), name};
   if (index < space.parameters.size()) {
     config.at(index) = read_parameter_value(reading, index, value);
   } else {

@@ -71,7 +71,7 @@ Scope Reading::scope(Access access) const {
   return result;
 }
 
-void Reading::check_new_name(const Node& entry, std::string_view what) const {
+void Reading::check_new_name(const SpaceNode& entry, std::string_view what) const {
   check_name(entry.key, what, entry.where);
   const bool is_parameter = std::ranges::count(space.parameters, entry.key, &Parameter::name) > 0;
   if (is_parameter || instance_values.contains(entry.key) ||
@@ -81,7 +81,7 @@ void Reading::check_new_name(const Node& entry, std::string_view what) const {
   }
 }
 
-Expression Reading::expression(Node& node, Access access, bool is_real) const {
+Expression Reading::expression(SpaceNode& node, Access access, bool is_real) const {
   Scope names = scope(access);
   names.is_real = is_real;
   Expression parsed = Expression::parse(node.scalar(), names, node.where);
@@ -92,9 +92,9 @@ Expression Reading::expression(Node& node, Access access, bool is_real) const {
   return node.text == parsed.text() ? parsed : Expression::parse(node.text, names, node.where);
 }
 
-int64_t Reading::integer(Node& node) const { return expression(node, {}).evaluate({}); }
+int64_t Reading::integer(SpaceNode& node) const { return expression(node, {}).evaluate({}); }
 
-double Reading::magnitude(Node& node) const {
+double Reading::magnitude(SpaceNode& node) const {
   const double number = expression(node, {}, true).evaluate_real({});
   if (number < 0 || std::isinf(number)) {
     node.refuse(fmt::format("'{}' is {}; write a finite number, 0 or more", node.key, number));
@@ -102,7 +102,7 @@ double Reading::magnitude(Node& node) const {
   return number;
 }
 
-Value Reading::value(Node& node) const {
+Value Reading::value(SpaceNode& node) const {
   if (parse_boolean(node.scalar())) return read_boolean(node);
   const Token first = tokenize(node.text).front();
   const auto known = instance_values.find(std::string(first.text));
@@ -122,7 +122,7 @@ Value Reading::value(Node& node) const {
   return node.text;
 }
 
-fs::path Reading::path(const Node& node, const std::string& text, fs::file_type type) const {
+fs::path Reading::path(const SpaceNode& node, const std::string& text, fs::file_type type) const {
   if (text.empty() || std::ranges::any_of(text, [](unsigned char c) { return c < ' '; })) {
     node.refuse(fmt::format("{} is not a path; write one, with / between folders", excerpt(text)));
   }
@@ -135,16 +135,17 @@ fs::path Reading::path(const Node& node, const std::string& text, fs::file_type 
   return result;
 }
 
-KernelName Reading::cpp_text(Node& node) const {
+KernelName Reading::cpp_text(SpaceNode& node) const {
   check_cpp_text(node.scalar(), node.where);
   node.text = single_spaced(node.text);
   KernelName result{.texts = {""}};
-  const char* copied = node.text.data();
+  size_t copied = 0;
   for (const Token& token : tokenize(node.text)) {
     if (token.kind != Token::Kind::name) continue;
     const std::string name(token.text.substr(0, token.text.find("::")));
+    const size_t start = token.text.data() - node.text.data();
     // The kernel's own name, or a namespace, may equal the name of a number.
-    const bool takes_number = token.text.data() != node.text.data() && name == token.text;
+    const bool takes_number = start > 0 && name == token.text;
     if (takes_number && std::ranges::count(space.size_names, name) > 0) {
       node.refuse(
           fmt::format("'{}' is a size, which compiled code cannot name; pass it as an argument", name));
@@ -156,8 +157,8 @@ KernelName Reading::cpp_text(Node& node) const {
     const bool is_parameter =
         parameter != space.parameters.end() && (takes_number || parameter->kind == ValueKind::word);
     if (!is_value && !is_parameter) continue;
-    result.texts.back().append(copied, token.text.data());
-    copied = token.text.data() + name.size();
+    result.texts.back().append(node.text, copied, start - copied);
+    copied = start + name.size();
     if (is_value) {
       result.texts.back() += cpp_text_of(known->second);
     } else {
@@ -165,18 +166,18 @@ KernelName Reading::cpp_text(Node& node) const {
       result.texts.emplace_back();
     }
   }
-  result.texts.back() += copied;
+  result.texts.back() += node.text.substr(copied);
   return result;
 }
 
-bool read_boolean(Node& node) {
+bool read_boolean(SpaceNode& node) {
   const std::optional<bool> truth = parse_boolean(node.scalar());
   if (!truth) node.refuse(fmt::format("'{}' is {}; write true or false", node.key, excerpt(node.text)));
   boost::to_lower(node.text);
   return *truth;
 }
 
-size_t read_choice(const Node& node, const std::vector<std::string>& choices) {
+size_t read_choice(const SpaceNode& node, const std::vector<std::string>& choices) {
   const auto found = std::ranges::find(choices, node.scalar());
   if (found == choices.end()) {
     node.refuse(fmt::format("unknown {} {}; {}", node.key, excerpt(node.text), suggest(node.text, choices)));

@@ -30,31 +30,32 @@ struct Reading {
 
   Scope scope(Access access) const;
   /// Refuses a name that is no identifier, or that a parameter, a size or an instance's value already has.
-  void check_new_name(const Node& entry, std::string_view what) const;
+  void check_new_name(const SpaceNode& entry, std::string_view what) const;
 
-  Expression expression(Node& node, Access access, bool is_real = false) const;
-  int64_t integer(Node& node) const;
+  Expression expression(SpaceNode& node, Access access, bool is_real = false) const;
+  int64_t integer(SpaceNode& node) const;
   /// Finite and not negative.
-  double magnitude(Node& node) const;
+  double magnitude(SpaceNode& node) const;
   /// An integer, a boolean or a word.
-  Value value(Node& node) const;
+  Value value(SpaceNode& node) const;
   /// Relative to the space's file.
-  fs::path path(const Node& node, const std::string& text, fs::file_type type = fs::file_type::regular) const;
+  fs::path path(const SpaceNode& node, const std::string& text,
+                fs::file_type type = fs::file_type::regular) const;
   /// C++ text, with the instance's values put in and cut at the parameters.
-  KernelName cpp_text(Node& node) const;
+  KernelName cpp_text(SpaceNode& node) const;
 };
 
-bool read_boolean(Node& node);
+bool read_boolean(SpaceNode& node);
 /// The index of the node's text among the choices.
-size_t read_choice(const Node& node, const std::vector<std::string>& choices);
+size_t read_choice(const SpaceNode& node, const std::vector<std::string>& choices);
 
 // variables.cpp
-void read_parameters(Reading& reading, Node& node);
+void read_parameters(Reading& reading, SpaceNode& node);
 /// The first call names the sizes.
-std::vector<Size> read_sizes(Reading& reading, Node& node);
-void read_default(Reading& reading, Node& node);
+std::vector<Size> read_sizes(Reading& reading, SpaceNode& node);
+void read_default(Reading& reading, SpaceNode& node);
 /// The node's value among those of a parameter.
-int64_t read_parameter_value(const Reading& reading, size_t parameter, Node& node);
+int64_t read_parameter_value(const Reading& reading, size_t parameter, SpaceNode& node);
 
 // kernels.cpp
 void read_compilation(Reading& reading, Fields& fields);
@@ -64,9 +65,9 @@ void trace_parameters(Space& space);
 
 // arguments.cpp
 /// `verify` may be null.
-void read_arguments(Reading& reading, Node& node, const Fields* verify);
-DataFile read_data_file(const Reading& reading, const Node& node, ElementType type);
+void read_arguments(Reading& reading, SpaceNode& node, const Fields* verify);
+DataFile read_data_file(const Reading& reading, const SpaceNode& node, ElementType type);
 /// The index of the argument with this name.
-size_t find_argument(const Space& space, const std::string& name, const Node& where);
+size_t find_argument(const Space& space, const std::string& name, const SpaceNode& where);
 
 }  // namespace autotune

@@ -16,7 +16,7 @@ size_t random_index(size_t size, std::mt19937_64& random) {
 
 }  // namespace
 
-Solver::Solver(const Space& space, const Device& device, Problem problem)
+Solver::Solver(const Space& space, const Device& device, ConstraintProblem problem)
     : space_(&space),
       problem_(std::move(problem)),
       values_(space.bind({}, space.sizes.front(), device)),

@@ -2,7 +2,6 @@
 // value, and exactly after the last. Subtrees with equal contexts are counted, or found barren, only once.
 #pragma once
 
-#include <boost/container_hash/hash.hpp>
 #include <functional>
 #include <limits>
 #include <optional>
@@ -21,7 +20,7 @@ class Solver {
   static constexpr Budget unlimited = std::numeric_limits<Budget>::max();
   using Visitor = std::function<bool(const Config&)>;
 
-  Solver(const Space& space, const Device& device, Problem problem);
+  Solver(const Space& space, const Device& device, ConstraintProblem problem);
 
   /// Visits solutions in the order of the levels, until `visit` returns false or the budget is spent.
   void for_each(const Visitor& visit, Budget budget = unlimited);
@@ -38,6 +37,12 @@ class Solver {
 
  private:
   using Context = std::vector<int64_t>;
+  struct ContextHash {
+    size_t operator()(const Context& context) const {
+      return std::hash<std::string_view>()(
+          {reinterpret_cast<const char*>(context.data()), std::span(context).size_bytes()});
+    }
+  };
 
   void assign(Slot slot, int64_t value);
   bool may_meet(const Condition& condition, bool is_exact);
@@ -55,13 +60,13 @@ class Solver {
   Config config() const;
 
   const Space* space_;
-  Problem problem_;
+  ConstraintProblem problem_;
   std::vector<std::vector<int64_t>> domains_;  ///< of each parameter
   std::vector<bool> is_ascending_;
   std::vector<int64_t> values_;
   std::vector<Bounds> bounds_;       ///< of each slot, given the choices so far
   std::vector<Bounds> open_bounds_;  ///< given none
-  std::vector<std::unordered_map<Context, double, boost::hash<Context>>> counts_;  ///< for each level
+  std::vector<std::unordered_map<Context, double, ContextHash>> counts_;  ///< for each level
   size_t remembered_words_ = 0;
   bool is_hopeless_ = false;
   Budget budget_ = unlimited;

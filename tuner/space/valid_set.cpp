@@ -28,7 +28,7 @@ std::vector<Clause> first_clauses(const Space& space, size_t count) {
 }
 
 Solver solver_of(const Space& space, const Device& device, AtSizes at, Order order) {
-  return {space, device, Problem(space, first_clauses(space, space.constraints.size()), at, order)};
+  return {space, device, ConstraintProblem(space, first_clauses(space, space.constraints.size()), at, order)};
 }
 
 /// The solver reorders constraints and takes an error for "no". So this looks for a configuration that passes
@@ -37,7 +37,7 @@ void refuse_unguarded_errors(const Space& space, const Device& device) {
   for (size_t i = 0; i < space.constraints.size(); ++i) {
     std::vector<Clause> clauses{{&space.constraints[i].root(), true}};
     const auto witness = [&] {
-      return Solver(space, device, Problem(space, clauses, AtSizes::some, Order::fastest))
+      return Solver(space, device, ConstraintProblem(space, clauses, AtSizes::some, Order::fastest))
           .first(quick_budget / 10);
     };
     if (!witness()) continue;
@@ -52,7 +52,8 @@ void refuse_unguarded_errors(const Space& space, const Device& device) {
 void refuse_if_none(const Space& space, const Device& device, AtSizes at) {
   if (solver_of(space, device, at, Order::fastest).first()) return;
   size_t count = 1;
-  while (Solver(space, device, Problem(space, first_clauses(space, count), at, Order::fastest)).first())
+  while (Solver(space, device, ConstraintProblem(space, first_clauses(space, count), at, Order::fastest))
+             .first())
     ++count;
   const Expression& last = space.constraints[count - 1];
   throw InputError(
@@ -89,9 +90,12 @@ Config default_config(const Space& space, const Device& device) {
   }
   refuse_unguarded_errors(space, device);
   if (!space.stated_default) {
+    Solver solver = solver_of(space, device, AtSizes::every, Order::file_within_groups);
+    if (const std::optional<Config> first = solver.first(quick_budget)) return *first;
+    // That there is none is quicker to show in another order.
     refuse_if_none(space, device, AtSizes::some);
     refuse_if_none(space, device, AtSizes::every);
-    return solver_of(space, device, AtSizes::every, Order::file_within_groups).first().value();
+    return solver.first().value();
   }
   for (const Size& size : space.sizes) {
     const Expression* broken =
@@ -151,8 +155,7 @@ bool ValidSet::contains(const Config& config) const {
   const auto is_listed = [](int64_t value, const Parameter& parameter) {
     return std::ranges::find(parameter.values, value) != parameter.values.end();
   };
-  return std::equal(config.begin(), config.end(), space.parameters.begin(), space.parameters.end(),
-                    is_listed) &&
+  return std::ranges::equal(config, space.parameters, is_listed) &&
          std::ranges::any_of(
              space.sizes, [&](const Size& size) { return is_valid_at(space, config, size, plan_->device); });
 }

@@ -13,21 +13,21 @@
 namespace autotune {
 namespace {
 
-void check_value_count(const Node& node, size_t count, size_t most) {
+void check_value_count(const SpaceNode& node, size_t count, size_t most) {
   if (count <= most) return;
   node.refuse(
       fmt::format("'{}' is over the limit of {} values; use fewer, with a larger `step` or with `times`",
                   node.key, most));
 }
 
-void append_range(const Reading& reading, Node& node, size_t most, std::vector<int64_t>& values) {
+void append_range(const Reading& reading, SpaceNode& node, size_t most, std::vector<int64_t>& values) {
   const Fields fields(node, "a range", {"from", "to", "step", "times"});
   const int64_t from = reading.integer(fields.require("from", "32"));
   const int64_t to = reading.integer(fields.require("to", "1024"));
-  Node* step = fields.find("step");
-  Node* times = fields.find("times");
+  SpaceNode* step = fields.find("step");
+  SpaceNode* times = fields.find("times");
   if (step != nullptr && times != nullptr) node.refuse("a range has both `step` and `times`; keep one");
-  Node* stated = times != nullptr ? times : step;
+  SpaceNode* stated = times != nullptr ? times : step;
   const int64_t change = stated != nullptr ? reading.integer(*stated) : 1;
   if (times != nullptr && (change < 2 || from < 1)) {
     node.refuse("this range does not grow; `times` needs a factor of 2 or more, and `from` of 1 or more");
@@ -43,7 +43,7 @@ void append_range(const Reading& reading, Node& node, size_t most, std::vector<i
   }
 }
 
-std::vector<Node>& listed_values(Node& entry) {
+std::vector<SpaceNode>& listed_values(SpaceNode& entry) {
   if (entry.items().empty())
     entry.refuse(fmt::format("'{}' has no values; list some, as in [1, 2, 4]", entry.key));
   return entry.items();
@@ -55,7 +55,7 @@ void remove_repeats(std::vector<int64_t>& values) {
   std::erase_if(values, [&](int64_t value) { return !seen.insert(value).second; });
 }
 
-int64_t encode_value(Space& space, const Value& value, const Node& node) {
+int64_t encode_value(Space& space, const Value& value, const SpaceNode& node) {
   if (const auto* integer = std::get_if<int64_t>(&value)) return *integer;
   if (const auto* truth = std::get_if<bool>(&value)) return *truth ? 1 : 0;
   const auto& word = std::get<std::string>(value);
@@ -67,9 +67,9 @@ int64_t encode_value(Space& space, const Value& value, const Node& node) {
   return index;
 }
 
-Parameter read_parameter(Reading& reading, Node& entry) {
+Parameter read_parameter(Reading& reading, SpaceNode& entry) {
   Parameter parameter{.name = entry.key, .where = entry.where};
-  for (Node& item : listed_values(entry)) {
+  for (SpaceNode& item : listed_values(entry)) {
     const bool is_first = parameter.values.empty();
     ValueKind kind = ValueKind::integer;
     if (item.is_map()) {
@@ -89,9 +89,9 @@ Parameter read_parameter(Reading& reading, Node& entry) {
   return parameter;
 }
 
-std::vector<int64_t> read_size_values(const Reading& reading, Node& entry) {
+std::vector<int64_t> read_size_values(const Reading& reading, SpaceNode& entry) {
   std::vector<int64_t> values;
-  for (Node& item : listed_values(entry)) {
+  for (SpaceNode& item : listed_values(entry)) {
     if (item.is_map()) {
       append_range(reading, item, limit::sizes, values);
     } else {
@@ -103,7 +103,7 @@ std::vector<int64_t> read_size_values(const Reading& reading, Node& entry) {
 }
 
 /// Every combination of a map's values, the last size changing fastest.
-std::vector<Size> read_size_grid(const Reading& reading, Node& map) {
+std::vector<Size> read_size_grid(const Reading& reading, SpaceNode& map) {
   const std::vector<std::string>& names = reading.space.size_names;
   const Fields fields(map, "this size", names);
   std::vector<Size> grid{{}};
@@ -121,9 +121,9 @@ std::vector<Size> read_size_grid(const Reading& reading, Node& map) {
 
 }  // namespace
 
-void read_parameters(Reading& reading, Node& node) {
+void read_parameters(Reading& reading, SpaceNode& node) {
   std::vector<Parameter>& parameters = reading.space.parameters;
-  for (Node& entry : node.entries("{block_size: [128, 256]}")) {
+  for (SpaceNode& entry : node.entries("{block_size: [128, 256]}")) {
     reading.check_new_name(entry, "parameter");
     for (const Parameter& other : parameters) {
       if (!boost::iequals(other.name, entry.key)) continue;
@@ -139,12 +139,12 @@ void read_parameters(Reading& reading, Node& node) {
   }
 }
 
-std::vector<Size> read_sizes(Reading& reading, Node& node) {
+std::vector<Size> read_sizes(Reading& reading, SpaceNode& node) {
   std::vector<Size> sizes;
-  for (Node& map : node.items()) {
-    const std::vector<Node>& entries = map.entries("{n: [1024, 4096]}");
+  for (SpaceNode& map : node.items()) {
+    const std::vector<SpaceNode>& entries = map.entries("{n: [1024, 4096]}");
     if (reading.space.sizes.empty() && sizes.empty()) {
-      for (const Node& entry : entries) {
+      for (const SpaceNode& entry : entries) {
         reading.check_new_name(entry, "size");
         reading.space.size_names.push_back(entry.key);
       }
@@ -157,7 +157,7 @@ std::vector<Size> read_sizes(Reading& reading, Node& node) {
   return sizes;
 }
 
-int64_t read_parameter_value(const Reading& reading, size_t parameter, Node& node) {
+int64_t read_parameter_value(const Reading& reading, size_t parameter, SpaceNode& node) {
   const Space& space = reading.space;
   const auto& [name, kind, values, is_compiled, where] = space.parameters[parameter];
   Value wanted = reading.value(node);
@@ -173,7 +173,7 @@ int64_t read_parameter_value(const Reading& reading, size_t parameter, Node& nod
                           fmt::join(shown, ", "), shown.size() < values.size() ? ", ..." : ""));
 }
 
-void read_default(Reading& reading, Node& node) {
+void read_default(Reading& reading, SpaceNode& node) {
   Space& space = reading.space;
   std::vector<std::string> names;
   std::ranges::transform(space.parameters, std::back_inserter(names), &Parameter::name);

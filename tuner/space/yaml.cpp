@@ -1,4 +1,4 @@
-// Builds Nodes from yaml-cpp's events. Its own tree would hide duplicate keys, and share aliases' nodes
+// Builds SpaceNodes from yaml-cpp's events. Its own tree would hide duplicate keys, and share aliases' nodes
 // without limit.
 #include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
@@ -21,13 +21,13 @@ namespace {
 
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  TreeBuilder(const std::string& text, std::string file) : text_(text), file_(std::move(file)) {
+  TreeBuilder(std::string text, std::string file) : text_(std::move(text)), file_(std::move(file)) {
     // Only ASCII is ever looked up here, which this leaves at its column in UTF-16 too.
     std::erase(text_, '\0');
     lines_ = lines_of(text_);
   }
 
-  Node take_root() {
+  SpaceNode take_root() {
     if (open_quote_) throw InputError(*open_quote_, "this quote is never closed; close it");
     return std::move(root_);
   }
@@ -56,7 +56,7 @@ class TreeBuilder final : public YAML::EventHandler {
     if (found == anchors_.end()) {
       throw InputError(locate(mark), "this alias stands within its own anchor; remove it");
     }
-    Node copy = found->second;
+    SpaceNode copy = found->second;
     copy.where = locate(mark);
     charge_tree(copy, copy.where, open_.size());
     attach(std::move(copy));
@@ -66,7 +66,7 @@ class TreeBuilder final : public YAML::EventHandler {
                 const std::string& value) override {
     check_tag(mark, tag);
     if (tag == "?") check_plain(mark, value);
-    add({.kind = Node::Kind::scalar, .where = locate(mark), .text = boost::trim_copy(value)}, anchor);
+    add({.kind = SpaceNode::Kind::scalar, .where = locate(mark), .text = boost::trim_copy(value)}, anchor);
     // A quote that runs to the end of the file takes in the last line's end, and nothing follows it.
     const std::string_view source = source_at(mark.line, mark.column);
     const bool is_open = (source.starts_with('"') || source.starts_with('\'')) &&
@@ -76,21 +76,21 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value style) override {
-    open(Node::Kind::list, mark, tag, anchor, style);
+    open(SpaceNode::Kind::list, mark, tag, anchor, style);
   }
   void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value style) override {
-    open(Node::Kind::map, mark, tag, anchor, style);
+    open(SpaceNode::Kind::map, mark, tag, anchor, style);
   }
   void OnSequenceEnd() override { close(); }
   void OnMapEnd() override { close(); }
 
  private:
   struct Collection {
-    Node node;
+    SpaceNode node;
     YAML::anchor_t anchor;
     bool is_flow;
-    std::optional<Node> key{};  ///< read, and awaiting its value
+    std::optional<SpaceNode> key{};  ///< read, and awaiting its value
   };
 
   Location locate(const YAML::Mark& mark) const {
@@ -124,7 +124,7 @@ class TreeBuilder final : public YAML::EventHandler {
     }
   }
 
-  void charge(const Node& node, const Location& where, size_t depth) {
+  void charge(const SpaceNode& node, const Location& where, size_t depth) {
     if (depth > limit::nesting) {
       throw InputError(where,
                        fmt::format("nesting is over the limit of {} levels; flatten it", limit::nesting));
@@ -138,12 +138,12 @@ class TreeBuilder final : public YAML::EventHandler {
     }
   }
 
-  void charge_tree(const Node& node, const Location& where, size_t depth) {
+  void charge_tree(const SpaceNode& node, const Location& where, size_t depth) {
     charge(node, where, depth);
-    for (const Node& child : node.children) charge_tree(child, where, depth + 1);
+    for (const SpaceNode& child : node.children) charge_tree(child, where, depth + 1);
   }
 
-  void open(Node::Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+  void open(SpaceNode::Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
             YAML::EmitterStyle::value style) {
     check_tag(mark, tag);
     open_.push_back({{.kind = kind, .where = locate(mark)}, anchor, style == YAML::EmitterStyle::Flow});
@@ -158,25 +158,25 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   /// Merged keys stand where `<<` does, and so do the map's own keys that override them.
-  static void expand_merge(Node& map) {
+  static void expand_merge(SpaceNode& map) {
     if (map.find("<<") == nullptr) return;
-    Node merged{.kind = Node::Kind::map, .where = map.where, .key = map.key};
-    const auto take = [&](const Node& entry) {
-      const Node* own = map.find(entry.key);
+    SpaceNode merged{.kind = SpaceNode::Kind::map, .where = map.where, .key = map.key};
+    const auto take = [&](const SpaceNode& entry) {
+      const SpaceNode* own = map.find(entry.key);
       if (merged.find(entry.key) == nullptr) insert(merged, own != nullptr ? *own : entry);
     };
-    for (Node& entry : map.children) {
+    for (SpaceNode& entry : map.children) {
       if (entry.key != "<<") {
         take(entry);
         continue;
       }
-      for (Node& source : entry.items()) std::ranges::for_each(source.entries("<<: *anchor"), take);
+      for (SpaceNode& source : entry.items()) std::ranges::for_each(source.entries("<<: *anchor"), take);
     }
     map = std::move(merged);
   }
 
-  static void insert(Node& map, Node entry) {
-    if (const Node* first = map.find(entry.key)) {
+  static void insert(SpaceNode& map, SpaceNode entry) {
+    if (const SpaceNode* first = map.find(entry.key)) {
       entry.refuse(fmt::format("duplicate key {}, first on line {}; remove one", excerpt(entry.key),
                                first->where.line));
     }
@@ -186,26 +186,27 @@ class TreeBuilder final : public YAML::EventHandler {
     map.children.push_back(std::move(entry));
   }
 
-  void add(Node node, YAML::anchor_t anchor) {
-    if (node.kind == Node::Kind::scalar || node.kind == Node::Kind::empty) charge(node, node.where, 0);
+  void add(SpaceNode node, YAML::anchor_t anchor) {
+    if (node.kind == SpaceNode::Kind::scalar || node.kind == SpaceNode::Kind::empty)
+      charge(node, node.where, 0);
     if (anchor != YAML::NullAnchor) anchors_[anchor] = node;
-    if (node.kind == Node::Kind::scalar) open_quote_.reset();
+    if (node.kind == SpaceNode::Kind::scalar) open_quote_.reset();
     attach(std::move(node));
   }
 
-  void set_key(Node& node, const std::string& key) {
+  void set_key(SpaceNode& node, const std::string& key) {
     node.key = key;
-    if (node.kind != Node::Kind::list) return;
-    for (Node& item : node.children) {
+    if (node.kind != SpaceNode::Kind::list) return;
+    for (SpaceNode& item : node.children) {
       bytes_ += key.size();
       if (bytes_ <= limit::expanded_bytes) set_key(item, key);
     }
   }
 
-  void attach(Node node) {
+  void attach(SpaceNode node) {
     if (open_.empty()) {
-      if (node.kind == Node::Kind::empty) return;
-      if (root_.kind != Node::Kind::empty)
+      if (node.kind == SpaceNode::Kind::empty) return;
+      if (root_.kind != SpaceNode::Kind::empty)
         node.refuse("a second YAML document starts; keep one space to a file");
       root_ = std::move(node);
       return;
@@ -214,7 +215,7 @@ class TreeBuilder final : public YAML::EventHandler {
     if (!parent.node.is_map()) {
       parent.node.children.push_back(std::move(node));
     } else if (!parent.key) {
-      if (node.kind != Node::Kind::scalar)
+      if (node.kind != SpaceNode::Kind::scalar)
         node.refuse("a key must be a name; write one, in quotes if it is 'null'");
       parent.key = std::move(node);
     } else {
@@ -228,9 +229,9 @@ class TreeBuilder final : public YAML::EventHandler {
   std::string text_;
   std::vector<std::string_view> lines_;
   std::string file_;
-  Node root_;
+  SpaceNode root_;
   std::vector<Collection> open_;
-  std::map<YAML::anchor_t, Node> anchors_;
+  std::map<YAML::anchor_t, SpaceNode> anchors_;
   std::optional<Location> open_quote_;
   int document_start_ = -1;
   size_t nodes_ = 0;
@@ -239,7 +240,10 @@ class TreeBuilder final : public YAML::EventHandler {
 
 }  // namespace
 
-Node load_yaml(const std::string& text, const std::string& file) {
+SpaceNode load_yaml(const std::string& text, const std::string& file) {
+  if (text.find('\r') != std::string::npos && text.find('\n') == std::string::npos) {
+    throw InputError(Location{file}, "its lines end in CR alone; save it with LF or CRLF line ends");
+  }
   TreeBuilder builder(text, file);
   std::istringstream stream(text);
   try {
@@ -249,8 +253,8 @@ Node load_yaml(const std::string& text, const std::string& file) {
   } catch (const YAML::Exception& error) {
     throw builder.explain(error);
   }
-  Node root = builder.take_root();
-  if (root.kind == Node::Kind::empty) {
+  SpaceNode root = builder.take_root();
+  if (root.kind == SpaceNode::Kind::empty) {
     throw InputError(Location{file},
                      "the file is empty; `autotune init KERNEL.cu` writes a space to start from");
   }
