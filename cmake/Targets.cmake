@@ -8,14 +8,21 @@ function(autotune_configure target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${AUTOTUNE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-# autotune_library(NAME LIBRARY...): the sources of tuner/NAME, less any main.cpp, as autotune_NAME.
+# autotune_library(NAME LIBRARY... [EXCEPT FILE...]): the sources of tuner/NAME, less main.cpp, as autotune_NAME.
 function(autotune_library name)
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tuner/${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" EXCEPT)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  list(REMOVE_ITEM sources main.cpp ${arg_EXCEPT})
   add_library(autotune_${name} STATIC ${sources})
   target_include_directories(autotune_${name} PUBLIC ${PROJECT_SOURCE_DIR}/tuner)
-  target_link_libraries(autotune_${name} PUBLIC ${ARGN})
+  target_link_libraries(autotune_${name} PUBLIC ${arg_UNPARSED_ARGUMENTS})
   autotune_configure(autotune_${name})
+endfunction()
+
+# autotune_program(NAME FILE...): one of the programs that make up the product.
+function(autotune_program name)
+  add_executable(${name} ${ARGN})
+  autotune_configure(${name})
 endfunction()
 
 # autotune_embed(TARGET NAME FILE): "embedded/NAME.hpp" gives FILE's bytes as autotune::embedded::NAME.

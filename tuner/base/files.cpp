@@ -69,7 +69,7 @@ fs::path program_folder() { return fs::read_symlink("/proc/self/exe").parent_pat
 
 FileLock::FileLock(const fs::path& path, const std::function<void()>& while_waiting) {
   create_parents(path);
-  descriptor_ = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  descriptor_ = open(path.c_str(), O_CLOEXEC | (fs::is_directory(path) ? O_RDONLY : O_RDWR | O_CREAT), 0666);
   if (descriptor_ < 0) throw write_failure(path, errno);
   try {
     while (flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {

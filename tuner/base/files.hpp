@@ -24,7 +24,8 @@ bool write_file(const fs::path& path, std::string_view content, Durability durab
 /// The folder of the running program.
 fs::path program_folder();
 
-/// An exclusive advisory lock on a file, which is created if need be. It ends with the object or the process.
+/// An exclusive advisory lock on a folder, or on a file that is created if need be. It ends with the object
+/// or the process.
 class FileLock {
  public:
   /// `while_waiting` is called repeatedly while another process holds the lock, and may throw.

@@ -93,7 +93,7 @@ void read_buffer(const Reading& reading, const Fields& fields, Argument& buffer)
       fill->refuse(
           "an output is poisoned, not filled; if the kernel reads it or adds to it, write `role: inout`");
     }
-    buffer.fill = read_fill(reading, *fill, buffer.type, access);
+    buffer.fill = read_fill(reading, *fill, buffer.type, per_size);
   }
   if (buffer.role == Role::input || buffer.role == Role::scratch) {
     refuse_keys(fields, {"rtol", "atol", "allow_nonfinite"}, "a buffer that is no output or inout");

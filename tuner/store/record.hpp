@@ -62,6 +62,9 @@ struct Record {
   std::string definition;  ///< SpaceFile::definition
   Fingerprint fingerprint;
   std::vector<InstanceRecord> instances;
+
+  /// Null if there is none.
+  const InstanceRecord* find_instance(const std::string& instance) const;
 };
 
 /// Every record under `out`, ordered by space and GPU. Throws InputError for one that is damaged or newer.
@@ -69,6 +72,9 @@ std::vector<Record> read_records(const fs::path& out);
 
 /// Whether the two are the same hardware, and so share a record.
 bool same_model(const Device& a, const Device& b);
+
+/// Null if there is none.
+const Record* find_record(const std::vector<Record>& records, const std::string& space, const Device& gpu);
 
 /// Writes the record over that of the same space and model of GPU. Returns whether the file changed.
 bool write_record(const fs::path& out, const Record& record);

@@ -77,6 +77,9 @@ struct Tolerance {
   bool allow_nonfinite = false;
 };
 
+/// How much of a result the reference must write to count as working.
+enum class Coverage : uint8_t { any, some, all };
+
 struct Buffer {
   std::string name;
   ElementType type = ElementType::float32;
@@ -85,6 +88,7 @@ struct Buffer {
   Fill fill;
   Tolerance tolerance;
   std::optional<FileData> expected;
+  Coverage coverage = Coverage::some;
 
   int64_t bytes() const { return count * traits_of(type).bytes; }
   bool is_result() const { return role == Role::output || role == Role::inout; }

@@ -1,0 +1,220 @@
+#include "base/child.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sched.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <utility>  // Boost 1.74's Asio needs it first
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/local/stream_protocol.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
+#include <cstring>
+
+#include "base/error.hpp"
+#include "base/frame.hpp"
+
+namespace autotune {
+namespace {
+
+namespace asio = boost::asio;
+using Socket = asio::local::stream_protocol::socket;
+using boost::system::error_code;
+
+constexpr size_t kept_output_bytes = 1 << 16;
+
+std::chrono::nanoseconds as_duration(double seconds) {
+  constexpr double year = 3e7;
+  return std::chrono::nanoseconds(static_cast<int64_t>(std::min(seconds, year) * 1e9));
+}
+
+/// Gives `ours` one end of a new connection, and returns the other. Neither is inherited by accident.
+Socket connect_to(Socket& ours) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw MachineError(fmt::format("cannot create a socket: {}; try fewer --jobs", std::strerror(errno)));
+  }
+  ours.assign({}, ends[0]);
+  ours.non_blocking(true);
+  return {ours.get_executor(), {}, ends[1]};
+}
+
+pid_t spawn(std::vector<std::string> words, int socket, int output) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, socket, child_socket_descriptor);
+  // In a group of its own the child misses the terminal's Ctrl-C, which would look like a crash.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+  std::vector<char*> argv(words.size() + 1);
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  pid_t pid = 0;
+  const int error = posix_spawn(&pid, argv[0], &actions, &attributes, argv.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw MachineError(fmt::format("cannot start {}: {}", words[0], std::strerror(error)));
+  return pid;
+}
+
+}  // namespace
+
+struct EventLoop::State {
+  asio::io_context context{1};
+  asio::signal_set signals{context, SIGINT, SIGTERM};
+  int signal = 0;
+};
+
+EventLoop::EventLoop() : state_(std::make_unique<State>()) {
+  struct sigaction hangup {};
+  sigaction(SIGHUP, nullptr, &hangup);
+  if (hangup.sa_handler != SIG_IGN) state_->signals.add(SIGHUP);  // nohup must keep its meaning
+  state_->signals.async_wait([state = state_.get()](error_code /*error*/, int signal) { state->signal = signal; });
+}
+
+EventLoop::~EventLoop() = default;
+
+void EventLoop::wait(double seconds) {
+  state_->context.run_one_for(as_duration(seconds));
+  // Bounded, since busy children could keep the caller from ever seeing their results.
+  for (int handled = 0; handled < 64 && state_->signal == 0 && state_->context.poll_one() > 0;) ++handled;
+  if (state_->signal != 0) throw Interrupted(state_->signal);
+}
+
+std::string Ending::text() const {
+  if (timed_out) return "did not answer in time";
+  if (signal != 0) return fmt::format("was killed by signal {} ({})", signal, strsignal(signal));
+  return fmt::format("exited with status {}", exit_status);
+}
+
+class Child::State : public std::enable_shared_from_this<State> {
+ public:
+  State(asio::io_context& context, Handlers handlers)
+      : socket_(context), output_socket_(context), deadline_(context), handlers_(std::move(handlers)) {}
+
+  void start(const std::vector<std::string>& words) {
+    pid_ = spawn(words, connect_to(socket_).native_handle(), connect_to(output_socket_).native_handle());
+    watch(socket_, &State::read_messages);
+    watch(output_socket_, &State::read_output);
+  }
+
+  Ending stop() {
+    if (pid_ == 0) return {};
+    kill(pid_, SIGKILL);
+    int status = 0;
+    while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
+    pid_ = 0;
+    read_output();
+    socket_.close();
+    output_socket_.close();
+    deadline_.cancel();
+    if (WIFSIGNALED(status)) return {.signal = WTERMSIG(status)};
+    return {.exit_status = WEXITSTATUS(status)};
+  }
+
+  void send(const std::string& message) {
+    unsent_ += frame(message);
+    if (sending_.empty()) write_more();
+  }
+
+  void expect_message_within(double seconds) {
+    deadline_.expires_after(as_duration(seconds));
+    deadline_.async_wait([self = shared_from_this(), seen = messages_seen_](error_code error) {
+      if (error || self->pid_ == 0) return;
+      // The answer may have come in time, while this process was busy or stopped.
+      self->read_messages();
+      if (self->pid_ == 0 || self->messages_seen_ != seen) return;
+      self->stop();
+      self->handlers_.ended({.timed_out = true});
+    });
+  }
+
+  std::string take_output() {
+    read_output();
+    return std::exchange(output_, {});
+  }
+
+ private:
+  void watch(Socket& socket, bool (State::*read)()) {
+    socket.async_wait(Socket::wait_read, [self = shared_from_this(), &socket, read](error_code error) {
+      if (!error && self->pid_ != 0 && (*self.*read)()) self->watch(socket, read);
+    });
+  }
+
+  /// Hands over what has arrived. Returns whether more may come.
+  template <class Consumer>
+  static bool drain(Socket& socket, const Consumer& consume) {
+    std::array<char, 1 << 16> chunk;
+    error_code error;
+    while (!error) consume(std::string_view(chunk.data(), socket.read_some(asio::buffer(chunk), error)));
+    return error == asio::error::would_block || error == asio::error::interrupted;
+  }
+
+  bool read_messages() {
+    const bool is_open = drain(socket_, [&](std::string_view bytes) { reader_.append(bytes); });
+    while (pid_ != 0) {
+      const std::optional<std::string> message = reader_.next();
+      if (!message) break;
+      ++messages_seen_;
+      handlers_.message(*message);
+    }
+    if (!is_open && pid_ != 0) handlers_.ended(stop());
+    return pid_ != 0;
+  }
+
+  bool read_output() {
+    return drain(output_socket_, [&](std::string_view bytes) {
+      output_ += bytes;
+      if (output_.size() > 2 * kept_output_bytes) output_.erase(0, output_.size() - kept_output_bytes);
+    });
+  }
+
+  void write_more() {
+    sending_ = std::exchange(unsent_, {});
+    if (sending_.empty() || pid_ == 0) return;
+    // A failed write needs no handling: the reader sees the child's end.
+    asio::async_write(socket_, asio::buffer(sending_), [self = shared_from_this()](error_code error, size_t /*sent*/) {
+      if (!error) self->write_more();
+    });
+  }
+
+  Socket socket_;
+  Socket output_socket_;
+  asio::steady_timer deadline_;
+  Handlers handlers_;
+  pid_t pid_ = 0;
+  FrameReader reader_;
+  size_t messages_seen_ = 0;
+  std::string sending_;
+  std::string unsent_;
+  std::string output_;
+};
+
+Child::Child(EventLoop& loop, const std::string& program, const std::vector<std::string>& arguments, Handlers handlers)
+    : state_(std::make_shared<State>(loop.state_->context, std::move(handlers))) {
+  std::vector<std::string> words{program_folder() / program};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  state_->start(words);
+}
+
+Child::~Child() { state_->stop(); }
+
+void Child::send(const std::string& message) { state_->send(message); }
+
+void Child::expect_message_within(double seconds) { state_->expect_message_within(seconds); }
+
+std::string Child::take_output() { return state_->take_output(); }
+
+int available_cores() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+}  // namespace autotune

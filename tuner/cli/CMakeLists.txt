@@ -1,0 +1,5 @@
+autotune_library(cli autotune_tuning autotune_emit Boost::program_options)
+
+autotune_program(autotune main.cpp)
+target_link_libraries(autotune PRIVATE autotune_cli)
+add_dependencies(autotune autotune-compiler autotune-worker)

@@ -1,0 +1,110 @@
+#include <fmt/core.h>
+
+#include <iostream>
+#include <regex>
+
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/table.hpp"
+#include "emit/header.hpp"
+#include "space/reader.hpp"
+#include "trial/settings_json.hpp"
+#include "tuning/dry_run.hpp"
+
+namespace autotune {
+namespace {
+
+Device device_to_check_for(const Arguments& arguments) {
+  const std::string name = arguments.text("arch").value_or("sm_90");
+  std::smatch number;
+  if (!std::regex_match(name, number, std::regex(R"((?:sm_)?(\d{2,3}))"))) {
+    throw InputError(fmt::format("--arch takes an architecture such as sm_90, not '{}'", name));
+  }
+  return typical_device(std::stoi(number[1]));
+}
+
+Settings compiled_parameters(const Space& space, const Config& config) {
+  Settings settings;
+  for (size_t i = 0; i < config.size(); ++i) {
+    if (space.parameters[i].is_compiled)
+      settings.entries.emplace_back(space.parameters[i].name, space.value_of(i, config[i]));
+  }
+  return settings;
+}
+
+std::string programs_text(const Space& space, const std::vector<CheckedProgram>& programs) {
+  std::vector<std::vector<std::string>> rows(1);
+  for (const auto& [name, value] : compiled_parameters(space, programs.front().config).entries)
+    rows[0].push_back(name);
+  rows[0].insert(rows[0].end(), {"registers", "spill bytes", "shared bytes"});
+  std::string failures;
+  for (const CheckedProgram& program : programs) {
+    const Settings parameters = compiled_parameters(space, program.config);
+    if (program.status != Status::ok)
+      failures += fmt::format("  {}: {}: {}\n", to_text(parameters), name_of(program.status), program.cause);
+    for (const CompiledKernel& kernel : program.kernels) {
+      std::vector<std::string>& row = rows.emplace_back();
+      for (const auto& [name, value] : parameters.entries) row.push_back(to_text(value));
+      for (const int number : {kernel.registers, kernel.spill_bytes, kernel.shared_bytes})
+        row.push_back(std::to_string(number));
+    }
+  }
+  return format_table(rows) + failures;
+}
+
+/// Whole numbers print without a fraction, where they fit.
+OrderedJson json_count(double count) {
+  return count < 0x1p63 ? OrderedJson(static_cast<int64_t>(count)) : OrderedJson(count);
+}
+
+}  // namespace
+
+int check_command(const Arguments& arguments) {
+  const std::string compile = arguments.choice("compile", {"default", "all", "none"});
+  const Device device = device_to_check_for(arguments);
+  std::optional<EventLoop> loop;
+  std::optional<CompilePool> pool;
+  if (compile != "none")
+    pool.emplace(loop.emplace(), arguments.jobs(),
+                 CompileCache(default_cache_folder(), arguments.has("fresh")));
+  const std::vector<SpaceFile> files = read_spaces(arguments.operands);
+  check_emittable(files);
+
+  for (const SpaceFile& file : files) {
+    double combinations = 0;
+    double valid = 0;
+    size_t compiled = 0;
+    size_t failed = 0;
+    std::string listing;
+    for (const Space& space : file.instances) {
+      const DryRun dry_run(space, device);
+      combinations += dry_run.valid().combinations();
+      valid += dry_run.valid().count();
+      if (!pool) continue;
+      ProgressDisplay display(arguments.has("quiet"));
+      const std::vector<CheckedProgram> programs =
+          dry_run.compile(*loop, *pool, compile == "all", display.observer());
+      if (programs.empty()) continue;
+      compiled += programs.size();
+      failed += std::ranges::count_if(
+          programs, [](const CheckedProgram& program) { return program.status != Status::ok; });
+      listing += (space.instance.empty() ? "" : space.title() + "\n") + programs_text(space, programs);
+    }
+
+    OrderedJson json{
+        {"name", file.name}, {"combinations", json_count(combinations)}, {"valid", json_count(valid)}};
+    std::string line = fmt::format("{}: {:.0f} valid of {:.0f} combinations", file.name, valid, combinations);
+    if (compile == "all") {
+      json.update({{"compiled", compiled}, {"failed", failed}});
+      line += fmt::format("; compiled {} for sm_{}, of which {} failed", counted(compiled, "program"),
+                          device.architecture(), failed);
+    } else if (pool) {
+      line += fmt::format("; the default compiles for sm_{}", device.architecture());
+    }
+    std::cout << (arguments.has("json") ? json_text(json) : listing + line) << '\n' << std::flush;
+  }
+  return 0;
+}
+
+}  // namespace autotune

@@ -1,0 +1,30 @@
+#include "cli/publish.hpp"
+
+#include <optional>
+
+#include "cli/console.hpp"
+#include "emit/header.hpp"
+
+namespace autotune {
+
+bool publish(const fs::path& out, const Record* record) {
+  std::optional<FileLock> lock;
+  if (fs::is_directory(out)) lock.emplace(out);
+  std::vector<Record> records = read_records(out);
+  if (record != nullptr) {
+    std::erase_if(records, [&](const Record& other) {
+      return other.space == record->space && same_model(other.gpu, record->gpu);
+    });
+    records.push_back(*record);
+  }
+  const GeneratedCode code = generate_code(records);
+  if (record != nullptr) write_record(out, *record);
+  for (const std::string& warning : code.warnings) print_warning(warning);
+  return write_code(out, code);
+}
+
+std::string publication_line(const fs::path& out, bool changed) {
+  return (changed ? "Wrote " : "No change to ") + (out / "tuned_params.h").string() + "\n";
+}
+
+}  // namespace autotune

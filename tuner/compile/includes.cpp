@@ -1,0 +1,101 @@
+#include "compile/includes.hpp"
+
+#include <boost/algorithm/string/erase.hpp>
+#include <regex>
+#include <set>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
+
+namespace autotune {
+namespace {
+
+std::string read_without_carriage_returns(const fs::path& file) {
+  return boost::erase_all_copy(read_file(file), "\r");
+}
+
+fs::file_time_type time_of(const fs::path& file) {
+  std::error_code ignored;
+  return fs::last_write_time(file, ignored);
+}
+
+}  // namespace
+
+SourceFiles::SourceFiles(const std::vector<fs::path>& sources, std::vector<fs::path> include_dirs,
+                         const std::string& mentions)
+    : include_dirs_(std::move(include_dirs)) {
+  // NVRTC also looks beside the main file, wherever the directive stands.
+  for (const fs::path& source : sources) include_dirs_.push_back(fs::absolute(source).parent_path());
+  for (const fs::path& source : sources) add(source);
+  add_mentioned(mentions, fs::current_path());
+}
+
+void SourceFiles::add(const fs::path& file) {
+  static const std::regex directive(
+      R"re(#\s*(include|define)\s*(?:/\*.*\*/\s*)?(?:"([^"]+)"|<([^>]+)>|\w))re");
+  constexpr size_t longest_directive = 1000;  // std::regex recurses for each character
+
+  const fs::path folder = fs::canonical(fs::absolute(file).parent_path());
+  const fs::path path = folder / file.filename();
+  if (!times_.emplace(path, time_of(path)).second) return;
+  std::string text = read_without_carriage_returns(path);
+  hashes_[path] = hash_of(text);
+
+  boost::erase_all(text, "\\\n");
+  for (std::string_view line : lines_of(text)) {
+    if (line.find('#') == std::string::npos) continue;
+    line = line.substr(line.find('#'), longest_directive);
+    std::match_results<std::string_view::const_iterator> match;
+    if (!std::regex_search(line.begin(), line.end(), match, directive)) continue;
+    if (match[1] == "define") {
+      add_mentioned(line.substr(0, std::min(line.find("//"), line.find("/*"))), folder);
+    } else if (match[2].matched || match[3].matched) {
+      add_named(match[2].str() + match[3].str(), folder);
+    } else {
+      // `#include MACRO` may paste any name together.
+      add_mentioned(line, folder);
+      add_headers_in(folder);
+      for (const fs::path& include_dir : include_dirs_) add_headers_in(include_dir);
+    }
+  }
+}
+
+void SourceFiles::add_named(const std::string& name, const fs::path& beside) {
+  std::error_code ignored;
+  if (fs::is_regular_file(beside / name, ignored)) add(beside / name);
+  for (const fs::path& folder : include_dirs_) {
+    if (fs::is_regular_file(folder / name, ignored)) add(folder / name);
+  }
+}
+
+void SourceFiles::add_mentioned(std::string_view text, const fs::path& beside) {
+  static const std::regex file_name(R"re("([^"]+\.[a-zA-Z]+)"|([^\s"<>(),=]+\.[a-zA-Z]+))re");
+  using Matches = std::regex_iterator<std::string_view::const_iterator>;
+  if (text.find('.') == std::string::npos) return;
+  for (Matches match(text.begin(), text.end(), file_name), end; match != end; ++match) {
+    add_named((*match)[1].str() + (*match)[2].str(), beside);
+  }
+}
+
+void SourceFiles::add_headers_in(const fs::path& folder) {
+  static const std::set<fs::path> extensions{".h",  ".hh",  ".hpp", ".hxx", ".cuh",
+                                             ".cu", ".inc", ".inl", ".def"};
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    if (entry.is_regular_file(ignored) && extensions.contains(entry.path().extension())) add(entry.path());
+  }
+}
+
+void SourceFiles::check_unchanged() {
+  for (auto& [path, time] : times_) {
+    const fs::file_time_type now = time_of(path);
+    if (std::exchange(time, now) != now && hash_of(read_without_carriage_returns(path)) != hashes_.at(path)) {
+      throw InputError({path.string()},
+                       "was edited while variants were being compiled from it; run the command again");
+    }
+  }
+}
+
+}  // namespace autotune

@@ -1,0 +1,36 @@
+// Finds the files that a source may include, without a compiler: NVRTC cannot list them, and they may differ
+// from variant to variant. Conditions are ignored, so the answer errs on the side of too many.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+
+namespace autotune {
+
+/// The user's files that some code depends on, as they were when scanned. The toolkit's own are left out.
+class SourceFiles {
+ public:
+  /// `mentions` is other text that may name a file, such as options and macros' values.
+  SourceFiles(const std::vector<fs::path>& sources, std::vector<fs::path> include_dirs,
+              const std::string& mentions);
+
+  /// Hashes by absolute path. Line ends do not count.
+  const std::map<fs::path, std::string>& hashes() const { return hashes_; }
+  /// Throws InputError if a file has been edited since.
+  void check_unchanged();
+
+ private:
+  void add(const fs::path& file);
+  void add_named(const std::string& name, const fs::path& beside);
+  void add_mentioned(std::string_view text, const fs::path& beside);
+  void add_headers_in(const fs::path& folder);
+
+  std::vector<fs::path> include_dirs_;
+  std::map<fs::path, std::string> hashes_;
+  std::map<fs::path, fs::file_time_type> times_;
+};
+
+}  // namespace autotune

@@ -1,0 +1,209 @@
+#include "compile/pool.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "compile/diagnostics.hpp"
+#include "compile/protocol.hpp"
+
+namespace autotune {
+namespace {
+
+constexpr size_t programs_kept_in_memory = 4096;
+
+std::string key_of(const Program& program, const Toolkit& toolkit) {
+  const Unit& unit = program.unit;
+  return hash_of_all({AUTOTUNE_VERSION, toolkit.version, unit.name, unit.text, hash_of_all(unit.options),
+                      unit.includes_hash, hash_of_all(program.kernels)});
+}
+
+}  // namespace
+
+CompilePool::CompilePool(EventLoop& loop, int processes, CompileCache cache)
+    : loop_(loop), most_processes_(processes), cache_(std::move(cache)) {
+  start_process();
+}
+
+const Toolkit& CompilePool::toolkit() {
+  while (!toolkit_) loop_.wait();
+  return *toolkit_;
+}
+
+void CompilePool::cancel() {
+  processes_.remove_if([](const Process& process) { return !process.batch.empty(); });
+  wanted_.clear();
+  fixed_batches_.clear();
+  waiting_.clear();
+}
+
+void CompilePool::reset() {
+  cancel();
+  sizer_ = {};
+  guard_ = nullptr;
+}
+
+void CompilePool::request(const Program& program, Priority priority, Callback done) {
+  const std::string key = key_of(program, toolkit());
+  if (const auto recent = recent_.find(key); recent != recent_.end()) {
+    done(Result(recent->second));
+    return;
+  }
+  const auto [entry, is_new] = wanted_.try_emplace(key, Wanted{program, priority});
+  entry->second.callbacks.push_back(std::move(done));
+  if (!is_new) return;
+  if (std::optional<Compiled> cached = cache_.find(key)) {
+    finish(key, std::move(*cached));
+  } else if (priority == Priority::first) {
+    fixed_batches_.push_front({key});
+  } else {
+    waiting_.push_back(key);
+  }
+}
+
+void CompilePool::start_process() {
+  Process& process = processes_.emplace_back();
+  process.child = std::make_unique<Child>(
+      loop_, "autotune-compiler", std::vector<std::string>{},
+      Child::Handlers{[this, &process](const std::string& bytes) { on_message(process, bytes); },
+                      [this, &process](const Ending& ending) { on_end(process, ending); }});
+}
+
+void CompilePool::dispatch() {
+  size_t starting = 0;
+  for (Process& process : processes_) {
+    if (!process.has_started) ++starting;
+    if (!process.has_started || !process.batch.empty()) continue;
+    process.batch = take_batch();
+    if (process.batch.empty()) return;
+    Program together{wanted_.at(process.batch.front()).program.unit};
+    for (const std::string& key : process.batch) {
+      const std::vector<std::string>& kernels = wanted_.at(key).program.kernels;
+      together.kernels.insert(together.kernels.end(), kernels.begin(), kernels.end());
+    }
+    process.child->send(encode(together));
+    process.child->expect_message_within(time_limit(process.batch));
+    process.since_sent.restart();
+  }
+  const size_t needed = fixed_batches_.size() + waiting_.size() + (toolkit_ ? 0 : 1);
+  for (; starting < needed && processes_.size() < most_processes_; ++starting) start_process();
+}
+
+CompilePool::Batch CompilePool::take_batch() {
+  Batch batch;
+  if (!fixed_batches_.empty()) {
+    batch = std::move(fixed_batches_.front());
+    fixed_batches_.pop_front();
+    return batch;
+  }
+  const size_t size = sizer_.next(waiting_.size(), most_processes_);
+  // With macros as well as template arguments, programs of one unit need not be neighbours.
+  const size_t look_ahead = 16 * size;
+  for (size_t at = 0; at < std::min(waiting_.size(), look_ahead) && batch.size() < size;) {
+    if (batch.empty() || wanted_.at(waiting_[at]).program.unit == wanted_.at(batch.front()).program.unit) {
+      batch.push_back(waiting_[at]);
+      waiting_.erase(waiting_.begin() + static_cast<std::ptrdiff_t>(at));
+    } else {
+      ++at;
+    }
+  }
+  return batch;
+}
+
+double CompilePool::time_limit(const Batch& batch) const {
+  if (stated_limit_) return *stated_limit_;
+  if (wanted_.at(batch.front()).priority == Priority::first) return 600;
+  return std::max(30.0, 50 * slowest_first_seconds_);
+}
+
+void CompilePool::on_message(Process& process, const std::string& bytes) {
+  CompilerMessage message = decode_compiler_message(bytes);
+  const Batch batch = std::exchange(process.batch, {});
+  const double seconds = process.since_sent.seconds();
+  if (const auto* failure = std::get_if<CompilerFailure>(&message))
+    throw Error(failure->exit_status, failure->message);
+
+  if (const auto* toolkit = std::get_if<Toolkit>(&message)) {
+    toolkit_ = *toolkit;
+    process.has_started = true;
+    failed_starts_ = 0;
+    dispatch();
+    return;
+  }
+  busy_seconds_ += seconds;
+  if (guard_) guard_();
+  std::vector<Compiled> results;
+  if (auto* built = std::get_if<Built>(&message)) {
+    sizer_.observe(batch.size(), seconds);
+    if (wanted_.at(batch.front()).priority == Priority::first) {
+      slowest_first_seconds_ = std::max(slowest_first_seconds_, seconds);
+    }
+    const auto binary =
+        std::make_shared<const Binary>(Binary{hash_of(built->cubin), std::move(built->cubin)});
+    auto next = built->kernels.begin();
+    for (const std::string& key : batch) {
+      const auto first = std::exchange(next, next + std::ssize(wanted_.at(key).program.kernels));
+      results.push_back({.kernels = {first, next}, .binary = binary});
+    }
+  } else if (batch.size() == 1) {
+    results.push_back(rejection(std::get<Rejected>(message).log));
+  } else {
+    split(batch, 2);
+  }
+  dispatch();
+  programs_compiled_ += results.size();
+  for (size_t i = 0; i < results.size(); ++i) {
+    cache_.store(batch[i], results[i]);
+    finish(batch[i], std::move(results[i]));
+  }
+}
+
+void CompilePool::on_end(Process& process, const Ending& ending) {
+  const Batch batch = process.batch;
+  const std::string output = process.child->take_output();
+  if (!process.has_started && ++failed_starts_ > static_cast<int>(most_processes_) + 2) {
+    throw MachineError(fmt::format("the compiler {} at its start; is the CUDA toolkit installed?\n{}",
+                                   ending.text(), output));
+  }
+  processes_.remove_if([&](const Process& other) { return &other == &process; });
+
+  if (batch.size() > 1) {
+    split(batch, batch.size());
+  } else if (batch.size() == 1 && ending.timed_out) {
+    finish(batch[0],
+           {.status = Status::timeout,
+            .cause = fmt::format("compiling took over {:.0f} s; `measure.compile_timeout` sets the limit",
+                                 time_limit(batch))});
+  } else if (batch.size() == 1 && ++wanted_.at(batch[0]).compiler_deaths < 2) {
+    // Something else may have killed it, such as a want of memory.
+    fixed_batches_.push_back(batch);
+  } else if (batch.size() == 1) {
+    finish(batch[0],
+           {.status = Status::compile_error, .cause = "the compiler " + ending.text(), .log = output});
+  }
+  dispatch();
+}
+
+void CompilePool::split(const Batch& batch, size_t parts) {
+  const auto cut = [&](size_t part) {
+    return batch.begin() + static_cast<std::ptrdiff_t>(batch.size() * part / parts);
+  };
+  for (size_t part = 0; part < parts; ++part) fixed_batches_.emplace_back(cut(part), cut(part + 1));
+}
+
+void CompilePool::finish(const std::string& key, Compiled compiled) {
+  const Result result = std::make_shared<const Compiled>(std::move(compiled));
+  recent_[key] = result;
+  recent_order_.push_back(key);
+  if (recent_order_.size() > programs_kept_in_memory) {
+    recent_.erase(recent_order_.front());
+    recent_order_.pop_front();
+  }
+  const auto wanted = wanted_.extract(key);
+  for (const Callback& done : wanted.mapped().callbacks) done(result);
+}
+
+}  // namespace autotune

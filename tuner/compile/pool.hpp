@@ -1,0 +1,94 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <list>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "base/child.hpp"
+#include "base/stopwatch.hpp"
+#include "compile/batching.hpp"
+#include "compile/cache.hpp"
+#include "compile/program.hpp"
+
+namespace autotune {
+
+/// Compiles programs in child processes: each distinct one once, many to a batch, and through the cache.
+/// A program that fails, crashes the compiler or never ends costs its batch-mates only time.
+class CompilePool {
+ public:
+  using Result = std::shared_ptr<const Compiled>;
+  using Callback = std::function<void(const Result&)>;
+
+  CompilePool(EventLoop& loop, int processes, CompileCache cache);
+
+  /// Waits for the first process to start.
+  const Toolkit& toolkit();
+
+  /// Drops all requests, whose callbacks will not run.
+  void cancel();
+  /// Also forgets the guard, and what was learnt about the cost of compiling.
+  void reset();
+  /// Without a limit, a program may take a multiple of what the slowest of the first ones took.
+  void set_time_limit(std::optional<double> seconds) { stated_limit_ = seconds; }
+  /// `before_storing` runs when new code arrives, and throws if it must not be trusted.
+  void set_guard(std::function<void()> before_storing) { guard_ = std::move(before_storing); }
+
+  enum class Priority : uint8_t {
+    first,  ///< compiled alone and next, with a generous limit: the default and the reference
+    normal
+  };
+  /// `done` may run before this returns. Nothing is sent to a process before dispatch() or an event.
+  void request(const Program& program, Priority priority, Callback done);
+  void dispatch();
+
+  double busy_seconds() const { return busy_seconds_; }
+  size_t programs_compiled() const { return programs_compiled_; }
+
+ private:
+  struct Wanted {
+    Program program;
+    Priority priority;
+    std::vector<Callback> callbacks;
+    int compiler_deaths = 0;
+  };
+  using Batch = std::vector<std::string>;  ///< keys
+  struct Process {
+    std::unique_ptr<Child> child;
+    bool has_started = false;
+    Batch batch;
+    Stopwatch since_sent;
+  };
+
+  void start_process();
+  Batch take_batch();
+  double time_limit(const Batch& batch) const;
+  void on_message(Process& process, const std::string& bytes);
+  void on_end(Process& process, const Ending& ending);
+  void split(const Batch& batch, size_t parts);
+  void finish(const std::string& key, Compiled compiled);
+
+  EventLoop& loop_;
+  size_t most_processes_;
+  CompileCache cache_;
+  std::optional<Toolkit> toolkit_;
+  std::list<Process> processes_;
+  int failed_starts_ = 0;
+
+  std::map<std::string, Wanted> wanted_;
+  std::deque<Batch> fixed_batches_;  ///< go before `waiting_`, as they are
+  std::deque<std::string> waiting_;
+  std::map<std::string, Result> recent_;
+  std::deque<std::string> recent_order_;
+
+  BatchSizer sizer_;
+  std::optional<double> stated_limit_;
+  double slowest_first_seconds_ = 0;
+  std::function<void()> guard_;
+  double busy_seconds_ = 0;
+  size_t programs_compiled_ = 0;
+};
+
+}  // namespace autotune

@@ -1,0 +1,23 @@
+#include "compile/protocol.hpp"
+
+#include "base/message.hpp"
+
+namespace autotune {
+
+AUTOTUNE_MESSAGE(Unit, name, text, options, includes_hash)
+AUTOTUNE_MESSAGE(Program, unit, kernels)
+AUTOTUNE_MESSAGE(Toolkit, version, architectures)
+AUTOTUNE_MESSAGE(KernelParameter, bytes, kind)
+AUTOTUNE_MESSAGE(CompiledKernel, symbol, parameters, registers, spill_bytes, shared_bytes)
+AUTOTUNE_MESSAGE(Built, cubin, kernels)
+AUTOTUNE_MESSAGE(Rejected, log)
+AUTOTUNE_MESSAGE(CompilerFailure, exit_status, message)
+AUTOTUNE_MESSAGE(BuiltElsewhere, binary_hash, kernels)
+
+std::string encode(const CompilerMessage& message) { return encode_message(message); }
+
+CompilerMessage decode_compiler_message(std::string_view bytes) {
+  return decode_message<CompilerMessage>(bytes);
+}
+
+}  // namespace autotune

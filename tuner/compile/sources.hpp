@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "compile/includes.hpp"
+#include "compile/program.hpp"
+#include "space/space.hpp"
+
+namespace autotune {
+
+/// Writes a space's programs, for one architecture.
+class Sources {
+ public:
+  /// `space` must outlive the object.
+  Sources(const Space& space, Device device);
+
+  /// Has a kernel for each step.
+  Program variant(const Config& config) const;
+  /// Nothing unless the reference is a kernel of its own.
+  std::optional<Program> reference(const Config& default_config) const;
+  /// For an argument whose fill is generated.
+  Program fill(const Argument& argument) const;
+
+  SourceFiles& files() { return files_; }
+
+ private:
+  Unit unit_of(const fs::path& source, const Config& config) const;
+
+  const Space& space_;
+  Device device_;
+  SourceFiles files_;
+  std::string files_hash_;
+  std::string architecture_option_;
+  std::vector<std::string> options_;
+};
+
+/// Throws InputError unless the toolkit can compile for the device.
+void check_architecture(const Toolkit& toolkit, const Device& device);
+
+/// Why the kernel cannot take the step's arguments, or nothing.
+std::optional<std::string> signature_mismatch(const Space& space, const Step& step,
+                                              const CompiledKernel& kernel);
+
+/// Throws InputError if a program that the whole space rests on, such as "the default variant", did not
+/// compile or cannot take the arguments of its steps.
+void require_usable(const Space& space, std::span<const Step> steps, const Compiled& compiled,
+                    const std::string& what);
+
+}  // namespace autotune

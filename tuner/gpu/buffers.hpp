@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "gpu/memory.hpp"
+#include "gpu/modules.hpp"
+
+namespace autotune {
+
+/// What outputs hold before a checked launch. The first is a NaN in every floating type. The second is large
+/// and finite, for code that `fmax` or a comparison would shield from a NaN.
+inline constexpr std::array<uint64_t, 2> poisons{0xfff5fff5fff5fff5, 0x7b5a7b5a7b5a7b5a};
+
+/// A workload's buffers on the device, with guard zones, and the means to put them into a launch's starting
+/// state.
+class Buffers {
+ public:
+  Buffers(const Stream& stream, Modules& modules, const std::vector<Buffer>& descriptions);
+
+  const std::vector<Buffer>& descriptions() const { return descriptions_; }
+  const DeviceMemory& memory(size_t buffer) const { return memory_[buffer]; }
+  /// What an inout buffer starts from.
+  Bytes original(size_t buffer) const { return originals_[buffer]->data(); }
+  Elements elements(size_t buffer) const;
+  uint64_t guard_pattern(size_t buffer) const;
+
+  /// Paints the guard zones and fills the inputs. One draw always gives the same data.
+  void fill_inputs(uint64_t draw);
+  /// Gives the scratch buffers this launch's sizes and their fills, and binds its calls.
+  std::vector<BoundCall> admit(const Launch& launch);
+  void restore_inouts() const;
+  void poison_outputs(uint64_t poison) const;
+
+ private:
+  void fill(size_t buffer, Bytes target, uint64_t draw);
+
+  const Stream& stream_;
+  Modules& modules_;
+  const std::vector<Buffer>& descriptions_;
+  std::deque<DeviceMemory> memory_;
+  std::vector<std::optional<DeviceMemory>> originals_;
+};
+
+}  // namespace autotune

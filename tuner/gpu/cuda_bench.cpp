@@ -1,0 +1,112 @@
+#include "gpu/cuda_bench.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <utility>
+
+#include "gpu/sampler.hpp"
+
+namespace autotune {
+namespace {
+
+std::string out_of_memory(const Workload& workload, const Launch& launch) {
+  const auto mebibytes = [](double bytes) { return fmt::format("{:.0f} MiB", std::ceil(bytes / (1 << 20))); };
+  std::string sizes;
+  double total = 0;
+  for (size_t i = 0; i < workload.buffers.size(); ++i) {
+    const Buffer& buffer = workload.buffers[i];
+    const double bytes = static_cast<double>(launch.counts.at(i)) * traits_of(buffer.type).bytes;
+    const int copies = 1 + (buffer.is_result() ? 1 : 0) + (buffer.role == Role::inout ? 1 : 0);
+    total += bytes * copies;
+    sizes += fmt::format("{}'{}' {}", sizes.empty() ? "" : ", ", buffer.name, mebibytes(bytes));
+  }
+  size_t free = 0;
+  size_t capacity = 0;
+  DRIVER(cuMemGetInfo, &free, &capacity);
+  return fmt::format(
+      "the buffers do not fit the GPU: {}; with copies for checking that is {}, and {} of its {} are free",
+      sizes, mebibytes(total), mebibytes(static_cast<double>(free)),
+      mebibytes(static_cast<double>(capacity)));
+}
+
+}  // namespace
+
+CudaBench::CudaBench(int ordinal, const Hello& gpu)
+    : stream_(ordinal, gpu.device), timer_(stream_, gpu.device), watch_(stream_, gpu.card) {}
+
+void CudaBench::add(AddBinary binary) { modules_.add(binary.id, std::move(binary.cubin)); }
+
+void CudaBench::add(AddWorkload workload) { entries_[workload.id] = {std::move(workload.workload)}; }
+
+void CudaBench::forget(const std::string& id) {
+  entries_.erase(id);
+  modules_.forget(id);
+}
+
+Measured CudaBench::measure(const Measure& request, const Announce& announce) {
+  Entry& entry = entries_.at(request.workload);
+  while (true) {
+    bool is_set_up = false;
+    const auto failure = [&](Status status, const std::string& cause) {
+      return Outcome{.status = status, .cause = cause, .setup_failed = !is_set_up};
+    };
+    try {
+      try {
+        return {measure_on(entry, request, announce, is_set_up)};
+      } catch (const KernelFailure& error) {
+        recover(entry, request.launch);
+        return {failure(error.status(), error.what())};
+      }
+    } catch (const DriverError& error) {
+      if (error.is_kernel_fault()) {
+        return {failure(error.code() == CUDA_ERROR_LAUNCH_TIMEOUT ? Status::timeout : Status::crash,
+                        error.cause()),
+                true};
+      }
+      if (error.code() != CUDA_ERROR_OUT_OF_MEMORY) throw;
+      entry.problem.reset();
+      if (release_problems_but(entry)) continue;
+      Outcome outcome = failure(Status::over_limit, out_of_memory(entry.workload, request.launch));
+      outcome.out_of_memory = true;
+      return {outcome};
+    }
+  }
+}
+
+Outcome CudaBench::measure_on(Entry& entry, const Measure& request, const Announce& announce,
+                              bool& is_set_up) {
+  if (!entry.problem) {
+    const Stopwatch setting_up;
+    entry.problem = std::make_unique<Problem>(stream_, modules_, entry.workload);
+    entry.setup_seconds = setting_up.seconds();
+  }
+  is_set_up = true;
+  Outcome outcome = sample_variant(stream_, timer_, *entry.problem, request, announce);
+  if (request.sampling.timed) outcome.disturbance = watch_.current(request.sampling.probe);
+  outcome.setup_seconds = entry.setup_seconds;
+  for (const Expectation& expected : entry.problem->expectations())
+    outcome.unwritten.push_back(expected.unwritten);
+  return outcome;
+}
+
+bool CudaBench::release_problems_but(const Entry& kept) {
+  bool released = false;
+  for (auto& [id, entry] : entries_) {
+    if (&entry != &kept && std::exchange(entry.problem, nullptr)) released = true;
+  }
+  return released;
+}
+
+/// Undoes whatever a failed variant may have left for the next to be blamed for.
+void CudaBench::recover(Entry& entry, const Launch& launch) {
+  stream_.synchronize();
+  for (const KernelCall& call : launch.calls) modules_.unload(call.kernel.binary);
+  if (entry.problem) {
+    entry.problem->buffers().fill_inputs(0);
+  } else if (entry.workload.reference) {
+    for (const KernelCall& call : entry.workload.reference->calls) modules_.unload(call.kernel.binary);
+  }
+}
+
+}  // namespace autotune

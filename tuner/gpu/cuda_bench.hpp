@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "gpu/disturbance.hpp"
+#include "gpu/problem.hpp"
+#include "gpu/timer.hpp"
+#include "worker/bench.hpp"
+
+namespace autotune {
+
+/// The real bench. It needs a current context.
+class CudaBench : public Bench {
+ public:
+  CudaBench(int ordinal, const Hello& gpu);
+
+  void add(AddBinary binary) override;
+  void add(AddWorkload workload) override;
+  void forget(const std::string& id) override;
+  Measured measure(const Measure& request, const Announce& announce) override;
+
+ private:
+  struct Entry {
+    Workload workload;
+    std::unique_ptr<Problem> problem;  ///< made when needed, and dropped when memory is short
+    double setup_seconds = 0;
+  };
+
+  Outcome measure_on(Entry& entry, const Measure& request, const Announce& announce, bool& is_set_up);
+  bool release_problems_but(const Entry& kept);
+  void recover(Entry& entry, const Launch& launch);
+
+  Stream stream_;
+  Modules modules_;
+  Timer timer_;
+  DisturbanceWatch watch_;
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace autotune

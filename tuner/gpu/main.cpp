@@ -1,0 +1,19 @@
+// autotune-worker DEVICE: the only process that touches the GPU.
+#include <cstdlib>
+
+#include "gpu/cuda_bench.hpp"
+
+int main(int count, char** arguments) {
+  using namespace autotune;
+  const int ordinal = count > 1 ? std::atoi(arguments[1]) : 0;
+  // One stream needs one connection, and each costs time when the context is made.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 1);
+  // A launch that waits for its kernel would wait for ever behind a gate.
+  unsetenv("CUDA_LAUNCH_BLOCKING");
+  Hello gpu;
+  return serve([&] { return gpu = describe_gpu(ordinal); },
+               [&] {
+                 open_context(ordinal);
+                 return std::make_unique<CudaBench>(ordinal, gpu);
+               });
+}

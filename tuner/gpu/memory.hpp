@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+
+#include "gpu/driver.hpp"
+#include "gpu/kernel_arguments.hpp"
+
+namespace autotune {
+
+/// Device memory amid unmapped addresses. A stray access lands in the margins around `data`, or faults: it
+/// cannot reach another buffer, where it would get a later variant blamed.
+class DeviceMemory {
+ public:
+  DeviceMemory(int device, size_t bytes);
+  ~DeviceMemory() { release(); }
+  DeviceMemory(const DeviceMemory&) = delete;
+  DeviceMemory& operator=(const DeviceMemory&) = delete;
+
+  /// The contents are lost.
+  void resize(size_t bytes);
+
+  Bytes data() const { return {whole_.address + margin, bytes_}; }
+  /// The data with its margins.
+  Bytes whole() const { return whole_; }
+
+ private:
+  static constexpr size_t margin = size_t{64} << 10;
+
+  void release();
+
+  int device_;
+  size_t bytes_ = 0;
+  Bytes reserved_{};
+  Bytes whole_{};
+};
+
+/// Host memory that the GPU can read and write.
+template <class T>
+class PinnedMemory {
+ public:
+  explicit PinnedMemory(size_t count) : memory_(nullptr, DRIVER_FUNCTION(cuMemFreeHost)) {
+    void* memory = nullptr;
+    DRIVER(cuMemHostAlloc, &memory, count * sizeof(T), CU_MEMHOSTALLOC_DEVICEMAP);
+    memory_.reset(memory);
+    DRIVER(cuMemHostGetDevicePointer, &device_address_, memory, 0);
+  }
+
+  T* get() const { return static_cast<T*>(memory_.get()); }
+  CUdeviceptr device_address() const { return device_address_; }
+
+ private:
+  Owned<void*> memory_;
+  CUdeviceptr device_address_ = 0;
+};
+
+}  // namespace autotune

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gpu/stream.hpp"
+#include "trial/outcome.hpp"
+
+namespace autotune {
+
+/// Something that a user's kernel did wrong, while the context is still sound.
+class KernelFailure : public std::runtime_error {
+ public:
+  KernelFailure(Status status, const std::string& cause) : runtime_error(cause), status_(status) {}
+  Status status() const { return status_; }
+
+ private:
+  Status status_;
+};
+
+/// A call with its function loaded and its attributes set, so that queueing it is one driver call.
+class BoundCall {
+ public:
+  BoundCall(CUfunction function, const KernelCall& call, std::span<const uint64_t> buffers);
+  /// Throws KernelFailure if the driver refuses it.
+  void queue(const Stream& stream) const;
+
+ private:
+  std::string explain_refusal(const DriverError& error) const;
+
+  CUfunction function_;
+  Geometry geometry_;
+  std::vector<std::vector<uint8_t>> arguments_;
+};
+
+/// The users' cubins, loaded when first needed.
+class Modules {
+ public:
+  void add(const std::string& id, std::string cubin) { entries_[id].cubin = std::move(cubin); }
+  void forget(const std::string& id) { entries_.erase(id); }
+  /// The next use starts from the initial values of its `__device__` variables, which batch-mates share.
+  void unload(const std::string& id) { entries_.at(id).module.reset(); }
+
+  /// `buffers` are the addresses of the workload's buffers.
+  BoundCall bind(const KernelCall& call, std::span<const uint64_t> buffers);
+
+ private:
+  struct Entry {
+    std::string cubin;
+    Owned<CUmodule> module{nullptr, nullptr};
+  };
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace autotune

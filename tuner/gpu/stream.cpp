@@ -1,0 +1,52 @@
+#include "gpu/stream.hpp"
+
+#include <fstream>
+#include <vector>
+
+#include "embedded/helper_kernels.hpp"
+
+namespace autotune {
+
+Owned<CUmodule> load_module(const void* image) {
+  CUmodule module = nullptr;
+  DRIVER(cuModuleLoadData, &module, image);
+  return {module, DRIVER_FUNCTION(cuModuleUnload)};
+}
+
+Stream::Stream(int ordinal, const Device& device)
+    : ordinal_(ordinal),
+      resident_blocks_(device.sm_count * device.max_threads_per_sm / helper_block_size),
+      stream_(nullptr, DRIVER_FUNCTION(cuStreamDestroy)),
+      module_(load_module(embedded::helper_kernels.data())) {
+  CUstream stream = nullptr;
+  DRIVER(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING);
+  stream_.reset(stream);
+  // All are loaded now: loading one while the stream waits at a gate could deadlock.
+  for (const char* name : {"paint", "fill_random", "evict", "hash_bytes", "inspect_guards", "compare",
+                           "survey", "watch_clock"}) {
+    DRIVER(cuModuleGetFunction, &kernels_[name], module_.get(), name);
+  }
+}
+
+unsigned Stream::blocks_for(uint64_t items) const {
+  return static_cast<unsigned>(std::min(items / helper_block_size + 1, resident_blocks_));
+}
+
+void Stream::copy(Bytes to, Bytes from) const {
+  if (from.size > 0) DRIVER(cuMemcpyDtoDAsync, to.address, from.address, from.size, handle());
+}
+
+void Stream::upload(Bytes to, const FileData& file) const {
+  std::ifstream input(file.path, std::ios::binary);
+  input.seekg(file.offset);
+  std::vector<char> chunk(std::min(to.size, uint64_t{1} << 24));
+  for (uint64_t done = 0; done < to.size; done += chunk.size()) {
+    chunk.resize(std::min<uint64_t>(chunk.size(), to.size - done));
+    if (!input.read(chunk.data(), std::ssize(chunk)))
+      throw MachineError(file.path + " can no longer be read in full");
+    DRIVER(cuMemcpyHtoDAsync, to.address + done, chunk.data(), chunk.size(), handle());
+    synchronize();
+  }
+}
+
+}  // namespace autotune

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string>
+
+#include "gpu/driver.hpp"
+#include "gpu/kernel_arguments.hpp"
+
+namespace autotune {
+
+Owned<CUmodule> load_module(const void* image);
+
+/// The one stream on which the worker does everything, and the worker's own kernels to run on it.
+class Stream {
+ public:
+  Stream(int ordinal, const Device& device);
+
+  int ordinal() const { return ordinal_; }
+  CUstream handle() const { return stream_.get(); }
+  void synchronize() const { DRIVER(cuStreamSynchronize, handle()); }
+
+  /// Blocks of helper_block_size threads for a grid-stride loop over this many items.
+  unsigned blocks_for(uint64_t items) const;
+
+  /// Queues a kernel of kernels.cu. The arguments must have exactly its parameters' sizes.
+  template <class... Arguments>
+  void run(std::string_view kernel, uint64_t items, Arguments... arguments) const {
+    std::array<void*, sizeof...(arguments)> pointers{&arguments...};
+    DRIVER(cuLaunchKernel, kernels_.at(kernel), blocks_for(items), 1, 1, helper_block_size, 1, 1, 0, handle(),
+           pointers.data(), nullptr);
+  }
+
+  /// For a kernel that goes through `bytes` 16 at a time, four times over in each thread.
+  template <class... Arguments>
+  void run_over(std::string_view kernel, Bytes bytes, Arguments... arguments) const {
+    run(kernel, bytes.size / 64, bytes, arguments...);
+  }
+
+  void copy(Bytes to, Bytes from) const;
+  void upload(Bytes to, const FileData& file) const;
+
+ private:
+  int ordinal_;
+  uint64_t resident_blocks_;
+  Owned<CUstream> stream_;
+  Owned<CUmodule> module_;
+  std::map<std::string_view, CUfunction> kernels_;
+};
+
+}  // namespace autotune

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "gpu/memory.hpp"
+#include "gpu/stream.hpp"
+
+namespace autotune {
+
+/// Times launches between pairs of events.
+class Timer {
+ public:
+  Timer(const Stream& stream, const Device& device);
+
+  /// Holds the stream until it is destroyed. What is queued meanwhile then runs back to back, so that no
+  /// interval includes the time that the host took to queue it. The driver must have no reason to wait for
+  /// the stream meanwhile: queue little, and nothing that has not run before.
+  class Gate {
+   public:
+    explicit Gate(Timer& timer);
+    ~Gate();
+    Gate(const Gate&) = delete;
+    Gate& operator=(const Gate&) = delete;
+
+   private:
+    Timer& timer_;
+  };
+
+  void evict_l2() const;
+  /// Records events around what `queue` queues. Returns the most that the host can have added, in
+  /// microseconds, if there is no gate.
+  double time(const std::function<void()>& queue);
+  /// The intervals since the last call, in microseconds. The stream must be idle.
+  std::vector<double> take_samples();
+  void discard_samples() { events_used_ = 0; }
+
+ private:
+  CUevent next_event();
+
+  const Stream& stream_;
+  DeviceMemory zeros_;
+  PinnedMemory<uint32_t> gate_;
+  uint32_t gates_opened_ = 0;
+  std::vector<Owned<CUevent>> events_;
+  size_t events_used_ = 0;
+};
+
+}  // namespace autotune

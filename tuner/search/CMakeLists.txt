@@ -1,0 +1,1 @@
+autotune_library(search autotune_space)

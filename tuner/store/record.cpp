@@ -1,0 +1,160 @@
+#include "store/record.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "trial/settings_json.hpp"
+
+namespace autotune {
+namespace {
+
+// Each fields_of lists a struct's keys once, for reading and for writing.
+void fields_of(Winner& winner, const auto& field) {
+  field("size", winner.size);
+  field("parameters", winner.parameters);
+  field("time_us", winner.time_us);
+  field("error_us", winner.error_us);
+  field("default_time_us", winner.default_time_us);
+  field("output_hash", winner.output_hash);
+}
+
+void fields_of(Row& row, const auto& field) {
+  field("size", row.size);
+  field("parameters", row.parameters);
+  field("from", row.from);
+  field("below", row.below);
+  field("loss", row.loss);
+}
+
+void fields_of(InstanceRecord& instance, const auto& field) {
+  field("instance", instance.instance);
+  field("default", instance.default_parameters);
+  field("best", instance.best);
+  field("best_loss", instance.best_loss);
+  field("winners", instance.winners);
+  field("rows", instance.rows);
+}
+
+void fields_of(Fingerprint& fingerprint, const auto& field) {
+  field("files", fingerprint.files);
+  field("toolkit", fingerprint.toolkit);
+  field("driver", fingerprint.driver);
+}
+
+void fields_of(Device& device, const auto& field) {
+  field("name", device.name);
+  for (const DeviceLimit& limit : device_limits) field(std::string(limit.name), device.*limit.member);
+}
+
+void fields_of(Record& record, const auto& field) {
+  field("space", record.space);
+  field("gpu", record.gpu);
+  field("instances", record.instances);
+  field("fingerprint", record.fingerprint);
+  field("revision", record.revision);
+  field("space_file", record.space_file);
+}
+
+template <class T>
+concept HasFields = requires(T& value) { fields_of(value, 0); };
+
+}  // namespace
+
+template <HasFields T>
+static void to_json(OrderedJson& json, T value) {
+  fields_of(value, [&]<class Member>(const std::string& key, const Member& member) {
+    if constexpr (std::is_floating_point_v<Member>) {
+      json[key] = std::round(member * 1e4) / 1e4;
+    } else {
+      json[key] = member;
+    }
+  });
+}
+
+template <HasFields T>
+static void from_json(const OrderedJson& json, T& value) {
+  fields_of(value, [&](const std::string& key, auto& member) { json.at(key).get_to(member); });
+}
+
+namespace {
+
+Record read_record(const fs::path& path) {
+  const Location where{path.string()};
+  try {
+    const OrderedJson json = OrderedJson::parse(read_file(path));
+    if (const int format = json.at("format"); format > record_format) {
+      throw InputError(where,
+                       fmt::format("this record has format {}, from a newer autotune than this one, which "
+                                   "reads format {}; upgrade autotune",
+                                   format, record_format));
+    }
+    Record record = json;
+    record.definition = json_text(json.at("definition"));
+    return record;
+  } catch (const OrderedJson::exception& error) {
+    throw InputError(where,
+                     fmt::format("this record is damaged ({}); restore it from version control, or delete it "
+                                 "and tune again",
+                                 error.what()));
+  }
+}
+
+/// The GPU's name, with more of its hardware added for as long as another model has taken the place.
+fs::path record_path(const fs::path& out, const Record& record) {
+  const std::string name = gpu_identifier(record.gpu.name);
+  const std::string with_size = fmt::format("{}_{}sm", name, record.gpu.sm_count);
+  std::vector<fs::path> free;
+  for (const std::string& folder :
+       {name, with_size, fmt::format("{}_sm{}", with_size, record.gpu.architecture())}) {
+    fs::path path = out / "records" / folder / (record.space + ".json");
+    if (!fs::exists(path)) {
+      free.push_back(path);
+    } else if (same_model(read_record(path).gpu, record.gpu)) {
+      return path;
+    }
+  }
+  return free.at(0);
+}
+
+}  // namespace
+
+std::vector<Record> read_records(const fs::path& out) {
+  std::vector<Record> records;
+  if (!fs::is_directory(out / "records")) return records;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(out / "records")) {
+    const fs::path& path = entry.path();
+    if (path.extension() == ".json" && !path.filename().string().starts_with('.'))
+      records.push_back(read_record(path));
+  }
+  std::ranges::sort(records, {}, [](const Record& record) {
+    return std::tuple(record.space, record.gpu.name, record.gpu.sm_count, record.gpu.architecture());
+  });
+  return records;
+}
+
+bool same_model(const Device& a, const Device& b) {
+  return a.name == b.name && a.sm_count == b.sm_count && a.architecture() == b.architecture();
+}
+
+const InstanceRecord* Record::find_instance(const std::string& instance) const {
+  const auto found = std::ranges::find(instances, instance, &InstanceRecord::instance);
+  return found == instances.end() ? nullptr : &*found;
+}
+
+const Record* find_record(const std::vector<Record>& records, const std::string& space, const Device& gpu) {
+  const auto found = std::ranges::find_if(
+      records, [&](const Record& record) { return record.space == space && same_model(record.gpu, gpu); });
+  return found == records.end() ? nullptr : &*found;
+}
+
+bool write_record(const fs::path& out, const Record& record) {
+  OrderedJson json{{"format", record_format}};
+  json.update(OrderedJson(record));
+  json["definition"] = OrderedJson::parse(record.definition);
+  return write_file(record_path(out, record), json_text(json, 2) + "\n");
+}
+
+}  // namespace autotune

@@ -1,0 +1,68 @@
+#include "store/sqlite.hpp"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include "base/error.hpp"
+#include "base/overloaded.hpp"
+
+namespace autotune {
+
+Database::Database(const fs::path& path) : path_(path), handle_(nullptr, sqlite3_close_v2) {
+  sqlite3* opened = nullptr;
+  // An absolute path, so that no folder's name is taken for a "file:" URI.
+  const int code = sqlite3_open(fs::absolute(path).c_str(), &opened);
+  handle_.reset(opened);
+  check(code);
+  sqlite3_busy_timeout(opened, 30'000);
+}
+
+void Database::execute(const std::string& sql) {
+  check(sqlite3_exec(handle_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+int Database::check(int code) const {
+  if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return code;
+  const std::string cause = sqlite3_errmsg(handle_.get());
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
+    throw InputError({path_.string()}, cause + "; delete the file to measure anew, which leaves the records as they are");
+  }
+  throw MachineError(fmt::format("{}: {}; see that the disk has room and is writable, then the same command resumes",
+                                 path_.string(), cause));
+}
+
+Statement::Statement(Database& database, const std::string& sql)
+    : database_(database), handle_(nullptr, sqlite3_finalize) {
+  sqlite3_stmt* prepared = nullptr;
+  database.check(sqlite3_prepare_v2(database.handle_.get(), sql.c_str(), -1, &prepared, nullptr));
+  handle_.reset(prepared);
+}
+
+Statement& Statement::with(const std::vector<Cell>& values) {
+  sqlite3_stmt* statement = handle_.get();
+  sqlite3_reset(statement);
+  int index = 0;
+  const Overloaded bind{
+      [&](std::nullptr_t) { return sqlite3_bind_null(statement, index); },
+      [&](int64_t value) { return sqlite3_bind_int64(statement, index, value); },
+      [&](double value) { return sqlite3_bind_double(statement, index, value); },
+      [&](const std::string& value) { return sqlite3_bind_text(statement, index, value.c_str(), -1, SQLITE_TRANSIENT); }};
+  for (const Cell& value : values) {
+    ++index;
+    database_.check(std::visit(bind, value));
+  }
+  return *this;
+}
+
+bool Statement::step() { return database_.check(sqlite3_step(handle_.get())) == SQLITE_ROW; }
+
+int64_t Statement::integer(int column) const { return sqlite3_column_int64(handle_.get(), column); }
+
+double Statement::real(int column) const { return sqlite3_column_double(handle_.get(), column); }
+
+std::string Statement::text(int column) const {
+  const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(handle_.get(), column));
+  return text == nullptr ? "" : text;
+}
+
+}  // namespace autotune

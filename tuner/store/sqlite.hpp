@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/files.hpp"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace autotune {
+
+/// An SQLite connection. Failures throw an Error that names the file.
+class Database {
+ public:
+  explicit Database(const fs::path& path);
+  /// Runs statements that take no values.
+  void execute(const std::string& sql);
+
+ private:
+  friend class Statement;
+  int check(int code) const;
+
+  fs::path path_;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+};
+
+class Statement {
+ public:
+  using Cell = std::variant<std::nullptr_t, int64_t, double, std::string>;
+
+  Statement(Database& database, const std::string& sql);
+  /// Starts over, with these values for the placeholders.
+  Statement& with(const std::vector<Cell>& values);
+  /// Runs up to the next row, and returns whether there is one.
+  bool step();
+
+  int64_t integer(int column) const;
+  double real(int column) const;
+  std::string text(int column) const;
+
+ private:
+  Database& database_;
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+};
+
+}  // namespace autotune

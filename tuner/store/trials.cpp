@@ -1,0 +1,149 @@
+#include "store/trials.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
+#include "trial/settings_json.hpp"
+
+namespace autotune {
+namespace {
+
+constexpr std::string_view trials_schema = R"(
+  CREATE TABLE IF NOT EXISTS studies (
+    id INTEGER PRIMARY KEY,
+    space TEXT NOT NULL,
+    instance TEXT NOT NULL,
+    gpu TEXT NOT NULL,
+    key TEXT NOT NULL,
+    variants_when_finished INTEGER NOT NULL DEFAULT 0,
+    started TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now')));
+  CREATE TABLE IF NOT EXISTS trials (
+    study INTEGER NOT NULL REFERENCES studies,
+    parameters TEXT NOT NULL,
+    size TEXT NOT NULL,
+    status TEXT NOT NULL,
+    cause TEXT NOT NULL,
+    failed_at TEXT,
+    time_us REAL NOT NULL,
+    error_us REAL NOT NULL,
+    samples INTEGER NOT NULL,
+    disturbed INTEGER NOT NULL,
+    PRIMARY KEY (study, parameters, size)) WITHOUT ROWID;
+)";
+
+/// 0 for a file that has no tables yet.
+int64_t format_of(Database& database, const fs::path& path) {
+  Statement query(database, "PRAGMA user_version");
+  query.step();
+  const int64_t format = query.integer(0);
+  if (format <= trials_format) return format;
+  throw InputError({path.string()},
+                   fmt::format("these trials have format {}, from a newer autotune than this one, "
+                               "which reads format {}; upgrade autotune",
+                               format, trials_format));
+}
+
+Database open_for_writing(const fs::path& path) {
+  Database database(path);
+  if (format_of(database, path) == 0) {
+    // Syncs would be a large share of a short first run, and an empty file has nothing to lose.
+    database.execute(
+        fmt::format("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {} "
+                    "PRAGMA user_version = {}; COMMIT",
+                    trials_schema, trials_format));
+  }
+  database.execute("PRAGMA synchronous = NORMAL");
+  return database;
+}
+
+int64_t open_study(Database& database, const Study& study, bool fresh) {
+  const std::vector<Statement::Cell> identity{study.space, study.instance, study.gpu, study.key};
+  Statement latest(
+      database, "SELECT id FROM studies WHERE (space, instance, gpu, key) = (?, ?, ?, ?) ORDER BY id DESC");
+  if (fresh || !latest.with(identity).step()) {
+    Statement(database, "INSERT INTO studies (space, instance, gpu, key) VALUES (?, ?, ?, ?)")
+        .with(identity)
+        .step();
+    latest.with(identity).step();
+  }
+  return latest.integer(0);
+}
+
+void visit_study(Database& database, int64_t study, const std::function<void(Trial&&)>& visit) {
+  Statement row(database,
+                "SELECT parameters, size, status, cause, failed_at, time_us, error_us, samples, disturbed "
+                "FROM trials WHERE study = ?");
+  for (row.with({study}); row.step();) {
+    Verdict verdict{
+        .status = static_cast<Status>(std::ranges::find(status_names, row.text(2)) - status_names.begin()),
+        .cause = row.text(3),
+        .time = {row.real(5), row.real(6), static_cast<int>(row.integer(7))},
+        .disturbed = row.integer(8) != 0};
+    if (const std::string size = row.text(4); !size.empty())
+      verdict.failed_at = OrderedJson::parse(size).get<Settings>();
+    visit({OrderedJson::parse(row.text(0)), OrderedJson::parse(row.text(1)), std::move(verdict)});
+  }
+}
+
+}  // namespace
+
+fs::path trials_folder(const fs::path& out) {
+  write_file(out / "trials/.gitignore", "*\n", Durability::cache);
+  return out / "trials";
+}
+
+TrialLog::TrialLog(const fs::path& out, const std::string& card, const Study& study, bool fresh)
+    : database_(open_for_writing(trials_folder(out) / (card + ".sqlite"))),
+      study_(open_study(database_, study, fresh)),
+      insert_(database_, "INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)") {}
+
+std::vector<Trial> TrialLog::stored() {
+  std::vector<Trial> trials;
+  visit_study(database_, study_, [&](Trial&& trial) { trials.push_back(std::move(trial)); });
+  return trials;
+}
+
+void TrialLog::put(const Trial& trial) {
+  const Verdict& verdict = trial.verdict;
+  const Statement::Cell failed_at =
+      verdict.failed_at ? Statement::Cell(json_text(*verdict.failed_at)) : nullptr;
+  insert_
+      .with({study_, json_text(trial.parameters), json_text(trial.size), std::string(name_of(verdict.status)),
+             verdict.cause, failed_at, verdict.time.time_us, verdict.time.error_us,
+             int64_t{verdict.time.samples}, int64_t{verdict.disturbed ? 1 : 0}})
+      .step();
+}
+
+size_t TrialLog::variants_when_finished() {
+  Statement query(database_, "SELECT variants_when_finished FROM studies WHERE id = ?");
+  query.with({study_}).step();
+  return query.integer(0);
+}
+
+void TrialLog::finish(size_t variants) {
+  Statement(database_, "UPDATE studies SET variants_when_finished = ? WHERE id = ?")
+      .with({static_cast<int64_t>(variants), study_})
+      .step();
+}
+
+void for_each_trial(const fs::path& out, const std::string& space,
+                    const std::function<void(const Study&, const Trial&)>& visit) {
+  if (!fs::is_directory(out / "trials")) return;
+  const std::set<fs::path> files(fs::directory_iterator(out / "trials"), {});
+  for (const fs::path& path : files) {
+    if (path.extension() != ".sqlite") continue;
+    Database database(path);
+    if (format_of(database, path) == 0) continue;
+    Statement row(database,
+                  "SELECT id, instance, gpu, key, started FROM studies WHERE space = ? ORDER BY id");
+    for (row.with({space}); row.step();) {
+      const Study study{space, row.text(1), row.text(2), row.text(3), row.text(4)};
+      visit_study(database, row.integer(0), [&](const Trial& trial) { visit(study, trial); });
+    }
+  }
+}
+
+}  // namespace autotune

@@ -1,0 +1,52 @@
+// Every trial, in out/trials/<card>.sqlite. A file to a card, so that none has writers on two machines, and
+// so that a container finds its trials again whatever its host is called.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "store/sqlite.hpp"
+#include "trial/trial.hpp"
+
+namespace autotune {
+
+inline constexpr int trials_format = 1;
+
+/// Trials that may stand in for each other, because all that they depend on was the same.
+struct Study {
+  std::string space;
+  std::string instance;
+  std::string gpu;
+  std::string key;      ///< a hash of all that they depend on
+  std::string started;  ///< UTC; set by the store
+};
+
+/// Creates the folder, which git is told to ignore.
+fs::path trials_folder(const fs::path& out);
+
+/// Writes one study's trials. Each is safe from the death of this process once put() returns.
+class TrialLog {
+ public:
+  /// Continues the latest study with this key, unless there is none or `fresh` is set.
+  TrialLog(const fs::path& out, const std::string& card, const Study& study, bool fresh);
+
+  std::vector<Trial> stored();
+  /// Replaces any earlier trial of this variant and size.
+  void put(const Trial& trial);
+
+  /// How many variants were known when a run last finished. Any more are the work of an interrupted run.
+  size_t variants_when_finished();
+  void finish(size_t variants);
+
+ private:
+  Database database_;
+  int64_t study_;
+  Statement insert_;
+};
+
+/// Visits every trial of a space on every card, oldest study first within a card.
+void for_each_trial(const fs::path& out, const std::string& space,
+                    const std::function<void(const Study&, const Trial&)>& visit);
+
+}  // namespace autotune

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace autotune {
+
+enum class Status : uint8_t { ok, compile_error, over_limit, wrong_result, out_of_bounds, crash, timeout };
+
+inline constexpr std::array<std::string_view, 7> status_names{
+    "ok", "compile_error", "over_limit", "wrong_result", "out_of_bounds", "crash", "timeout"};
+
+constexpr std::string_view name_of(Status status) { return status_names.at(static_cast<size_t>(status)); }
+
+/// Whether this status at one size rules a variant out at all sizes. A limit holds only where it is met,
+/// since the launcher checks limits too.
+constexpr bool disqualifies(Status status) { return status != Status::ok && status != Status::over_limit; }
+
+/// How to measure a variant. Its first launch is checked and warms it up. Timed launches follow, of which the
+/// last is checked too, since it starts from the scratch buffers that the others left.
+struct Sampling {
+  int samples = 0;
+  double budget_us = 0;   ///< if set, fewer samples are taken when they would need longer, but at least two
+  double give_up_us = 0;  ///< if set and the first launch takes longer, its time is the only sample
+  bool check_every_launch = false;
+  bool timed = true;   ///< otherwise there are no gates, evictions or probes, and the samples are only rough
+  bool probe = false;  ///< look for a disturbance now, whenever the last look was
+};
+
+/// What became of one variant at one size.
+struct Outcome {
+  Status status = Status::ok;
+  std::string cause;  ///< one line
+  /// The status is not the variant's: the buffers could not be set up, or the reference failed.
+  bool setup_failed = false;
+  bool out_of_memory = false;
+  std::vector<double> samples_us;
+  std::string output_hash;  ///< with check_every_launch, if the first and last launch gave the same bits
+  std::string disturbance;  ///< why the samples cannot be trusted, if so
+  std::vector<int64_t> unwritten;  ///< for each buffer, the elements that the reference leaves alone
+  double setup_seconds = 0;
+};
+
+}  // namespace autotune

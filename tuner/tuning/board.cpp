@@ -1,0 +1,74 @@
+#include "tuning/board.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "space/valid_set.hpp"
+
+namespace autotune {
+
+std::optional<size_t> Board::Card::telling_size() const {
+  const auto weight = [](const std::optional<Verdict>& verdict) {
+    if (!verdict) return 0;
+    if (disqualifies(verdict->status)) return 3;
+    return verdict->status == Status::ok ? 2 : 1;
+  };
+  const auto telling = std::ranges::max_element(verdicts, {}, weight);
+  return *telling ? std::optional<size_t>(telling - verdicts.begin()) : std::nullopt;
+}
+
+bool Board::Card::is_disqualified() const {
+  return std::ranges::any_of(verdicts,
+                             [](const auto& verdict) { return verdict && disqualifies(verdict->status); });
+}
+
+std::vector<size_t> Board::Card::missing_sizes() const {
+  std::vector<size_t> missing;
+  if (is_disqualified()) return missing;
+  for (size_t size = 0; size < verdicts.size(); ++size) {
+    if (is_valid[size] && !verdicts[size]) missing.push_back(size);
+  }
+  return missing;
+}
+
+bool Board::Card::is_sound_at(size_t size) const {
+  return verdicts[size] && verdicts[size]->status == Status::ok && !is_disqualified() &&
+         missing_sizes().empty();
+}
+
+Observation Board::Card::observation() const {
+  Observation observation{.times_us = std::vector<std::optional<double>>(verdicts.size())};
+  for (size_t size = 0; size < verdicts.size(); ++size) {
+    if (!is_valid[size]) continue;
+    observation.times_us[size] =
+        is_sound_at(size) ? verdicts[size]->time.time_us : std::numeric_limits<double>::infinity();
+  }
+  return observation;
+}
+
+Board::Card& Board::writable_card(const Config& config) {
+  const auto [entry, is_new] = cards_.try_emplace(config);
+  Card& card = entry->second;
+  if (is_new) {
+    for (const Size& size : space_.sizes) card.is_valid.push_back(is_valid_at(space_, config, size, device_));
+    card.verdicts.resize(space_.sizes.size());
+  }
+  return card;
+}
+
+std::vector<Standing> Board::ranking(size_t size) const {
+  std::vector<Standing> standings;
+  for (const auto& [config, card] : cards_) {
+    if (card.is_sound_at(size)) standings.push_back({config, card.verdicts[size]->time});
+  }
+  std::ranges::stable_sort(standings, {}, [](const Standing& standing) { return standing.time.time_us; });
+  return standings;
+}
+
+size_t Board::variants_tried() const {
+  return std::ranges::count_if(cards_, [](const auto& entry) {
+    return entry.second.telling_size() && entry.second.missing_sizes().empty();
+  });
+}
+
+}  // namespace autotune

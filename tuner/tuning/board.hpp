@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "search/strategy.hpp"
+#include "trial/trial.hpp"
+
+namespace autotune {
+
+struct Standing {
+  Config config;
+  Estimate time;
+};
+
+/// What is known of each variant at each tuned size. Sizes are indices into Space::sizes.
+class Board {
+ public:
+  struct Card {
+    std::vector<bool> is_valid;
+    std::vector<std::optional<Verdict>> verdicts;
+
+    /// The size whose verdict stands for the variant as a whole: a failure that disqualifies it, or else a
+    /// success.
+    std::optional<size_t> telling_size() const;
+    bool is_disqualified() const;
+    /// The sizes at which it has yet to be measured. None if it is disqualified.
+    std::vector<size_t> missing_sizes() const;
+    /// Whether it may win at this size: it is right here, and wherever else it runs.
+    bool is_sound_at(size_t size) const;
+    Observation observation() const;
+  };
+
+  Board(const Space& space, Device device) : space_(space), device_(std::move(device)) {}
+
+  /// Starts one if the variant has none.
+  const Card& card(const Config& config) { return writable_card(config); }
+  const std::map<Config, Card>& cards() const { return cards_; }
+  void put(const Config& config, size_t size, const Verdict& verdict) {
+    writable_card(config).verdicts[size] = verdict;
+  }
+
+  /// The variants that are sound at this size, fastest first.
+  std::vector<Standing> ranking(size_t size) const;
+  /// How many variants are fully known.
+  size_t variants_tried() const;
+
+ private:
+  Card& writable_card(const Config& config);
+
+  const Space& space_;
+  Device device_;
+  std::map<Config, Card> cards_;
+};
+
+}  // namespace autotune

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "space/space.hpp"
+
+namespace autotune {
+
+/// The sizes that one row serves: `from` <= size < `below` in each dimension, where given.
+struct Box {
+  std::vector<std::optional<int64_t>> from;
+  std::vector<std::optional<int64_t>> below;
+};
+
+struct Duel {
+  Size size;        ///< where it took place
+  bool lower_wins;  ///< the row of the smaller tuned size
+};
+
+/// Compares the rows of two tuned sizes at or near a size between them. Nothing for a tie, or if it cannot be
+/// done.
+using Referee = std::function<std::optional<Duel>(size_t lower, size_t upper, const Size& between)>;
+
+/// A box around each tuned size. Together they cover all sizes once. Where neighbours have different rows,
+/// the referee is asked until the point at which one overtakes the other is known well enough.
+std::vector<Box> place_boundaries(const std::vector<Size>& sizes, const std::vector<Config>& rows,
+                                  const Referee& referee);
+
+}  // namespace autotune

@@ -1,0 +1,79 @@
+#include "tuning/campaign.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "space/valid_set.hpp"
+#include "tuning/fingerprint.hpp"
+
+namespace autotune {
+
+Campaign::Campaign(Rig& rig, const Space& tuned, const std::string& definition, const fs::path& out,
+                   bool fresh, const Observer& observer)
+    : space(tuned),
+      device(rig.gpu.hello().device),
+      default_config(autotune::default_config(space, device)),
+      lab(rig, space, default_config),
+      fingerprint(
+          fingerprint_of(space, lab.workshop().sources().files(), rig.compilers.toolkit(), rig.gpu.hello())),
+      valid_variants(ValidSet(space, device).count_if_quick()),
+      board(space, device),
+      log(out, rig.gpu.hello().card,
+          {space.name, space.instance, gpu_identifier(device.name),
+           study_key(space, definition, default_config, device, fingerprint)},
+          fresh),
+      progress{.title = space.title()},
+      rig_(rig),
+      observer_(observer) {
+  for (const Trial& trial : log.stored()) {
+    const std::optional<Config> config = space.find_config(trial.parameters);
+    const std::optional<Size> size = space.find_size(trial.size);
+    if (!config || !size || trial.verdict.disturbed || index_of(*size) == space.sizes.size()) continue;
+    board.put(*config, index_of(*size), trial.verdict);
+  }
+}
+
+void Campaign::enter(const Config& config, size_t size, const Verdict& verdict) {
+  log.put({space.describe(config), space.describe_size(space.sizes[size]), verdict});
+  board.put(config, size, verdict);
+}
+
+size_t Campaign::index_of(const Size& tuned_size) const {
+  return std::ranges::find(space.sizes, tuned_size) - space.sizes.begin();
+}
+
+std::vector<Result> Campaign::poll() {
+  observer_.progress(progress);
+  std::vector<Result> results = lab.poll();
+  for (const Result& result : results) {
+    if (result.outcome && result.outcome->setup_failed && index_of(result.size) < space.sizes.size()) {
+      throw_setup_failure(space, result.size, *result.outcome);
+    }
+  }
+  return results;
+}
+
+std::vector<Result> Campaign::run(const std::vector<Experiment>& experiments) {
+  for (const Experiment& experiment : experiments) lab.submit(experiment);
+  std::vector<Result> results;
+  while (lab.outstanding() > 0) std::ranges::move(poll(), std::back_inserter(results));
+  return results;
+}
+
+void Campaign::pause(double seconds) {
+  for (const Stopwatch paused; paused.seconds() < seconds;) rig_.loop.wait();
+}
+
+void Campaign::warn(const std::string& message) {
+  if (warnings_.insert(message).second) observer_.warn(fmt::format("{}: {}", space.title(), message));
+}
+
+Verdict verdict_of(const Outcome& outcome) {
+  return {.status = outcome.status,
+          .cause = outcome.cause,
+          .time = estimate(outcome.samples_us),
+          .disturbed = !outcome.disturbance.empty()};
+}
+
+}  // namespace autotune

@@ -1,0 +1,78 @@
+#include "tuning/dry_run.hpp"
+
+#include <cmath>
+#include <deque>
+#include <set>
+
+#include "base/hash.hpp"
+#include "space/resolve.hpp"
+#include "tuning/explain.hpp"
+#include "tuning/workshop.hpp"
+
+namespace autotune {
+
+DryRun::DryRun(const Space& space, const Device& device)
+    : space_(space), device_(device), default_(default_config(space, device)), valid_(space, device) {
+  for (const Size& size : space.sizes) {
+    require_launchable_reference(space, resolve_workload(space, default_, size, device), size, device);
+  }
+  // Every variant where that takes some milliseconds. Elsewhere, each value of each parameter beside the
+  // default's others.
+  constexpr double most_evaluations = 20'000;
+  if (valid_.count_if_quick().value_or(HUGE_VAL) * static_cast<double>(space.sizes.size()) <=
+      most_evaluations) {
+    valid_.for_each([&](const Config& config) {
+      evaluate(config);
+      return true;
+    });
+    return;
+  }
+  for (size_t i = 0; i < default_.size(); ++i) {
+    Config config = default_;
+    for (const int64_t value : space.parameters[i].values) {
+      config[i] = value;
+      evaluate(config);
+    }
+  }
+}
+
+void DryRun::evaluate(const Config& config) const {
+  for (const Size& size : space_.sizes) {
+    if (is_valid_at(space_, config, size, device_)) resolve_launch(space_, config, size, device_);
+  }
+}
+
+std::vector<CheckedProgram> DryRun::compile(EventLoop& loop, CompilePool& pool, bool all,
+                                            const Observer& observer) const {
+  constexpr size_t most_outstanding = 4096;
+  std::deque<CheckedProgram> programs;
+  Progress progress{.title = space_.title(), .phase = "compiling"};
+  Workshop workshop(loop, pool, space_, device_, default_);
+  workshop.require_foundations();
+  if (!all) return {};
+
+  std::set<std::string> seen;
+  valid_.for_each([&](const Config& config) {
+    const Program program = workshop.sources().variant(config);
+    if (seen.insert(hash_of(program.unit.text + hash_of_all(program.kernels))).second)
+      programs.push_back({config});
+    return true;
+  });
+  progress.total = static_cast<double>(programs.size());
+  size_t done = 0;
+  for (size_t requested = 0; done < programs.size(); loop.wait(done < requested ? 0.1 : 0)) {
+    for (; requested < programs.size() && requested - done < most_outstanding; ++requested) {
+      CheckedProgram& program = programs[requested];
+      workshop.request(program.config, [&program, &done](const CompilePool::Result& code) {
+        program = {program.config, code->status, code->cause, code->kernels};
+        ++done;
+      });
+    }
+    workshop.dispatch();
+    progress.done = static_cast<double>(done);
+    observer.progress(progress);
+  }
+  return {programs.begin(), programs.end()};
+}
+
+}  // namespace autotune

@@ -1,0 +1,68 @@
+#include "tuning/explain.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "space/resolve.hpp"
+
+namespace autotune {
+namespace {
+
+const Location& reference_place(const Space& space) {
+  return space.reference ? space.reference->step.where : space.steps.front().where;
+}
+
+}  // namespace
+
+std::string at_size(const Settings& size) { return size.entries.empty() ? "" : " at " + to_text(size); }
+
+std::string reproduction(const fs::path& space_file, const std::string& instance, const Settings& parameters,
+                         const Settings& size) {
+  std::string command = "autotune run " + shell_quote(space_file.string());
+  if (!instance.empty()) command += " --instance " + instance;
+  for (const Settings* settings : {&parameters, &size}) {
+    for (const auto& [name, value] : settings->entries)
+      command += " --set " + shell_quote(name + "=" + to_text(value));
+  }
+  return command;
+}
+
+std::string reference_title(const Space& space) {
+  return space.reference ? "the reference" : "the default variant, which serves as the reference,";
+}
+
+void require_launchable_reference(const Space& space, const Workload& workload, const Size& size,
+                                  const Device& device) {
+  if (!workload.reference) return;
+  for (const KernelCall& call : workload.reference->calls) {
+    if (const auto limit = exceeded_limit(call.geometry, device)) {
+      throw InputError(reference_place(space),
+                       fmt::format("{} cannot be launched{}: {}; change its `launch`", reference_title(space),
+                                   at_size(space.describe_size(size)), *limit));
+    }
+  }
+}
+
+void throw_setup_failure(const Space& space, const Size& size, const Outcome& outcome) {
+  const std::string where = at_size(space.describe_size(size));
+  if (outcome.out_of_memory) {
+    throw MachineError(fmt::format("{}{}: {}; tune smaller sizes, or on a GPU with more memory",
+                                   space.title(), where, outcome.cause));
+  }
+  std::string advice;
+  if (outcome.status == Status::crash || outcome.status == Status::out_of_bounds) {
+    advice = "; check the buffers' counts against what it touches, and the order of the arguments";
+    if (std::ranges::any_of(space.arguments, [](const Argument& argument) {
+          return argument.fill.kind == Fill::Kind::generated;
+        })) {
+      advice += ". A fill of `i` also crashes if it overflows, divides by zero or does not fit its type";
+    }
+  }
+  throw InputError(reference_place(space),
+                   fmt::format("{} is broken{} ({}): {}{}", reference_title(space), where,
+                               name_of(outcome.status), outcome.cause, advice));
+}
+
+}  // namespace autotune

@@ -1,0 +1,28 @@
+// Failures, put into words.
+#pragma once
+
+#include <string>
+
+#include "space/space.hpp"
+#include "trial/outcome.hpp"
+
+namespace autotune {
+
+/// " at n=4096", or nothing in a space without sizes.
+std::string at_size(const Settings& size);
+
+/// The command that runs this variant at this size.
+std::string reproduction(const fs::path& space_file, const std::string& instance, const Settings& parameters,
+                         const Settings& size);
+
+/// "the reference", or what stands in for it.
+std::string reference_title(const Space& space);
+
+/// Throws InputError if the device would refuse to launch the workload's reference.
+void require_launchable_reference(const Space& space, const Workload& workload, const Size& size,
+                                  const Device& device);
+
+/// Ends a run whose buffers or reference could not be made ready at this size.
+[[noreturn]] void throw_setup_failure(const Space& space, const Size& size, const Outcome& outcome);
+
+}  // namespace autotune

@@ -1,0 +1,201 @@
+#include "tuning/finals.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "tuning/screening.hpp"
+
+namespace autotune {
+namespace {
+
+constexpr Sampling admission_sampling{.samples = 20, .check_every_launch = true};
+constexpr Sampling round_sampling{.samples = 16, .budget_us = 2000};
+
+/// As many as can be admitted in about a fifth of a second.
+size_t field_size(double time_us) {
+  constexpr double eviction_us = 50;
+  return static_cast<size_t>(
+      std::clamp(200'000 / (admission_sampling.samples * (time_us + eviction_us)), 6.0, 40.0));
+}
+
+[[noreturn]] void throw_no_variant(Campaign& campaign, size_t size) {
+  const Space& space = campaign.space;
+  const Board::Card& card = campaign.board.card(campaign.default_config);
+  const size_t telling = card.telling_size().value();
+  const Verdict& verdict = *card.verdicts[telling];
+  const Settings where = verdict.failed_at.value_or(space.describe_size(space.sizes[telling]));
+  throw AnswerIsNo(fmt::format(
+      "{}: no variant that runs{} passed every check. The default fails{} ({}): {}\n{}To see it again:\n  {}",
+      space.title(), at_size(space.describe_size(space.sizes[size])), at_size(where), name_of(verdict.status),
+      verdict.cause,
+      verdict.failed_at ? "If the kernel is not meant for such a size, say what it needs in `requires`. "
+                        : "",
+      reproduction(space.file, space.instance, space.describe(campaign.default_config), where)));
+}
+
+}  // namespace
+
+Finals::Finals(Campaign& campaign, Vetting& vetting, std::vector<Entry> invited, uint64_t seed)
+    : campaign_(campaign),
+      space_(campaign.space),
+      vetting_(vetting),
+      invited_(std::move(invited)),
+      random_(seed),
+      races_(space_.sizes.size()) {}
+
+void Finals::settle() {
+  // The races correct the times from which variants for several sizes were picked, so those are picked anew.
+  constexpr int picks_across_sizes = 3;
+  campaign_.progress = {.title = space_.title(), .phase = "finals"};
+  for (int picks = 0; picks < picks_across_sizes;) {
+    if (picks == 0) {
+      repeat_dropped(campaign_);
+      withdraw_the_fallen();
+    }
+    const std::vector<Entry> entries = nominate();
+    if (entries.empty() && picks > 0) return;
+    admit(entries);
+    const bool all_admitted = !withdraw_the_fallen();
+    if (all_admitted) run_races();
+    picks = all_admitted && !withdraw_the_fallen() ? picks + 1 : 0;
+  }
+}
+
+std::vector<Entry> Finals::nominate() {
+  std::vector<Entry> entries;
+  TimeTable table(races_.size());
+  for (size_t size = 0; size < races_.size(); ++size) {
+    const std::vector<Standing> ranking = campaign_.board.ranking(size);
+    if (ranking.empty()) throw_no_variant(campaign_, size);
+    nominate_leaders(size, ranking, entries);
+    for (const Standing& standing : ranking) table[size][standing.config] = standing.time.time_us;
+  }
+  const auto invite = [&](const Config& config, size_t size, double margin) {
+    if (table[size].contains(config) && races_[size].enter(config, margin)) entries.push_back({config, size});
+  };
+  for (const auto& [config, size] : invited_) invite(config, size, 0.01);
+  if (races_.size() == 1) return entries;
+
+  const double tolerance = space_.dispatch_tolerance;
+  for (const double slack : {0.0, 0.01}) {
+    const std::vector<Config> rows = choose_rows(space_, table, tolerance + slack);
+    for (size_t size = 0; size < rows.size(); ++size) invite(rows[size], size, tolerance);
+  }
+  const std::vector<Config> all_rounders = rank_across_sizes(table);
+  for (const Config& config : all_rounders | std::views::take(3)) {
+    for (size_t size = 0; size < races_.size(); ++size) invite(config, size, tolerance);
+  }
+  return entries;
+}
+
+void Finals::nominate_leaders(size_t size, const std::vector<Standing>& ranking,
+                              std::vector<Entry>& entries) {
+  const Estimate& best = ranking.front().time;
+  // One variant's few samples say little about its noise. The leaders' together say more.
+  std::vector<double> errors;
+  for (const Standing& standing : ranking | std::views::take(9)) errors.push_back(standing.time.error_us);
+  std::ranges::sort(errors);
+  const double reach_us = 1.015 * best.time_us + 2 * errors[errors.size() / 2];
+  // Where many fall, more are tried at once.
+  const size_t fewest = 3 + fallen_ / 4;
+  const size_t most = std::max(fewest, field_size(best.time_us));
+
+  Race& race = races_[size];
+  for (size_t place = 0; place < ranking.size(); ++place) {
+    const Standing& standing = ranking[place];
+    if (place >= fewest && (race.size() >= most || standing.time.time_us > reach_us)) break;
+    if (race.enter(standing.config, 0)) entries.push_back({standing.config, size});
+  }
+}
+
+void Finals::admit(const std::vector<Entry>& entries) {
+  std::vector<Experiment> experiments;
+  experiments.reserve(entries.size());
+  for (const auto& [config, size] : entries)
+    experiments.push_back({config, space_.sizes[size], admission_sampling});
+  for (const Result& result : run_round(experiments)) {
+    const size_t size = campaign_.index_of(result.size);
+    output_hashes_[{result.config, size}] = result.outcome->output_hash;
+    // Checking between launches disturbs a warm cache, but not one that is emptied anyway.
+    if (space_.measure.cold_l2) races_[size].add_samples(result.config, result.outcome->samples_us);
+  }
+  vetting_.check_nearby(entries);
+}
+
+void Finals::run_races() {
+  while (true) {
+    std::vector<Experiment> experiments;
+    for (size_t size = 0; size < races_.size(); ++size) {
+      for (const Config& config : races_[size].unsettled())
+        experiments.push_back({config, space_.sizes[size], round_sampling});
+    }
+    if (experiments.empty()) break;
+    const std::vector<Result> results = run_round(experiments);
+    for (const Result& result : results)
+      races_[campaign_.index_of(result.size)].add_samples(result.config, result.outcome->samples_us);
+    if (results.size() < experiments.size()) return;
+  }
+  for (size_t size = 0; size < races_.size(); ++size) {
+    for (const auto& [config, time] : races_[size].estimates()) {
+      campaign_.enter(config, size, {.time = time, .disturbed = !campaign_.disturbance.empty()});
+    }
+  }
+}
+
+/// Runs the experiments in a shuffled order, again if they were disturbed, and returns the successes.
+std::vector<Result> Finals::run_round(std::vector<Experiment> experiments) {
+  if (experiments.empty()) return {};
+  std::ranges::shuffle(experiments, random_);
+  std::ranges::stable_sort(experiments, {}, &Experiment::size);
+  experiments.back().sampling.probe = true;
+  while (true) {
+    std::vector<Result> results = campaign_.run(experiments);
+    std::erase_if(results, [&](const Result& result) { return !vetting_.accept(result); });
+    const auto disturbed = std::ranges::find_if(
+        results, [](const Result& result) { return !result.outcome->disturbance.empty(); });
+    if (disturbed == results.end()) return results;
+    if (repeats_left_ == 0) {
+      campaign_.disturbance = disturbed->outcome->disturbance;
+      return results;
+    }
+    --repeats_left_;
+    campaign_.pause(0.5);
+  }
+}
+
+bool Finals::withdraw_the_fallen() {
+  const size_t before = fallen_;
+  for (size_t size = 0; size < races_.size(); ++size) {
+    for (const auto& [config, time] : races_[size].estimates()) {
+      if (campaign_.board.card(config).is_sound_at(size)) continue;
+      races_[size].withdraw(config);
+      ++fallen_;
+    }
+  }
+  return fallen_ > before;
+}
+
+std::string Finals::output_hash(const Config& config, size_t size) const {
+  const auto found = output_hashes_.find({config, size});
+  return found == output_hashes_.end() ? "" : found->second;
+}
+
+std::optional<bool> Finals::first_is_faster(const Config& first, const Config& second, const Size& size) {
+  constexpr int rounds = 2;
+  std::map<Config, std::vector<double>> samples_us;
+  for (int round = 0; round < rounds; ++round) {
+    const std::vector<Result> results =
+        run_round({{first, size, round_sampling}, {second, size, round_sampling}});
+    if (results.size() < 2) return results.empty() ? std::nullopt : std::optional(results[0].config == first);
+    for (const Result& result : results)
+      std::ranges::copy(result.outcome->samples_us, std::back_inserter(samples_us[result.config]));
+  }
+  const Estimate a = estimate(samples_us[first]);
+  const Estimate b = estimate(samples_us[second]);
+  if (std::abs(a.time_us - b.time_us) <= error_of_difference(a, b)) return std::nullopt;
+  return a.time_us < b.time_us;
+}
+
+}  // namespace autotune

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <random>
+#include <vector>
+
+#include "tuning/cover.hpp"
+#include "tuning/race.hpp"
+#include "tuning/vetting.hpp"
+
+namespace autotune {
+
+/// Checks the leaders of the screening harder, and races them on fresh samples: the screening's flatter them.
+class Finals {
+ public:
+  /// `invited` race if they are sound, however they screened.
+  Finals(Campaign& campaign, Vetting& vetting, std::vector<Entry> invited, uint64_t seed);
+
+  /// Until every race is settled among sound variants. Call it again after a disqualification. Throws
+  /// AnswerIsNo if a size is left without a variant.
+  void settle();
+
+  const Race& race(size_t size) const { return races_[size]; }
+  std::string output_hash(const Config& config, size_t size) const;
+
+  /// Which of two variants is faster at a size that was not tuned; nothing for a tie or a failure.
+  std::optional<bool> first_is_faster(const Config& first, const Config& second, const Size& size);
+
+ private:
+  std::vector<Entry> nominate();
+  void nominate_leaders(size_t size, const std::vector<Standing>& ranking, std::vector<Entry>& entries);
+  void admit(const std::vector<Entry>& entries);
+  void run_races();
+  std::vector<Result> run_round(std::vector<Experiment> experiments);
+  bool withdraw_the_fallen();
+
+  Campaign& campaign_;
+  const Space& space_;
+  Vetting& vetting_;
+  std::vector<Entry> invited_;
+  std::mt19937_64 random_;
+  std::vector<Race> races_;
+  std::map<std::pair<Config, size_t>, std::string> output_hashes_;
+  size_t fallen_ = 0;
+  int repeats_left_ = 4;
+};
+
+}  // namespace autotune

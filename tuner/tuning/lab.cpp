@@ -1,0 +1,202 @@
+#include "tuning/lab.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "space/resolve.hpp"
+#include "trial/statistics.hpp"
+#include "tuning/explain.hpp"
+
+namespace autotune {
+namespace {
+
+Supply supply_of(const CompilePool::Result& code) {
+  const std::shared_ptr<const Binary>& binary = code->binary;
+  return {binary->hash, binary, [binary] { return AddBinary{binary->hash, binary->cubin}; }};
+}
+
+double volume_of(const Size& size) {
+  double volume = 1;
+  for (const int64_t extent : size) volume *= std::max(1.0, std::abs(static_cast<double>(extent)));
+  return volume;
+}
+
+}  // namespace
+
+Lab::Lab(Rig& rig, const Space& space, const Config& default_config)
+    : rig_(rig),
+      space_(space),
+      default_(default_config),
+      workshop_(rig.loop, rig.compilers, space, rig.gpu.hello().device, default_config) {}
+
+Lab::Station& Lab::station_at(const Size& size) {
+  const auto [entry, is_new] = stations_.try_emplace(size);
+  if (is_new) entry->second.is_tuned = std::ranges::count(space_.sizes, size) > 0;
+  return entry->second;
+}
+
+void Lab::submit(const Experiment& experiment) {
+  workshop_.require_foundations();
+  ++outstanding_;
+  workshop_.request(experiment.config,
+                    [this, experiment, number = submitted_++](const CompilePool::Result& code) {
+                      if (number < cancelled_below_) return;
+                      Pending pending{experiment, code, number};
+                      if (code->status == Status::ok) {
+                        station_at(experiment.size).ready.push_back(std::move(pending));
+                      } else {
+                        finish(pending, Outcome{.status = code->status, .cause = code->cause}, code->log);
+                      }
+                    });
+}
+
+std::vector<Result> Lab::poll() {
+  workshop_.dispatch();
+  feed_gpu();
+  rig_.loop.wait(results_.empty() && outstanding_ > 0 ? 0.1 : 0);
+  feed_gpu();
+  outstanding_ -= results_.size();
+  return std::exchange(results_, {});
+}
+
+void Lab::cancel() {
+  cancelled_below_ = submitted_;
+  rig_.compilers.cancel();
+  for (auto& [size, station] : stations_) station.ready.clear();
+  results_.clear();
+  outstanding_ = 0;
+}
+
+void Lab::feed_gpu() {
+  while (rig_.gpu.has_room()) {
+    Station* station = next_station();
+    if (station == nullptr) return;
+    const Pending pending = std::move(station->ready.front());
+    station->ready.pop_front();
+    start(*station, pending);
+  }
+}
+
+// The oldest first, but several turns at one size: when the GPU cannot hold all sizes, a change costs a
+// set-up.
+Lab::Station* Lab::next_station() {
+  constexpr int turns = 64;
+  if (!current_size_ || station_at(*current_size_).ready.empty() || ++turns_at_current_size_ >= turns) {
+    const auto oldest = std::ranges::min_element(stations_, {}, [](const auto& entry) {
+      return entry.second.ready.empty() ? SIZE_MAX : entry.second.ready.front().number;
+    });
+    if (oldest == stations_.end() || oldest->second.ready.empty()) return nullptr;
+    current_size_ = oldest->first;
+    turns_at_current_size_ = 0;
+  }
+  return &station_at(*current_size_);
+}
+
+void Lab::start(Station& station, const Pending& pending) try {
+  if (disqualified_.contains(pending.experiment.config) || station.setup_failure) {
+    finish(pending, station.setup_failure);
+    return;
+  }
+  Job job = job_for(station, pending);
+  for (const KernelCall& call : job.measure.launch.calls) {
+    if (const auto limit = exceeded_limit(call.geometry, rig_.gpu.hello().device)) {
+      finish(pending, Outcome{.status = Status::over_limit, .cause = *limit});
+      return;
+    }
+  }
+  rig_.gpu.submit(std::move(job));
+} catch (const InputError&) {
+  if (station.is_tuned) throw;
+  finish(pending, std::nullopt);
+}
+
+Job Lab::job_for(Station& station, const Pending& pending) {
+  const auto& [config, size, sampling, may_give_up] = pending.experiment;
+  if (!station.workload) prepare_workload(station, size);
+  Job job{.measure = {station.workload->id, resolve_launch(space_, config, size, rig_.gpu.hello().device),
+                      sampling},
+          .deadlines = deadlines_at(station, size)};
+  link_launch(job.measure.launch, *pending.code);
+  if (may_give_up) job.measure.sampling.give_up_us = station.give_up_us;
+
+  std::ranges::transform(station.workload_code, std::back_inserter(job.supplies), supply_of);
+  job.supplies.push_back(supply_of(pending.code));
+  job.supplies.push_back(
+      {station.workload->id, station.workload, [workload = station.workload] { return *workload; }});
+  job.done = [this, pending](const std::optional<Outcome>& outcome, const std::string& printed) {
+    if (pending.number < cancelled_below_) return;
+    Station& home = station_at(pending.experiment.size);
+    if (!outcome) {
+      home.ready.push_front(pending);
+      return;
+    }
+    learn_from(home, pending, *outcome);
+    finish(pending, outcome, printed);
+  };
+  return job;
+}
+
+void Lab::prepare_workload(Station& station, const Size& size) {
+  static size_t workloads_made = 0;
+  Workload workload = resolve_workload(space_, default_, size, rig_.gpu.hello().device);
+  require_launchable_reference(space_, workload, size, rig_.gpu.hello().device);
+  station.workload_code = workshop_.link(workload);
+  // Elsewhere than at the tuned sizes, a reference that leaves a gap where it had none has dropped a ragged
+  // end.
+  for (size_t i = 0; i < workload.buffers.size() && !station.is_tuned; ++i) {
+    workload.buffers[i].coverage = fully_written_buffers_[i] ? Coverage::all : Coverage::any;
+  }
+  station.workload =
+      std::make_shared<const AddWorkload>(AddWorkload{std::to_string(++workloads_made), std::move(workload)});
+}
+
+Deadlines Lab::deadlines_at(const Station& station, const Size& size) const {
+  constexpr double first_launch_seconds = 30;
+  constexpr double slowest_against_default = 100;
+  // For a size that has not been timed, the cost is taken to grow as the square of the volume at most.
+  double default_us = station.default_us;
+  double growth = 1;
+  if (default_us == 0) {
+    double largest_volume = 1;
+    for (const auto& [other_size, other] : stations_) {
+      default_us = std::max(default_us, other.default_us);
+      if (other.default_us > 0) largest_volume = std::max(largest_volume, volume_of(other_size));
+    }
+    growth = std::pow(std::max(1.0, volume_of(size) / largest_volume), 2);
+  }
+  const bool is_first = default_us == 0 || (station.is_tuned && station.default_us == 0);
+  const std::optional<double> stated = space_.measure.timeout_seconds;
+  const double launch_seconds =
+      stated.value_or(is_first ? first_launch_seconds : slowest_against_default * growth * default_us / 1e6);
+
+  double bytes = 0;
+  for (const Buffer& buffer : station.workload->workload.buffers)
+    bytes += static_cast<double>(buffer.bytes());
+  const double checking_seconds = bytes / 20e9;
+  return {.setup_seconds = 4 * stated.value_or(0) +
+                           (is_first ? 4 * first_launch_seconds : 5 + 10 * growth * slowest_setup_seconds_),
+          .slack_seconds = stated ? 0.5 : 2,
+          .launch_seconds = launch_seconds + checking_seconds};
+}
+
+void Lab::learn_from(Station& station, const Pending& pending, const Outcome& outcome) {
+  if (outcome.setup_failed) {
+    station.setup_failure = outcome;
+  } else if (disqualifies(outcome.status)) {
+    disqualified_.insert(pending.experiment.config);
+  }
+  if (outcome.status != Status::ok || !station.is_tuned || pending.experiment.config != default_) return;
+  if (station.default_us == 0) station.default_us = estimate(outcome.samples_us).time_us;
+  slowest_setup_seconds_ = std::max(slowest_setup_seconds_, outcome.setup_seconds);
+  for (size_t i = 0; i < outcome.unwritten.size(); ++i) {
+    fully_written_buffers_.try_emplace(i, true).first->second &= outcome.unwritten[i] == 0;
+  }
+}
+
+void Lab::finish(const Pending& pending, std::optional<Outcome> outcome, const std::string& printed) {
+  results_.push_back(
+      {pending.experiment.config, pending.experiment.size, std::move(outcome), pending.code, printed});
+}
+
+}  // namespace autotune

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "space/space.hpp"
+#include "trial/statistics.hpp"
+
+namespace autotune {
+
+/// Decides which finalists at one size need more samples. It sees only numbers.
+class Race {
+ public:
+  /// It races until it is surely more than `margin` behind the leader, or is known as well as is worth
+  /// knowing. Entering again can only widen the margin. Returns whether it is new.
+  bool enter(const Config& config, double margin);
+  void withdraw(const Config& config) { entrants_.erase(config); }
+  void add_samples(const Config& config, const std::vector<double>& samples_us);
+
+  size_t size() const { return entrants_.size(); }
+  bool has(const Config& config) const { return entrants_.contains(config); }
+  std::map<Config, Estimate> estimates() const;
+
+  /// Who runs in the next round. None once the order is settled, or the rest are ties.
+  std::vector<Config> unsettled() const;
+
+ private:
+  struct Entrant {
+    double margin = 0;
+    int rounds = 0;
+    std::vector<double> samples_us;
+    Estimate time;
+  };
+  std::map<Config, Entrant> entrants_;
+};
+
+/// The fastest, unless the incumbent is among them and is not beaten significantly and by at least 1%.
+Config choose_winner(const std::map<Config, Estimate>& times, const std::optional<Config>& incumbent);
+
+}  // namespace autotune

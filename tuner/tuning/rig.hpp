@@ -1,0 +1,18 @@
+#pragma once
+
+#include "compile/pool.hpp"
+#include "worker/supervisor.hpp"
+
+namespace autotune {
+
+/// The child processes of one command, which serve all its spaces.
+struct Rig {
+  Rig(int device, int jobs, bool fresh)
+      : gpu(loop, device), compilers(loop, jobs, {default_cache_folder(), fresh}) {}
+
+  EventLoop loop;
+  Supervisor gpu;
+  CompilePool compilers;
+};
+
+}  // namespace autotune

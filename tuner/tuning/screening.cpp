@@ -1,0 +1,205 @@
+#include "tuning/screening.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace autotune {
+namespace {
+
+constexpr Sampling screening_sampling{.samples = 8, .budget_us = 400};
+
+/// A first launch reads some microseconds high, since its code is in no cache.
+double give_up_time(double fastest_us) { return 1.1 * fastest_us + 3; }
+
+void enter_results(Campaign& campaign, const std::vector<Result>& results) {
+  for (const Result& result : results) {
+    if (result.outcome)
+      campaign.enter(result.config, campaign.index_of(result.size), verdict_of(*result.outcome));
+  }
+}
+
+class Screening {
+ public:
+  Screening(Campaign& campaign, const SearchOptions& options)
+      : campaign_(campaign),
+        space_(campaign.space),
+        options_(options),
+        strategy_(make_strategy(space_, campaign.device, options)),
+        fastest_us_(space_.sizes.size(), std::numeric_limits<double>::infinity()) {}
+
+  void run(const std::vector<Config>& incumbents) {
+    std::set<Config> obligatory(incumbents.begin(), incumbents.end());
+    obligatory.insert(campaign_.default_config);
+    take_stock(obligatory);
+    // The compilers work on the first asks while the GPU sets up and runs the default.
+    std::vector<Config> first = ask();
+    for (const Config& config : first)
+      campaign_.lab.workshop().request(config, [](const CompilePool::Result& /*code*/) {});
+    campaign_.lab.workshop().dispatch();
+    measure_default();
+
+    campaign_.progress.phase = "screening";
+    for (const Config& config : obligatory) submit(config);
+    for (const Config& config : first) submit(config);
+    const auto obligations_met = [&] {
+      return std::ranges::none_of(obligatory, [&](const Config& c) { return awaited_.contains(c); });
+    };
+    while (!is_out_of_time() || !obligations_met()) {
+      for (const Config& config : ask()) submit(config);
+      if (campaign_.lab.outstanding() == 0) return;
+      for (const Result& result : campaign_.poll()) take(result);
+    }
+    campaign_.lab.cancel();
+  }
+
+ private:
+  /// Tells the strategy what is stored, and works out how many variants this run may add.
+  void take_stock(const std::set<Config>& obligatory) {
+    Board& board = campaign_.board;
+    for (const auto& [config, card] : board.cards()) {
+      if (card.missing_sizes().empty()) conclude(config);
+    }
+    const size_t tried = board.variants_tried();
+    const size_t interrupted = tried - std::min(tried, campaign_.log.variants_when_finished());
+    for (const Config& config : obligatory) {
+      if (!board.card(config).missing_sizes().empty()) awaited_.insert(config);
+    }
+    const size_t most = options_.max_variants.value_or(SIZE_MAX);
+    asks_left_ = most - std::min(most, interrupted + awaited_.size());
+    Progress& progress = campaign_.progress;
+    progress.total = std::min(campaign_.valid_variants.value_or(HUGE_VAL),
+                              static_cast<double>(tried + awaited_.size()) + static_cast<double>(asks_left_));
+    progress.done = done_at_start_ = static_cast<double>(tried);
+  }
+
+  std::vector<Config> ask() {
+    std::vector<Config> asked;
+    while (asks_left_ > 0 && awaited_.size() < strategy_->look_ahead()) {
+      std::optional<Config> config = strategy_->ask();
+      if (!config) break;
+      if (!awaited_.insert(*config).second) continue;
+      --asks_left_;
+      asked.push_back(std::move(*config));
+    }
+    return asked;
+  }
+
+  void measure_default() {
+    campaign_.progress.phase = "starting";
+    const Config& config = campaign_.default_config;
+    for (const Size& size : space_.sizes) {
+      const Result result = campaign_.run({{config, size, screening_sampling}}).front();
+      const Outcome& outcome = result.outcome.value();
+      if (outcome.status != Status::ok) {
+        const Settings where = space_.describe_size(size);
+        throw AnswerIsNo(
+            fmt::format("{}: the default variant fails{} ({}): {}\nMend the kernel, or choose another "
+                        "`default`. If only rounding differs, raise `rtol`; "
+                        "an output that it adds to needs `role: inout`, and a counter in scratch must be "
+                        "reset by the kernel. To see it again:\n  {}",
+                        space_.title(), at_size(where), name_of(outcome.status), outcome.cause,
+                        reproduction(space_.file, space_.instance, space_.describe(config), where)));
+      }
+      if (!campaign_.board.card(config).verdicts[campaign_.index_of(size)]) take(result);
+    }
+  }
+
+  void submit(const Config& config) {
+    for (const size_t size : campaign_.board.card(config).missing_sizes()) {
+      campaign_.lab.submit({config, space_.sizes[size], screening_sampling, true});
+    }
+  }
+
+  void take(const Result& result) {
+    enter_results(campaign_, {result});
+    if (result.outcome && result.outcome->status == Status::ok) {
+      note_time(result.config, campaign_.index_of(result.size));
+    }
+    if (!campaign_.board.card(result.config).missing_sizes().empty() || awaited_.erase(result.config) == 0)
+      return;
+    conclude(result.config);
+    Progress& progress = campaign_.progress;
+    ++progress.done;
+    const double by_rate =
+        since_start_.seconds() * (progress.total - progress.done) / (progress.done - done_at_start_);
+    progress.seconds_left =
+        std::min(by_rate, options_.time_limit_seconds.value_or(HUGE_VAL) - since_start_.seconds());
+  }
+
+  void conclude(const Config& config) {
+    const Board::Card& card = campaign_.board.card(config);
+    strategy_->tell(config, card.observation());
+    for (size_t size = 0; size < space_.sizes.size(); ++size) {
+      if (card.is_sound_at(size)) note_time(config, size);
+    }
+  }
+
+  void note_time(const Config& config, size_t size) {
+    const double time_us = campaign_.board.card(config).verdicts[size]->time.time_us;
+    if (time_us >= fastest_us_[size]) return;
+    fastest_us_[size] = time_us;
+    campaign_.lab.set_give_up(space_.sizes[size], give_up_time(time_us));
+    if (size + 1 < space_.sizes.size()) return;
+    campaign_.progress.best =
+        fmt::format("{:.2f} us{} with {}", time_us, at_size(space_.describe_size(space_.sizes[size])),
+                    to_text(space_.describe(config)));
+  }
+
+  bool is_out_of_time() const {
+    return options_.time_limit_seconds && since_start_.seconds() > *options_.time_limit_seconds;
+  }
+
+  Campaign& campaign_;
+  const Space& space_;
+  const SearchOptions& options_;
+  Stopwatch since_start_;
+  std::unique_ptr<Strategy> strategy_;
+  std::set<Config> awaited_;
+  size_t asks_left_ = 0;
+  double done_at_start_ = 0;
+  std::vector<double> fastest_us_;
+};
+
+}  // namespace
+
+void screen(Campaign& campaign, const SearchOptions& options, const std::vector<Config>& incumbents) {
+  Screening(campaign, options).run(incumbents);
+}
+
+void repeat_disturbed(Campaign& campaign) {
+  std::vector<Experiment> experiments;
+  for (const auto& [config, card] : campaign.board.cards()) {
+    for (size_t size = 0; size < card.verdicts.size(); ++size) {
+      if (!card.is_sound_at(size) || !card.verdicts[size]->disturbed) continue;
+      experiments.push_back({config, campaign.space.sizes[size], screening_sampling, true});
+    }
+  }
+  if (experiments.empty()) return;
+  campaign.progress.phase = "measuring again after a disturbance";
+  campaign.pause(0.5);
+  const std::vector<Result> results = campaign.run(experiments);
+  enter_results(campaign, results);
+  for (const Result& result : results) {
+    if (result.outcome && !result.outcome->disturbance.empty())
+      campaign.disturbance = result.outcome->disturbance;
+  }
+}
+
+void repeat_dropped(Campaign& campaign) {
+  std::vector<Experiment> experiments;
+  for (size_t size = 0; size < campaign.space.sizes.size(); ++size) {
+    const std::vector<Standing> ranking = campaign.board.ranking(size);
+    for (const Standing& standing : ranking) {
+      if (standing.time.time_us > give_up_time(ranking.front().time.time_us)) break;
+      if (campaign.board.card(standing.config).verdicts[size]->is_rough()) {
+        experiments.push_back({standing.config, campaign.space.sizes[size], screening_sampling});
+      }
+    }
+  }
+  enter_results(campaign, campaign.run(experiments));
+}
+
+}  // namespace autotune

@@ -1,0 +1,19 @@
+// Screening checks every variant that the strategy asks for, and times it just well enough to pick the
+// finalists.
+#pragma once
+
+#include "tuning/campaign.hpp"
+
+namespace autotune {
+
+/// Measures the default, then what the strategy asks for, until it or a limit says stop. `incumbents` are
+/// tried whatever the strategy and the limits say. Throws if the default does not work.
+void screen(Campaign& campaign, const SearchOptions& options, const std::vector<Config>& incumbents);
+
+/// Measures again what was measured during a disturbance. Once.
+void repeat_disturbed(Campaign& campaign);
+
+/// Measures properly the variants that were dropped as too slow beside one that has since been disqualified.
+void repeat_dropped(Campaign& campaign);
+
+}  // namespace autotune

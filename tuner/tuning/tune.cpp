@@ -1,0 +1,64 @@
+#include "tuning/tune.hpp"
+
+#include <algorithm>
+
+#include "tuning/screening.hpp"
+
+namespace autotune {
+namespace {
+
+std::map<Status, Tally> tally(const Space& space, const Board& board) {
+  std::map<Status, Tally> tallies;
+  for (const auto& [config, card] : board.cards()) {
+    const std::optional<size_t> size = card.telling_size();
+    if (!size || !card.missing_sizes().empty()) continue;
+    const Verdict& verdict = *card.verdicts[*size];
+    Tally& tally = tallies[verdict.status];
+    if (tally.variants++ == 0)
+      tally.example = {space.describe(config), space.describe_size(space.sizes[*size]), verdict};
+  }
+  return tallies;
+}
+
+int revision_of(const SpaceFile& file, const std::vector<Record>& records) {
+  int revision = 1;
+  for (const Record& record : records) {
+    if (record.space == file.name)
+      revision = std::max(revision, record.revision + (record.definition == file.definition ? 0 : 1));
+  }
+  return revision;
+}
+
+}  // namespace
+
+SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& records,
+                 const TuneOptions& options, const Observer& observer) {
+  const Hello& gpu = rig.gpu.hello();
+  const Record* earlier = find_record(records, file.name, gpu.device);
+  SpaceReport report{.record = {.space = file.name,
+                                .gpu = gpu.device,
+                                .revision = revision_of(file, records),
+                                .space_file = fs::relative(file.path, fs::absolute(options.out)).string(),
+                                .definition = file.definition},
+                     .had_record = earlier != nullptr};
+  for (const Space& space : file.instances) {
+    Campaign campaign(rig, space, file.definition, options.out, options.fresh, observer);
+    report.record.fingerprint = campaign.fingerprint;
+    const Incumbents incumbents(space, earlier != nullptr ? earlier->find_instance(space.instance) : nullptr);
+    const bool inputs_unchanged = incumbents.record != nullptr && earlier->definition == file.definition &&
+                                  earlier->fingerprint == campaign.fingerprint;
+
+    const size_t reused = campaign.board.variants_tried();
+    screen(campaign, options.search, incumbents.all());
+    repeat_disturbed(campaign);
+    const Decision decision = decide(campaign, incumbents, inputs_unchanged, options.search.seed);
+    campaign.log.finish(campaign.board.variants_tried());
+
+    report.instances.push_back({decision, tally(space, campaign.board), campaign.valid_variants, reused});
+    report.record.instances.push_back(decision.record);
+    if (!campaign.disturbance.empty()) report.disturbance = campaign.disturbance;
+  }
+  return report;
+}
+
+}  // namespace autotune

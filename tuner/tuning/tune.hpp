@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "search/strategy.hpp"
+#include "tuning/decision.hpp"
+
+namespace autotune {
+
+struct TuneOptions {
+  fs::path out;
+  bool fresh = false;
+  SearchOptions search;
+};
+
+/// The variants that ended with one status.
+struct Tally {
+  size_t variants = 0;
+  Trial example;
+};
+
+struct InstanceReport {
+  Decision decision;
+  std::map<Status, Tally> tallies;
+  std::optional<double> valid_variants;
+  size_t reused_variants = 0;
+};
+
+struct SpaceReport {
+  std::vector<InstanceReport> instances;
+  Record record;
+  bool had_record = false;
+  std::string disturbance;
+};
+
+/// Tunes each instance of a space. `records` are all that the output folder holds; writing the new one is
+/// left to the caller.
+SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& records,
+                 const TuneOptions& options, const Observer& observer);
+
+}  // namespace autotune

@@ -1,0 +1,1 @@
+autotune_library(worker autotune_trial)

@@ -1,0 +1,38 @@
+#include "worker/bench.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/frame.hpp"
+#include "base/overloaded.hpp"
+
+namespace autotune {
+
+int serve(const std::function<Hello()>& greet, const std::function<std::unique_ptr<Bench>()>& open) try {
+  Parent parent;
+  const auto reply = [](const WorkerReply& message) { Parent::send(encode_reply(message)); };
+  try {
+    reply(greet());
+    const std::unique_ptr<Bench> bench = open();
+    const auto measure = [&](const Measure& request) {
+      const Measured measured = bench->measure(request, [&](int launches) { reply(Running{launches}); });
+      std::fflush(nullptr);  // what the kernel printed
+      reply(measured);
+      if (measured.worker_is_lost) std::_Exit(EXIT_FAILURE);
+    };
+    while (const auto message = parent.receive()) {
+      std::visit(Overloaded{[&](AddBinary binary) { bench->add(std::move(binary)); },
+                            [&](AddWorkload workload) { bench->add(std::move(workload)); },
+                            [&](const Forget& request) { bench->forget(request.id); }, measure},
+                 decode_request(*message));
+    }
+  } catch (const std::exception& error) {
+    reply(WorkerFailure{error.what()});
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
+}
+
+}  // namespace autotune

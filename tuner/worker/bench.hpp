@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "worker/protocol.hpp"
+
+namespace autotune {
+
+/// What a worker process does with its requests. Any method may throw if the machine cannot go on.
+class Bench {
+ public:
+  /// To be called with their number before the variant's launches are queued.
+  using Announce = std::function<void(int launches)>;
+
+  virtual ~Bench() = default;
+
+  virtual void add(AddBinary binary) = 0;
+  virtual void add(AddWorkload workload) = 0;
+  virtual void forget(const std::string& id) = 0;
+  virtual Measured measure(const Measure& request, const Announce& announce) = 0;
+};
+
+/// A worker's whole life; returns its exit status. The bench is opened after the greeting is sent, so that
+/// compiling can start while it does.
+int serve(const std::function<Hello()>& greet, const std::function<std::unique_ptr<Bench>()>& open);
+
+}  // namespace autotune

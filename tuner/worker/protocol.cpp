@@ -1,0 +1,76 @@
+#include "worker/protocol.hpp"
+
+#include "base/message.hpp"
+
+namespace autotune {
+
+AUTOTUNE_MESSAGE(Geometry, grid, block, shared_bytes, cache, carveout)
+AUTOTUNE_MESSAGE(KernelRef, binary, symbol)
+AUTOTUNE_MESSAGE(KernelArgument, buffer, bytes)
+AUTOTUNE_MESSAGE(KernelCall, kernel, geometry, arguments)
+AUTOTUNE_MESSAGE(Launch, calls, counts)
+AUTOTUNE_MESSAGE(FileData, path, offset, count)
+AUTOTUNE_MESSAGE(Fill, kind, element, low, high, file, generator, values)
+AUTOTUNE_MESSAGE(Tolerance, rtol, atol, allow_nonfinite)
+AUTOTUNE_MESSAGE(Buffer, name, type, count, role, fill, tolerance, expected, coverage)
+AUTOTUNE_MESSAGE(Workload, buffers, reference, cold_l2)
+AUTOTUNE_MESSAGE(Sampling, samples, budget_us, give_up_us, check_every_launch, timed, probe)
+AUTOTUNE_MESSAGE(Outcome, status, cause, setup_failed, out_of_memory, samples_us, output_hash, disturbance,
+                 unwritten, setup_seconds)
+AUTOTUNE_MESSAGE(Device, name, compute_major, compute_minor, sm_count, warp_size, max_threads_per_block,
+                 max_threads_per_sm, max_blocks_per_sm, max_shared_per_block, max_shared_per_sm,
+                 registers_per_sm, l2_bytes)
+
+AUTOTUNE_MESSAGE(AddBinary, id, cubin)
+AUTOTUNE_MESSAGE(AddWorkload, id, workload)
+AUTOTUNE_MESSAGE(Forget, id)
+AUTOTUNE_MESSAGE(Measure, workload, launch, sampling)
+AUTOTUNE_MESSAGE(Hello, device, card, driver)
+AUTOTUNE_MESSAGE(Running, launches)
+AUTOTUNE_MESSAGE(Measured, outcome, worker_is_lost)
+AUTOTUNE_MESSAGE(WorkerFailure, message)
+
+namespace {
+
+void expect_in_range(bool holds) {
+  if (!holds) throw std::out_of_range("a message with a value out of range");
+}
+
+void validate(const Launch& launch) {
+  for (const KernelCall& call : launch.calls) {
+    expect_in_range(call.geometry.cache <= CacheConfig::equal);
+    for (const KernelArgument& argument : call.arguments)
+      expect_in_range(argument.buffer < std::ssize(launch.counts));
+  }
+}
+
+void validate(const Workload& workload) {
+  for (const Buffer& buffer : workload.buffers) {
+    expect_in_range(static_cast<size_t>(buffer.type) < element_types.size() && buffer.role <= Role::scratch &&
+                    buffer.fill.kind <= Fill::Kind::generated && buffer.coverage <= Coverage::all &&
+                    buffer.count >= 0);
+  }
+  if (workload.reference) validate(*workload.reference);
+}
+
+}  // namespace
+
+std::string encode_request(const WorkerRequest& request) { return encode_message(request); }
+
+std::string encode_reply(const WorkerReply& reply) { return encode_message(reply); }
+
+WorkerRequest decode_request(std::string_view bytes) {
+  auto request = decode_message<WorkerRequest>(bytes);
+  if (const auto* added = std::get_if<AddWorkload>(&request)) validate(added->workload);
+  if (const auto* measure = std::get_if<Measure>(&request)) validate(measure->launch);
+  return request;
+}
+
+WorkerReply decode_reply(std::string_view bytes) {
+  auto reply = decode_message<WorkerReply>(bytes);
+  if (const auto* measured = std::get_if<Measured>(&reply))
+    expect_in_range(measured->outcome.status <= Status::timeout);
+  return reply;
+}
+
+}  // namespace autotune

@@ -1,0 +1,69 @@
+// Between the coordinator and a GPU worker. The worker says Hello, then takes requests in order. It answers
+// each Measure with Running before every stretch of the variant's own launches, and then with Measured. So
+// the first unanswered Measure is the one to blame, and whether Running was seen says if its set-up or its
+// variant is.
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "trial/device.hpp"
+#include "trial/outcome.hpp"
+#include "trial/workload.hpp"
+
+namespace autotune {
+
+struct AddBinary {
+  std::string id;
+  std::string cubin;
+};
+
+struct AddWorkload {
+  std::string id;
+  Workload workload;
+};
+
+/// Releases a binary or a workload.
+struct Forget {
+  std::string id;
+};
+
+struct Measure {
+  std::string workload;
+  Launch launch;
+  Sampling sampling;
+};
+
+using WorkerRequest = std::variant<AddBinary, AddWorkload, Forget, Measure>;
+
+struct Hello {
+  Device device;
+  std::string card;  ///< the UUID
+  std::string driver;
+};
+
+struct Running {
+  int launches = 0;
+};
+
+struct Measured {
+  Outcome outcome;
+  bool worker_is_lost = false;  ///< its context is ruined, and it takes no more requests
+};
+
+/// The machine cannot do it. No variant is to blame.
+struct WorkerFailure {
+  std::string message;
+};
+
+using WorkerReply = std::variant<Hello, Running, Measured, WorkerFailure>;
+
+std::string encode_request(const WorkerRequest& request);
+std::string encode_reply(const WorkerReply& reply);
+
+// These throw std::exception for a damaged message. In one that they return, every enumerator and index that
+// the message alone can vouch for is in range.
+WorkerRequest decode_request(std::string_view bytes);
+WorkerReply decode_reply(std::string_view bytes);
+
+}  // namespace autotune

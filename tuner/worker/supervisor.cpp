@@ -1,0 +1,146 @@
+#include "worker/supervisor.hpp"
+
+#include <fmt/core.h>
+
+#include <csignal>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/overloaded.hpp"
+#include "base/text.hpp"
+
+namespace autotune {
+namespace {
+
+constexpr double worker_start_seconds = 120;
+
+double seconds_allowed(const Deadlines& deadlines, int launches) {
+  return launches == 0 ? deadlines.setup_seconds
+                       : deadlines.slack_seconds + launches * deadlines.launch_seconds;
+}
+
+/// The driver's error code does not say which assertion failed, but what it prints does.
+std::string failed_assertion(const std::string& printed) {
+  for (const std::string_view line : lines_of(printed)) {
+    if (line.find("Assertion") != std::string::npos && line.find("block: [") != std::string::npos)
+      return fmt::format(": {}", line);
+  }
+  return {};
+}
+
+}  // namespace
+
+Supervisor::Supervisor(EventLoop& loop, int device) : loop_(loop), device_(device) { start(); }
+
+const Hello& Supervisor::hello() {
+  while (!hello_) loop_.wait();
+  return *hello_;
+}
+
+void Supervisor::start() {
+  // The old worker must be gone first: a GPU in exclusive mode takes one context.
+  child_.reset();
+  child_ = std::make_unique<Child>(loop_, "autotune-worker", std::vector{std::to_string(device_)},
+                                   Child::Handlers{[this](const std::string& bytes) { on_message(bytes); },
+                                                   [this](const Ending& ending) { on_end(ending); }});
+  child_has_greeted_ = false;
+  running_launches_ = 0;
+  supplied_.clear();
+  child_->expect_message_within(worker_start_seconds);
+  for (const Job& job : jobs_) send(job);
+}
+
+void Supervisor::submit(Job job) {
+  if (!child_) start();
+  send(job);
+  jobs_.push_back(std::move(job));
+  if (jobs_.size() == 1) arm_deadline();
+}
+
+void Supervisor::abandon() {
+  if (!jobs_.empty()) child_.reset();
+  jobs_.clear();
+}
+
+void Supervisor::send(const Job& job) {
+  for (const Supply& supply : job.supplies) {
+    if (const auto held = supplied_.find(supply.id); held != supplied_.end()) {
+      held->second = supply.owner;
+      continue;
+    }
+    std::erase_if(supplied_, [&](const auto& entry) {
+      if (entry.second.expired()) child_->send(encode_request(Forget{entry.first}));
+      return entry.second.expired();
+    });
+    child_->send(encode_request(supply.request()));
+    supplied_[supply.id] = supply.owner;
+  }
+  child_->send(encode_request(job.measure));
+}
+
+void Supervisor::arm_deadline() {
+  if (!child_has_greeted_ || jobs_.empty()) return;
+  child_->expect_message_within(seconds_allowed(jobs_.front().deadlines, running_launches_));
+}
+
+void Supervisor::on_message(const std::string& bytes) {
+  const auto greeted = [&](const Hello& hello) {
+    if (hello_ && hello_->card != hello.card)
+      throw MachineError("another GPU has taken the place of the one being tuned");
+    hello_ = hello;
+    child_has_greeted_ = true;
+  };
+  std::visit(
+      Overloaded{greeted, [&](const Running& running) { running_launches_ = running.launches; },
+                 [&](const Measured& measured) { finish_first(measured.outcome, measured.worker_is_lost); },
+                 [](const WorkerFailure& failure) { throw MachineError(failure.message); }},
+      decode_reply(bytes));
+  arm_deadline();
+}
+
+void Supervisor::on_end(const Ending& ending) {
+  const auto give_up = [&] {
+    return MachineError(
+        fmt::format("the GPU worker {}, again and again\n{}", ending.text(), child_->take_output()));
+  };
+  if (!child_has_greeted_ || jobs_.empty()) {
+    if (++idle_deaths_ > 3) throw give_up();
+    start();
+    return;
+  }
+  Outcome outcome{.setup_failed = running_launches_ == 0};
+  if (ending.timed_out) {
+    outcome.status = Status::timeout;
+    outcome.cause = fmt::format("still running after {:.1f} s; `measure.timeout` sets the limit",
+                                seconds_allowed(jobs_.front().deadlines, running_launches_));
+  } else if (!std::exchange(jobs_.front().has_killed_a_worker, true)) {
+    // A faulting kernel is reported by the worker itself, so this death may have had another cause.
+    start();
+    return;
+  } else if (ending.signal == SIGKILL || ending.signal == SIGTERM) {
+    throw give_up();
+  } else {
+    outcome.status = Status::crash;
+    outcome.cause = "the GPU worker " + ending.text();
+  }
+  finish_first(outcome, true);
+}
+
+void Supervisor::finish_first(const Outcome& outcome, bool worker_is_lost) {
+  const Job job = std::move(jobs_.at(0));
+  jobs_.pop_front();
+  running_launches_ = 0;
+  idle_deaths_ = 0;
+  const std::string printed = child_->take_output();
+  std::deque<Job> returned;
+  if (worker_is_lost) {
+    returned = std::exchange(jobs_, {});
+    start();
+  }
+  Outcome explained = outcome;
+  if (outcome.status == Status::crash) explained.cause += failed_assertion(printed);
+  job.done(explained, printed);
+  for (const Job& other : returned) other.done(std::nullopt, {});
+}
+
+}  // namespace autotune
