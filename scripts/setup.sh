@@ -82,8 +82,6 @@ set_up_toolkit() {
     CUDA_HOME=$wheels_dir
   fi
   export CUDA_HOME PATH=$CUDA_HOME/bin:$PATH
-  # NVRTC opens its built-ins library by name. The loader looks for that in a program's RPATH, not its RUNPATH.
-  [[ $CUDA_HOME != "$wheels_dir" ]] || export LDFLAGS="${LDFLAGS:-} -Wl,--disable-new-dtags"
 }
 
 # set_up [PACKAGE...]: all that the build needs, and these packages.
@@ -98,4 +96,18 @@ build() {
   # Unlike -G, the variable leaves an existing build folder's generator alone.
   CMAKE_GENERATOR=Ninja cmake -S . -B "$build_dir" --log-level=WARNING -DCUDAToolkit_ROOT="$CUDA_HOME" "$@"
   cmake --build "$build_dir" --parallel "$(nproc)"
+}
+
+# run_checks NAME...: runs the function check_NAME for each, and fails at the end if any did.
+run_checks() {
+  local check failed=()
+  set +e
+  for check; do
+    say "Checking $check"
+    (set -e; "check_$check")
+    # shellcheck disable=SC2181 # inside a condition, the check would run without `set -e`
+    (($? == 0)) || failed+=("$check")
+  done
+  ((${#failed[@]} == 0)) || say "Failed: ${failed[*]}"
+  ((${#failed[@]} == 0))
 }

@@ -1,10 +1,18 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-add_library(test_support STATIC support/scratch.cpp support/shell.cpp)
+# Optimising the tests would take longer than running them.
+add_compile_options(-O0)
+
+add_library(test_support STATIC support/project.cpp support/scratch.cpp support/shell.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC autotune_base GTest::gmock GTest::gtest_main rapidcheck)
 autotune_configure(test_support)
+
+add_library(crashing_nvrtc MODULE support/crashing_nvrtc.cpp)
+set_target_properties(crashing_nvrtc PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+autotune_configure(crashing_nvrtc)
+add_dependencies(test_support crashing_nvrtc)
 
 # autotune_test(NAME LIBRARY...): the sources of tests/NAME as the program NAME_tests.
 # Tests run in the project's root. RapidCheck's seed is fixed, so that a failure repeats.

@@ -1,6 +1,8 @@
 // autotune-compiler: one process of the compile pool.
 #include <sys/resource.h>
+#include <sys/time.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "base/error.hpp"
@@ -11,12 +13,16 @@ int main() try {
   using namespace autotune;
   Parent parent;
   // The GPU worker needs a core at once whenever a kernel ends.
-  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
   try {
     const Nvrtc nvrtc;
     Parent::send(encode(Nvrtc::toolkit()));
     while (const auto message = parent.receive()) {
-      Parent::send(encode(nvrtc.compile(std::get<Program>(decode_compiler_message(*message)))));
+      const auto build = std::get<Build>(decode_compiler_message(*message));
+      const auto microseconds = static_cast<int64_t>(std::clamp(build.processor_seconds, 1e-3, 1e7) * 1e6);
+      const itimerval limit{.it_value = {microseconds / 1'000'000, microseconds % 1'000'000}};
+      setitimer(ITIMER_PROF, &limit, nullptr);
+      Parent::send(encode(nvrtc.compile(build.program)));
     }
   } catch (const Error& error) {
     Parent::send(encode(CompilerFailure{error.exit_status(), error.what()}));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <utility>
 
 #include "base/error.hpp"
@@ -84,8 +85,9 @@ void CompilePool::dispatch() {
       const std::vector<std::string>& kernels = wanted_.at(key).program.kernels;
       together.kernels.insert(together.kernels.end(), kernels.begin(), kernels.end());
     }
-    process.child->send(encode(together));
-    process.child->expect_message_within(time_limit(process.batch));
+    process.child->send(encode(Build{together, time_limit(process.batch)}));
+    // For one that is stuck without using the processor.
+    process.child->expect_message_within(20 * time_limit(process.batch));
     process.since_sent.restart();
   }
   const size_t needed = fixed_batches_.size() + waiting_.size() + (toolkit_ ? 0 : 1);
@@ -172,7 +174,7 @@ void CompilePool::on_end(Process& process, const Ending& ending) {
 
   if (batch.size() > 1) {
     split(batch, batch.size());
-  } else if (batch.size() == 1 && ending.timed_out) {
+  } else if (batch.size() == 1 && (ending.timed_out || ending.signal == SIGPROF)) {
     finish(batch[0],
            {.status = Status::timeout,
             .cause = fmt::format("compiling took over {:.0f} s; `measure.compile_timeout` sets the limit",

@@ -6,6 +6,7 @@ namespace autotune {
 
 AUTOTUNE_MESSAGE(Unit, name, text, options, includes_hash)
 AUTOTUNE_MESSAGE(Program, unit, kernels)
+AUTOTUNE_MESSAGE(Build, program, processor_seconds)
 AUTOTUNE_MESSAGE(Toolkit, version, architectures)
 AUTOTUNE_MESSAGE(KernelParameter, bytes, kind)
 AUTOTUNE_MESSAGE(CompiledKernel, symbol, parameters, registers, spill_bytes, shared_bytes)

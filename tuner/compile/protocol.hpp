@@ -1,5 +1,5 @@
 // Between the pool and autotune-compiler. The compiler sends a Toolkit or a CompilerFailure when it starts,
-// and then answers each Program in turn.
+// and then answers each Build in turn.
 #pragma once
 
 #include <string>
@@ -9,6 +9,12 @@
 #include "compile/program.hpp"
 
 namespace autotune {
+
+struct Build {
+  Program program;
+  /// The compiler dies of SIGPROF when they are used up. Time on the clock would blame a program for a busy machine.
+  double processor_seconds = 0;
+};
 
 struct Built {
   std::string cubin;
@@ -32,7 +38,7 @@ struct BuiltElsewhere {
   std::vector<CompiledKernel> kernels;
 };
 
-using CompilerMessage = std::variant<Program, Toolkit, Built, Rejected, CompilerFailure, BuiltElsewhere>;
+using CompilerMessage = std::variant<Build, Toolkit, Built, Rejected, CompilerFailure, BuiltElsewhere>;
 
 std::string encode(const CompilerMessage& message);
 CompilerMessage decode_compiler_message(std::string_view bytes);

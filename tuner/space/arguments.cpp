@@ -29,7 +29,7 @@ ElementType read_type(const Reading& reading, SpaceNode& node) {
   node.refuse(fmt::format("unknown type {}; {}", excerpt(name), suggest(name, names)));
 }
 
-FillSpec read_fill_map(const Reading& reading, SpaceNode& node, ElementType type, Access access) {
+FillSpec read_fill_map(const Reading& reading, SpaceNode& node, ElementType type) {
   Fields fields(node, "the fill", {"uniform", "file"});
   if (node.children.size() != 1)
     node.refuse("a fill has one source; write {uniform: [0, 9]} or {file: x.npy}");
@@ -40,12 +40,12 @@ FillSpec read_fill_map(const Reading& reading, SpaceNode& node, ElementType type
   if (bounds.size() != 2) node.refuse("`uniform` takes two bounds; write {uniform: [low, high]}");
   const bool is_real = traits_of(type).is_floating();
   return {.kind = Fill::Kind::uniform,
-          .low = reading.expression(bounds[0], access, is_real),
-          .high = reading.expression(bounds[1], access, is_real)};
+          .low = reading.expression(bounds[0], per_size, is_real),
+          .high = reading.expression(bounds[1], per_size, is_real)};
 }
 
-FillSpec read_fill(const Reading& reading, SpaceNode& node, ElementType type, Access access) {
-  if (node.is_map()) return read_fill_map(reading, node, type, access);
+FillSpec read_fill(const Reading& reading, SpaceNode& node, ElementType type) {
+  if (node.is_map()) return read_fill_map(reading, node, type);
   const bool is_real = traits_of(type).is_floating();
   if (node.scalar() == "uniform" && (is_real || type == ElementType::boolean)) {
     return {.kind = Fill::Kind::uniform, .high = Expression::constant(1)};
@@ -54,6 +54,7 @@ FillSpec read_fill(const Reading& reading, SpaceNode& node, ElementType type, Ac
   if (node.text == "uniform" || node.text == "normal") {
     node.refuse("random integers need bounds; write `fill: {uniform: [0, 99]}`");
   }
+  Access access = per_size;
   access.index = true;
   if (!name_problem(node.text) && reading.scope(access).find(node.text) == nullptr) {
     node.refuse(
@@ -93,7 +94,7 @@ void read_buffer(const Reading& reading, const Fields& fields, Argument& buffer)
       fill->refuse(
           "an output is poisoned, not filled; if the kernel reads it or adds to it, write `role: inout`");
     }
-    buffer.fill = read_fill(reading, *fill, buffer.type, per_size);
+    buffer.fill = read_fill(reading, *fill, buffer.type);
   }
   if (buffer.role == Role::input || buffer.role == Role::scratch) {
     refuse_keys(fields, {"rtol", "atol", "allow_nonfinite"}, "a buffer that is no output or inout");

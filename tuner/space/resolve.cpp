@@ -158,7 +158,7 @@ Launch resolve_launch(const Space& space, const Config& config, const Size& size
   return resolve_steps(space, space.steps, space.bind(config, size, device));
 }
 
-Fill resolve_fill(const Argument& argument, std::span<const int64_t> values) {
+static Fill resolve_fill(const Argument& argument, std::span<const int64_t> values) {
   const FillSpec& spec = argument.fill;
   Fill fill{.kind = spec.kind};
   if (spec.kind == Fill::Kind::constant) fill.element = encode_element(spec.value, argument.type, values);

@@ -26,9 +26,6 @@ std::optional<std::string> exceeded_limit(const Geometry& geometry, const Device
 /// A scalar that does not fit its type, or a negative count, is an error.
 Launch resolve_launch(const Space& space, const Config& config, const Size& size, const Device& device);
 
-/// A buffer's fill. A scratch buffer's may differ between variants.
-Fill resolve_fill(const Argument& argument, std::span<const int64_t> values);
-
 /// The buffers, in the order of the arguments, and the reference: the space's kernel or the default variant.
 /// A data file whose length differs from its buffer's at this size is an error. A generated fill's `values`
 /// are those of every slot before the index.

@@ -1,0 +1,133 @@
+// Stands in for autotune-worker where there is no GPU. A test's space is its script: the kernel's last two
+// arguments say how long a launch takes, in nanoseconds, and how it fails. The environment scripts the
+// machine.
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <map>
+#include <random>
+#include <thread>
+
+#include "base/files.hpp"
+#include "cli/scripted_faults.hpp"
+#include "worker/bench.hpp"
+
+namespace autotune::testing {
+namespace {
+
+std::string setting(const char* name, const char* otherwise = "") {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : otherwise;
+}
+
+int64_t scalar_from_end(const Launch& launch, size_t place) {
+  const std::vector<KernelArgument>& arguments = launch.calls.front().arguments;
+  int64_t value = 0;
+  std::memcpy(&value, arguments.at(arguments.size() - place).bytes.data(), sizeof value);
+  return value;
+}
+
+Fault fault_of(const Launch& launch) { return static_cast<Fault>(scalar_from_end(launch, 1)); }
+
+/// Counts measurements across workers and runs, by a byte each in a file.
+int64_t count_measurement() {
+  const std::string path = setting("SCRIPTED_COUNT");
+  std::ofstream(path, std::ios::app) << '.';
+  return static_cast<int64_t>(fs::file_size(path));
+}
+
+bool is_within(int64_t number, const char* from, const char* to) {
+  return number >= std::stoll(setting(from, "1")) && number <= std::stoll(setting(to, "0"));
+}
+
+class ScriptedBench : public Bench {
+ public:
+  void add(AddBinary binary) override { binaries_[binary.id] = std::move(binary.cubin); }
+  void add(AddWorkload workload) override { workloads_[workload.id] = std::move(workload.workload); }
+  void forget(const std::string& id) override {
+    binaries_.erase(id);
+    workloads_.erase(id);
+  }
+
+  Measured measure(const Measure& request, const Announce& announce) override {
+    const KernelRef& kernel = request.launch.calls.front().kernel;
+    if (binaries_.at(kernel.binary).find(kernel.symbol) == std::string::npos)
+      throw std::runtime_error("no such kernel");
+    const Workload& workload = workloads_.at(request.workload);
+    const int64_t number = count_measurement();
+    if (fault_of(*workload.reference) == Fault::as_reference) {
+      return {{.status = Status::out_of_bounds, .cause = "scripted reference", .setup_failed = true}};
+    }
+    announce(1);
+    if (std::to_string(number) == setting("SCRIPTED_SIGNAL_AT")) {
+      kill(setting("SCRIPTED_VICTIM") == "worker" ? getpid() : getppid(),
+           std::stoi(setting("SCRIPTED_SIGNAL")));
+    }
+
+    switch (fault_of(request.launch)) {
+      case Fault::wrong:
+        return failure(Status::wrong_result);
+      case Fault::out_of_bounds:
+        return failure(Status::out_of_bounds);
+      case Fault::refused:
+        return failure(Status::over_limit);
+      case Fault::illegal_access:
+        return {failure(Status::crash).outcome, true};
+      case Fault::hang:
+        std::this_thread::sleep_for(std::chrono::seconds(20));
+        break;
+      case Fault::kills_worker:
+        std::raise(SIGSEGV);
+        break;
+      case Fault::race:
+        if (request.sampling.check_every_launch) return failure(Status::wrong_result);
+        break;
+      default:
+        break;
+    }
+    return {
+        success(request, workload, is_within(number, "SCRIPTED_DISTURBED_FROM", "SCRIPTED_DISTURBED_TO"))};
+  }
+
+ private:
+  static Measured failure(Status status) { return {{.status = status, .cause = "scripted"}}; }
+
+  Outcome success(const Measure& request, const Workload& workload, bool is_disturbed) {
+    const Sampling& sampling = request.sampling;
+    const double time_us = static_cast<double>(scalar_from_end(request.launch, 2)) / 1e3;
+    const bool is_dropped = sampling.give_up_us > 0 && time_us > sampling.give_up_us;
+    Outcome outcome{.output_hash = request.launch.calls.front().kernel.symbol,
+                    .unwritten = std::vector<int64_t>(workload.buffers.size())};
+    const double noise = std::stod(setting("SCRIPTED_NOISE", "0"));
+    for (int i = 0; i < (is_dropped ? 1 : std::max(1, sampling.samples)); ++i) {
+      // A disturbance turns the order upside down.
+      outcome.samples_us.push_back((is_disturbed ? 1000 / time_us : time_us) *
+                                   (1 + noise * normal_(random_)));
+    }
+    if (is_disturbed && sampling.timed) outcome.disturbance = "another process is using the GPU";
+    return outcome;
+  }
+
+  std::map<std::string, std::string> binaries_;
+  std::map<std::string, Workload> workloads_;
+  std::mt19937_64 random_{std::stoull(setting("SCRIPTED_SEED", "1"))};
+  std::normal_distribution<double> normal_;
+};
+
+Hello scripted_hello() {
+  Hello hello{typical_device(90), setting("SCRIPTED_CARD", "GPU-scripted"),
+              setting("SCRIPTED_DRIVER", "1.0")};
+  hello.device.name = setting("SCRIPTED_GPU", "Scripted GPU");
+  return hello;
+}
+
+}  // namespace
+}  // namespace autotune::testing
+
+int main() {
+  using namespace autotune::testing;
+  return autotune::serve(scripted_hello, [] { return std::make_unique<ScriptedBench>(); });
+}

@@ -1,0 +1,16 @@
+add_executable(protocol_seeds protocol_seeds.cpp)
+target_link_libraries(protocol_seeds PRIVATE autotune_worker)
+autotune_configure(protocol_seeds)
+
+# They are always compiled, so that they keep up with the code. scripts/fuzz links them.
+foreach(fuzzer expression_fuzzer protocol_fuzzer)
+  if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(${fuzzer} ${fuzzer}.cpp)
+    target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${fuzzer} OBJECT ${fuzzer}.cpp)
+  endif()
+  autotune_configure(${fuzzer})
+endforeach()
+target_link_libraries(expression_fuzzer PRIVATE autotune_space)
+target_link_libraries(protocol_fuzzer PRIVATE autotune_worker)

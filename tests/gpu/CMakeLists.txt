@@ -1,0 +1,2 @@
+autotune_test(gpu)
+add_dependencies(gpu_tests autotune)

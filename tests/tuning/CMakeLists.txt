@@ -1,0 +1,1 @@
+autotune_test(tuning autotune_tuning)
