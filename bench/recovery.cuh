@@ -2,5 +2,5 @@
 
 __global__ void copy_or_fault(const float* in, float* out, bool faults) {
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-  (faults ? nullptr : out)[i] = in[i];
+  out[faults ? i + (1U << 26) : i] = in[i];
 }
