@@ -23,6 +23,17 @@ const std::vector<Command>& commands() {
        {"out", "device", "set", "instance", "fresh"},
        run_command},
       {"export", "SPACE", "print every trial; needs no GPU", {"out", "format"}, export_command},
+      {"init",
+       "FILE.cu",
+       "write a starter space from a kernel's signature; needs no GPU",
+       {"kernel"},
+       init_command},
+      {"import", "T1.json", "print a T1 file as a space; needs no GPU", {}, import_command},
+      {"replay",
+       "RECORDING",
+       "run the search on a fully measured space; needs no GPU",
+       {"strategy", "max-variants", "seed", "batch", "prior", "json"},
+       replay_command},
   };
   return all;
 }

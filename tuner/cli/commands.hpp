@@ -24,5 +24,8 @@ int check_command(const Arguments& arguments);
 int emit_command(const Arguments& arguments);
 int run_command(const Arguments& arguments);
 int export_command(const Arguments& arguments);
+int init_command(const Arguments& arguments);
+int import_command(const Arguments& arguments);
+int replay_command(const Arguments& arguments);
 
 }  // namespace autotune
