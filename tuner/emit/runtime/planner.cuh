@@ -75,7 +75,7 @@ class Planner {
   };
 
   /// The result lasts until this thread's next call.
-  static const Plan& plan(const Size& size, const Pointers& pointers) {
+  static const Plan& plan(const Size size, const Pointers pointers) {
     static thread_local Planner planner{};
     int ordinal = 0;
     cudaError_t status = cudaGetDevice(&ordinal);
