@@ -106,6 +106,7 @@ class ColdTimer {
   }
 
   void add_samples(const Launch& launch, std::vector<double>& samples) {
+    check(launch(stream_));  // brings its code back into the caches, as the tuner does
     gate_.close(stream_);
     for (const auto& [start, stop] : events_) {
       evict_l2();
