@@ -199,7 +199,7 @@ class Child::State : public std::enable_shared_from_this<State> {
 
 Child::Child(EventLoop& loop, const std::string& program, const std::vector<std::string>& arguments, Handlers handlers)
     : state_(std::make_shared<State>(loop.state_->context, std::move(handlers))) {
-  std::vector<std::string> words{program_folder() / program};
+  std::vector<std::string> words{helper_program(program)};
   words.insert(words.end(), arguments.begin(), arguments.end());
   state_->start(words);
 }

@@ -46,7 +46,7 @@ class Child {
     std::function<void(const Ending&)> ended;
   };
 
-  /// Starts a program from this program's own folder.
+  /// Starts a helper_program().
   Child(EventLoop& loop, const std::string& program, const std::vector<std::string>& arguments, Handlers handlers);
   ~Child();
   Child(const Child&) = delete;

@@ -2,12 +2,14 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <link.h>
 #include <nvrtc.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <optional>
 #include <regex>
+#include <sstream>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -16,22 +18,80 @@
 namespace autotune {
 namespace {
 
+// The library is loaded at run time, since the toolkit may be elsewhere than where this program was built.
+#define NVRTC(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_DEFAULT, #function))
+
+/// Where a toolkit may be, the user's choice first.
+std::vector<fs::path> toolkit_roots() {
+  std::vector<fs::path> roots;
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
+    const char* root = std::getenv(variable);
+    if (root != nullptr && *root != '\0') roots.push_back(fs::absolute(root));
+  }
+  const char* path = std::getenv("PATH");
+  std::istringstream folders(path != nullptr ? path : "");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    std::error_code error;
+    const fs::path nvcc = fs::canonical(fs::path(folder) / "nvcc", error);
+    if (!error) roots.push_back(nvcc.parent_path().parent_path());
+  }
+  roots.insert(roots.end(), {"/usr/local/cuda", AUTOTUNE_BUILD_TOOLKIT});
+  return roots;
+}
+
+/// Loads the first NVRTC of our major version, and returns its folder.
+fs::path load_nvrtc() {
+  const std::string name = fmt::format("libnvrtc.so.{}", AUTOTUNE_CUDA_MAJOR);
+  const std::vector<fs::path> roots = toolkit_roots();
+  std::vector<fs::path> candidates;
+  for (const fs::path& root : roots)
+    candidates.insert(candidates.end(), {root / "lib64" / name, root / "lib" / name});
+  candidates.emplace_back(name);  // wherever the system's loader finds it
+  for (const fs::path& candidate : candidates) {
+    void* library = dlopen(candidate.c_str(), RTLD_LAZY | RTLD_GLOBAL);
+    const link_map* loaded = nullptr;
+    if (library == nullptr || dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) continue;
+    const fs::path folder = fs::path(loaded->l_name).parent_path();
+    // NVRTC asks for its builtins by name alone, which finds these once they are loaded.
+    int major = 0;
+    int minor = 0;
+    NVRTC(nvrtcVersion)(&major, &minor);
+    dlopen((folder / fmt::format("libnvrtc-builtins.so.{}.{}", major, minor)).c_str(), RTLD_LAZY);
+    return fs::weakly_canonical(folder);
+  }
+  throw MachineError(
+      fmt::format("cannot load {}; install the CUDA {} toolkit, or set CUDA_HOME to its folder", name,
+                  AUTOTUNE_CUDA_MAJOR));
+}
+
+/// The headers that came with the library, or else those of the usual places.
+std::optional<fs::path> toolkit_headers(const fs::path& library_folder) {
+  std::vector<fs::path> roots = toolkit_roots();
+  roots.insert(roots.begin(), library_folder.parent_path());
+  roots.emplace_back("/usr");
+  std::error_code ignored;
+  const auto root = std::ranges::find_if(
+      roots, [&](const fs::path& r) { return fs::exists(r / "include/cuda_fp16.h", ignored); });
+  return root == roots.end() ? std::nullopt : std::optional(*root / "include");
+}
+
 void check_nvrtc(nvrtcResult result) {
   if (result != NVRTC_SUCCESS)
-    throw MachineError(fmt::format("NVRTC failed: {}", nvrtcGetErrorString(result)));
+    throw MachineError(fmt::format("NVRTC failed: {}", NVRTC(nvrtcGetErrorString)(result)));
 }
 
 class NvrtcProgram {
  public:
   explicit NvrtcProgram(const Unit& unit) {
-    check_nvrtc(nvrtcCreateProgram(&handle_, unit.text.c_str(), unit.name.c_str(), 0, nullptr, nullptr));
+    check_nvrtc(
+        NVRTC(nvrtcCreateProgram)(&handle_, unit.text.c_str(), unit.name.c_str(), 0, nullptr, nullptr));
   }
-  ~NvrtcProgram() { nvrtcDestroyProgram(&handle_); }
+  ~NvrtcProgram() { NVRTC(nvrtcDestroyProgram)(&handle_); }
   NvrtcProgram(const NvrtcProgram&) = delete;
   NvrtcProgram& operator=(const NvrtcProgram&) = delete;
 
   void instantiate(const std::string& kernel) {
-    check_nvrtc(nvrtcAddNameExpression(handle_, kernel.c_str()));
+    check_nvrtc(NVRTC(nvrtcAddNameExpression)(handle_, kernel.c_str()));
   }
 
   /// Whether the code is free of errors.
@@ -39,23 +99,24 @@ class NvrtcProgram {
     // Without --no-cache NVRTC starts the driver, and a hit in its own cache loses the ptxas log.
     std::vector<const char*> words{"--no-cache"};
     for (const std::string& option : options) words.push_back(option.c_str());
-    const nvrtcResult result = nvrtcCompileProgram(handle_, static_cast<int>(words.size()), words.data());
+    const nvrtcResult result =
+        NVRTC(nvrtcCompileProgram)(handle_, static_cast<int>(words.size()), words.data());
     if (result == NVRTC_SUCCESS || result == NVRTC_ERROR_COMPILATION) return result == NVRTC_SUCCESS;
     if (result == NVRTC_ERROR_INVALID_OPTION) {
       throw InputError(rejection(log()).cause + "; correct the space's `options`, which must be NVRTC's");
     }
-    throw MachineError(fmt::format("NVRTC failed: {}\n{}", nvrtcGetErrorString(result), log()));
+    throw MachineError(fmt::format("NVRTC failed: {}\n{}", NVRTC(nvrtcGetErrorString)(result), log()));
   }
 
   std::string symbol(const std::string& kernel) const {
     const char* lowered = nullptr;
-    check_nvrtc(nvrtcGetLoweredName(handle_, kernel.c_str(), &lowered));
+    check_nvrtc(NVRTC(nvrtcGetLoweredName)(handle_, kernel.c_str(), &lowered));
     return lowered;
   }
 
-  std::string log() const { return text(nvrtcGetProgramLogSize, nvrtcGetProgramLog); }
-  std::string ptx() const { return text(nvrtcGetPTXSize, nvrtcGetPTX); }
-  std::string cubin() const { return bytes(nvrtcGetCUBINSize, nvrtcGetCUBIN); }
+  std::string log() const { return text(NVRTC(nvrtcGetProgramLogSize), NVRTC(nvrtcGetProgramLog)); }
+  std::string ptx() const { return text(NVRTC(nvrtcGetPTXSize), NVRTC(nvrtcGetPTX)); }
+  std::string cubin() const { return bytes(NVRTC(nvrtcGetCUBINSize), NVRTC(nvrtcGetCUBIN)); }
 
  private:
   using GetSize = nvrtcResult (*)(nvrtcProgram, size_t*);
@@ -78,25 +139,10 @@ class NvrtcProgram {
   nvrtcProgram handle_ = nullptr;
 };
 
-/// The headers that came with the loaded library, or else those of the usual places.
-std::optional<fs::path> toolkit_headers() {
-  std::vector<fs::path> roots;
-  if (Dl_info library{}; dladdr(reinterpret_cast<void*>(&nvrtcVersion), &library) != 0) {
-    roots.push_back(fs::weakly_canonical(library.dli_fname).parent_path().parent_path());
-  }
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-    if (const char* root = std::getenv(variable)) roots.emplace_back(root);
-  }
-  roots.insert(roots.end(), {"/usr/local/cuda", "/usr"});
-  const auto root =
-      std::ranges::find_if(roots, [](const fs::path& r) { return fs::exists(r / "include/cuda_fp16.h"); });
-  return root == roots.end() ? std::nullopt : std::optional(*root / "include");
-}
-
 }  // namespace
 
 Nvrtc::Nvrtc() {
-  if (const auto headers = toolkit_headers()) {
+  if (const auto headers = toolkit_headers(load_nvrtc())) {
     toolkit_options_ = {"-I" + headers->string(), "-I" + (*headers / "cccl").string()};
   }
   toolkit_options_.emplace_back("-Xptxas=-v");
@@ -112,9 +158,9 @@ Toolkit Nvrtc::toolkit() {
     throw MachineError("NVRTC names no version");
 
   int count = 0;
-  check_nvrtc(nvrtcGetNumSupportedArchs(&count));
+  check_nvrtc(NVRTC(nvrtcGetNumSupportedArchs)(&count));
   Toolkit toolkit{version[1], std::vector<int>(count)};
-  check_nvrtc(nvrtcGetSupportedArchs(toolkit.architectures.data()));
+  check_nvrtc(NVRTC(nvrtcGetSupportedArchs)(toolkit.architectures.data()));
   return toolkit;
 }
 
