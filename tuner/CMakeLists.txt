@@ -1,3 +1,3 @@
-foreach(folder base trial space search compile worker gpu store tuning emit cli)
+foreach(folder base trial space search compile worker gpu store tuning emit init cli)
   add_subdirectory(${folder})
 endforeach()

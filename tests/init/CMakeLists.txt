@@ -1,0 +1,2 @@
+autotune_test(init)
+add_dependencies(init_tests autotune)

@@ -1,0 +1,1 @@
+autotune_library(init autotune_space)

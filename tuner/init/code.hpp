@@ -1,0 +1,49 @@
+// A CUDA file as tokens, without a compiler's help: the file may not compile alone, and NVRTC shows no
+// templates that are not instantiated. Whatever is read here is only a first guess for a person to correct.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace autotune::init {
+
+/// A name takes in its `::` and `.`, so `blockIdx.x` is one token.
+using Tokens = std::vector<std::string>;
+using TokenSpan = std::span<const std::string>;
+
+/// `#ifndef NAME`, then `#define NAME 4`: a value that the build may set.
+struct Macro {
+  std::string name;
+  int64_t value = 0;
+  bool is_condition = false;  ///< some `#if` reads it
+};
+
+struct Code {
+  Tokens tokens;  ///< without comments, strings, directives and `#if 0` blocks
+  std::vector<Macro> macros;
+  Tokens directive_names;       ///< those that `#if`, `#define` and `#pragma` read
+  bool has_host_parts = false;  ///< that NVRTC would see and refuse
+};
+
+Code read_code(std::string_view text);
+
+bool has_token(TokenSpan tokens, std::string_view token);
+bool is_name(std::string_view token);
+
+/// `4`, `0x10u` or `(4)`.
+std::optional<int64_t> integer_of(TokenSpan tokens);
+
+/// The index of the bracket that closes the one at `opening`, or else the size.
+size_t closing_of(TokenSpan tokens, size_t opening);
+
+/// Cuts at the commas that are outside all brackets.
+std::vector<TokenSpan> split_at_commas(TokenSpan tokens);
+
+/// As C++ would write them.
+std::string spelled(TokenSpan tokens);
+
+}  // namespace autotune::init

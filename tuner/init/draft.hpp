@@ -1,0 +1,41 @@
+// A starter space, before it is text.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "init/kernel.hpp"
+
+namespace autotune::init {
+
+/// Stands for what cannot be known. It names nothing, so `autotune check` stops at it.
+inline constexpr const char* unknown = "TODO";
+
+/// A piece of YAML. Its note says what is missing if it holds `unknown`, or else what was guessed.
+struct Entry {
+  std::string text;
+  std::string note{};
+};
+
+struct DraftParameter {
+  std::string name;
+  std::string origin;  ///< the template parameter or the macro; empty if it only shapes the launch
+  std::vector<std::string> values;
+  std::string default_value;
+  std::string note{};
+};
+
+struct Draft {
+  Entry kernel;
+  std::vector<std::string> defines;
+  std::vector<Entry> sizes;
+  std::vector<DraftParameter> parameters;
+  std::vector<Entry> constraints;
+  std::vector<Entry> launch;
+  std::vector<Entry> arguments;
+};
+
+/// `macros` are those that this kernel depends on.
+Draft draft_space(const Kernel& kernel, const std::vector<Macro>& macros);
+
+}  // namespace autotune::init

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "init/code.hpp"
+
+namespace autotune::init {
+
+/// A parameter of a kernel or of its template.
+struct Declaration {
+  std::string name;  ///< empty if it has none
+  std::string type;  ///< without qualifiers and stars, and with the file's aliases resolved; or `typename`
+  int pointers = 0;
+  bool is_const = false;  ///< of a pointer: what it points to
+  Tokens default_value;
+};
+
+struct Kernel {
+  std::string name;  ///< with its namespaces
+  std::vector<Declaration> template_parameters;
+  std::vector<Declaration> arguments;
+  Tokens most_threads;  ///< from __launch_bounds__
+  Tokens body;
+  Tokens tokens;  ///< all of it, the signature too
+
+  std::string short_name() const { return name.substr(name.rfind(':') + 1); }
+};
+
+/// The `__global__` functions that have a body, in order. Of overloads, the first.
+std::vector<Kernel> find_kernels(const Code& code);
+
+}  // namespace autotune::init

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+
+namespace autotune {
+
+struct StarterSpace {
+  std::string kernel;
+  std::string text;                ///< for a file beside the source, with the same stem
+  std::vector<std::string> to_do;  ///< "line 9: the value of stride"
+};
+
+/// A commented space for one of the file's kernels, which needs no name if it is the only one. `schema` is
+/// named for editors if it is not empty. Throws InputError.
+StarterSpace starter_space(const fs::path& source, const std::optional<std::string>& kernel_name,
+                           const fs::path& schema);
+
+}  // namespace autotune
