@@ -1,0 +1,6 @@
+#ifndef __CUDACC_RTC__
+extern "C" int programs;
+const int counted = ++programs;
+#endif
+
+__global__ void macro(int* out, long long /*time_ns*/, long long /*fault*/) { *out = WIDTH + MACRO_OPTION; }

@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# A project that uses the package, from before its first tuning. The GPU is the scripted one of tests/cli.
+source "$(dirname "$0")/common.sh"
+
+unpack "moved prefix"
+cp "$build_dir/tests/scripted/autotune-worker" "moved prefix/libexec/autotune"
+copy_consumer "my project"
+cd "my project"
+build() { cmake --build build --verbose "$@"; }
+
+has "has no record" cmake -B build -G Ninja -DCMAKE_PREFIX_PATH="$scratch/moved prefix"
+build --target retune
+build
+has "tile 3, 2 programs" build/app
+lacks ".cu.o" build
+
+# A record that says the same rebuilds nothing, and a generated file that is lost comes back.
+touch out/records/*/*.json
+lacks ".cu.o" build
+rm out/tuned/macro.1.cu
+has macro.1.cu.o build
+
+# Another machine's record arrives, with another winner, and so another source.
+mkdir out/records/other_gpu
+sed 's/Scripted GPU/Other GPU/; s/"width": 2/"width": 4/' out/records/scripted_gpu/macro.json \
+  >out/records/other_gpu/macro.json
+build
+has "tile 3, 3 programs" build/app
+rm -r out/records/other_gpu
+build
+has "tile 3, 2 programs" build/app
+[[ ! -e out/tuned/macro.3.cu ]]
+
+echo damaged >out/records/scripted_gpu/macro.json
+has "damaged" sh -c '! cmake --build build'
+
+# The example, on a copy so that the checkout stays as it is.
+mkdir ../copy
+cp -r "$source_dir"/{examples,spaces,templates,out} ../copy
+cmake -S ../copy/examples/sum -B ../copy/built -G Ninja -DCMAKE_PREFIX_PATH="$scratch/moved prefix"
+cmake --build ../copy/built
