@@ -68,7 +68,8 @@ int check_command(const Arguments& arguments) {
   if (compile != "none")
     pool.emplace(loop.emplace(), arguments.jobs(),
                  CompileCache(default_cache_folder(), arguments.has("fresh")));
-  const std::vector<SpaceFile> files = read_spaces(arguments.operands);
+  const std::vector<SpaceFile> files =
+      read_spaces(arguments.operands, pool ? ReadFor::running : ReadFor::counting);
   check_emittable(files);
 
   for (const SpaceFile& file : files) {
@@ -78,6 +79,12 @@ int check_command(const Arguments& arguments) {
     size_t failed = 0;
     std::string listing;
     for (const Space& space : file.instances) {
+      if (!space.unsupported.empty()) {  // its launch and arguments may mean nothing
+        const ValidSet set(space, device);
+        combinations += set.combinations();
+        valid += set.count();
+        continue;
+      }
       const DryRun dry_run(space, device);
       combinations += dry_run.valid().combinations();
       valid += dry_run.valid().count();
@@ -101,6 +108,10 @@ int check_command(const Arguments& arguments) {
                           device.architecture(), failed);
     } else if (pool) {
       line += fmt::format("; the default compiles for sm_{}", device.architecture());
+    }
+    for (const std::string& reason : file.instances.front().unsupported) {
+      if (!arguments.has("quiet"))
+        std::cerr << fmt::format("{}: cannot be tuned: {}\n", file.path.string(), reason);
     }
     std::cout << (arguments.has("json") ? json_text(json) : listing + line) << '\n' << std::flush;
   }

@@ -1,8 +1,13 @@
-#include "base/error.hpp"
+#include <iostream>
+
 #include "cli/commands.hpp"
+#include "space/reader.hpp"
 
 namespace autotune {
 
-int import_command(const Arguments& arguments) { throw InputError(arguments.command + " is not built yet"); }
+int import_command(const Arguments& arguments) {
+  std::cout << import_t1(arguments.operands.front());
+  return 0;
+}
 
 }  // namespace autotune

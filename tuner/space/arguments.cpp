@@ -30,10 +30,12 @@ ElementType read_type(const Reading& reading, SpaceNode& node) {
 }
 
 FillSpec read_fill_map(const Reading& reading, SpaceNode& node, ElementType type) {
-  Fields fields(node, "the fill", {"uniform", "file"});
+  Fields fields(node, "the fill", {"uniform", "file", "raw"});
   if (node.children.size() != 1)
     node.refuse("a fill has one source; write {uniform: [0, 9]} or {file: x.npy}");
-  if (const SpaceNode* file = fields.find("file")) {
+  if (fields.find("raw") != nullptr)
+    return {.kind = Fill::Kind::file, .file = read_data_file(reading, node, type)};
+  if (SpaceNode* file = fields.find("file")) {
     return {.kind = Fill::Kind::file, .file = read_data_file(reading, *file, type)};
   }
   std::vector<SpaceNode>& bounds = fields.items("uniform");
@@ -102,9 +104,9 @@ void read_buffer(const Reading& reading, const Fields& fields, Argument& buffer)
 }
 
 Argument read_argument(const Reading& reading, SpaceNode& node, const Fields* verify) {
-  const Fields fields(
-      node, "this argument",
-      {"name", "type", "value", "count", "role", "fill", "align", "rtol", "atol", "allow_nonfinite"});
+  const Fields fields(node, "this argument",
+                      {"name", "type", "value", "count", "role", "fill", "align", "symbol", "rtol", "atol",
+                       "allow_nonfinite"});
   const SpaceNode& name = fields.require("name", "x");
   check_name(name.scalar(), "argument", name.where);
   Argument argument{
@@ -139,6 +141,9 @@ void read_arguments(Reading& reading, SpaceNode& node, const Fields* verify) {
     if (std::ranges::count(arguments, argument.name, &Argument::name) > 0) {
       item.refuse(fmt::format("duplicate argument '{}'; rename one", argument.name));
     }
+    if (item.find("symbol") != nullptr)
+      reading.space.unsupported.push_back(
+          fmt::format("'{}' lives in a symbol; pass it as an argument", argument.name));
     arguments.push_back(std::move(argument));
   }
   if (std::ranges::none_of(arguments, &Argument::is_result)) {
@@ -147,8 +152,9 @@ void read_arguments(Reading& reading, SpaceNode& node, const Fields* verify) {
   }
 }
 
-DataFile read_data_file(const Reading& reading, const SpaceNode& node, ElementType type) {
-  DataFile file{reading.path(node, node.scalar()), node.where};
+DataFile read_data_file(const Reading& reading, SpaceNode& node, ElementType type) {
+  const SpaceNode& name = node.is_map() ? Fields(node, "the file", {"raw"}).require("raw", "x.bin") : node;
+  DataFile file{reading.path(name, name.scalar()), name.where, node.is_map()};
   if (reading.checks_files) locate_npy_data(file, type);
   return file;
 }

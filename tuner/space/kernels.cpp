@@ -181,6 +181,12 @@ void read_compilation(Reading& reading, Fields& fields) {
   }
   read_options(reading, fields.items("options"));
   if (SpaceNode* defines = fields.find("defines")) read_defines(reading, *defines);
+  for (const SpaceNode& line : fields.items("preamble")) {
+    if (reading.space.defines.empty())
+      line.refuse(
+          "a `preamble` follows the macros, but there are none; add `defines`, or move it to the source");
+    reading.space.preamble.push_back(line.scalar());
+  }
 }
 
 Step read_step(const Reading& reading, Fields& fields, const LaunchSpec* default_launch) {

@@ -61,6 +61,12 @@ FileData locate_npy_data(const DataFile& file, ElementType type) {
   };
   std::ifstream stream(file.path, std::ios::binary);
   if (!stream) throw refusal("cannot be read; check that it exists, and its permissions");
+  if (file.is_raw) {
+    const int64_t bytes = stream.seekg(0, std::ios::end).tellg();
+    if (bytes % traits_of(type).bytes == 0) return {file.path.string(), 0, bytes / traits_of(type).bytes};
+    throw refusal(fmt::format("has {} bytes, which ends within a {}; check the argument's `type`", bytes,
+                              traits_of(type).name));
+  }
   const std::string header = read_npy_header(stream);
   const std::vector<Token> tokens = tokenize(header);
   const Token descr = npy_field(tokens, "descr").front();

@@ -1,6 +1,6 @@
 #include "space/reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
@@ -10,12 +10,13 @@
 #include "space/limits.hpp"
 #include "space/names.hpp"
 #include "space/reading.hpp"
+#include "space/t1/translate.hpp"
 
 namespace autotune {
 namespace {
 
 void read_expected_files(Reading& reading, SpaceNode& files) {
-  for (const SpaceNode& entry : files.entries("{y: y.npy}")) {
+  for (SpaceNode& entry : files.entries("{y: y.npy}")) {
     Argument& argument = reading.space.arguments[find_argument(reading.space, entry.key, entry)];
     if (!argument.is_result()) {
       entry.refuse(fmt::format("'{}' is no output or inout; give files for results only", entry.key));
@@ -80,6 +81,7 @@ void read_dispatch(Reading& reading, SpaceNode& node) {
 
 Space read_instance(Reading reading, Fields& fields) {
   Space& space = reading.space;
+  for (const SpaceNode& reason : fields.items("unsupported")) space.unsupported.push_back(reason.scalar());
   SpaceNode* sizes = fields.find("sizes");
   space.sizes = sizes != nullptr ? read_sizes(reading, *sizes) : std::vector<Size>{{}};
   if (SpaceNode* parameters = fields.find("parameters")) read_parameters(reading, *parameters);
@@ -160,12 +162,12 @@ SpaceFile read_document(SpaceNode root, const fs::path& path, bool checks_files)
   if (!root.is_map())
     root.refuse("this is not a space; write a YAML map with source, kernel, launch and arguments");
   SpaceFile file{.name = read_name(root, path), .path = path};
-  Fields fields(
-      root, "the space",
-      {"name", "source", "kernel", "defines", "options", "include_dirs", "instances", "sizes", "requires",
-       "parameters", "constraints", "default", "launch", "arguments", "verify", "measure", "dispatch"});
+  Fields fields(root, "the space",
+                {"name", "source", "kernel", "defines", "preamble", "options", "include_dirs", "instances",
+                 "sizes", "requires", "parameters", "constraints", "default", "launch", "arguments", "verify",
+                 "measure", "dispatch", "unsupported"});
   const Reading common{.space = {.name = file.name, .file = path, .default_where = {path.string()}},
-                       .checks_files = checks_files,
+                       .checks_files = checks_files && fields.find("unsupported") == nullptr,
                        .values_left = limit::values_per_file};
   SpaceNode* instances = fields.find("instances");
   for (const Reading& reading :
@@ -181,23 +183,28 @@ SpaceFile read_document(SpaceNode root, const fs::path& path, bool checks_files)
   return file;
 }
 
+bool is_t1_file(const fs::path& path) {
+  std::error_code ignored;
+  return path.extension() == ".json" && fs::file_size(path, ignored) <= limit::file_bytes &&
+         t1::is_t1(read_file(path), path);
+}
+
 std::vector<fs::path> spaces_in(const fs::path& folder) {
   std::vector<fs::path> paths;
   std::error_code error;
   for (const fs::path& path : fs::directory_iterator(folder, error)) {
     const bool is_yaml = path.extension() == ".yaml" || path.extension() == ".yml";
-    if (is_yaml && !path.filename().string().starts_with('.')) paths.push_back(path);
+    if (!path.filename().string().starts_with('.') && (is_yaml || is_t1_file(path))) paths.push_back(path);
   }
   if (error) throw InputError(Location{folder.string()}, "cannot be listed: " + error.message());
   if (paths.empty())
-    throw InputError(Location{folder.string()}, "has no .yaml file; name a space, or a folder of them");
+    throw InputError(Location{folder.string()},
+                     "has no .yaml file and no T1 file; name a space, or a folder of them");
   std::ranges::sort(paths);
   return paths;
 }
 
-}  // namespace
-
-SpaceFile read_space(const fs::path& path) {
+std::string read_space_text(const fs::path& path) {
   const Location where{path.string()};
   std::error_code ignored;
   if (fs::is_other(path, ignored)) throw InputError(where, "is not a regular file; name a space's file");
@@ -205,15 +212,34 @@ SpaceFile read_space(const fs::path& path) {
     throw InputError(where, fmt::format("is over the limit of {} MiB for a space; use ranges for long lists",
                                         limit::file_bytes >> 20));
   }
-  return read_document(load_yaml(read_file(path), where.file), path, true);
+  return read_file(path);
 }
 
-std::vector<SpaceFile> read_spaces(const std::vector<std::string>& files_and_folders) {
+}  // namespace
+
+SpaceFile read_space(const fs::path& path, ReadFor purpose) {
+  const std::string text = read_space_text(path);
+  SpaceFile file = read_document(
+      t1::is_t1(text, path) ? t1::translate(text, path).load() : load_yaml(text, path.string()), path, true);
+  const std::vector<std::string>& reasons = file.instances.front().unsupported;
+  if (purpose == ReadFor::counting || reasons.empty()) return file;
+  throw InputError(Location{path.string()},
+                   fmt::format("this space can only be counted, with `autotune check --compile none`:\n  {}",
+                               fmt::join(reasons, "\n  ")));
+}
+
+std::string import_t1(const fs::path& path) {
+  const t1::Translation translation = t1::translate(read_space_text(path), path);
+  read_document(translation.load(), path, true);
+  return translation.yaml;
+}
+
+std::vector<SpaceFile> read_spaces(const std::vector<std::string>& files_and_folders, ReadFor purpose) {
   std::vector<SpaceFile> files;
   std::error_code ignored;
   for (const fs::path given : files_and_folders) {
     for (const fs::path& path : fs::is_directory(given, ignored) ? spaces_in(given) : std::vector{given}) {
-      SpaceFile file = read_space(path);
+      SpaceFile file = read_space(path, purpose);
       const auto twin = std::ranges::find_if(
           files, [&](const SpaceFile& other) { return boost::iequals(other.name, file.name); });
       if (twin == files.end()) {

@@ -66,7 +66,8 @@ void trace_parameters(Space& space);
 // arguments.cpp
 /// `verify` may be null.
 void read_arguments(Reading& reading, SpaceNode& node, const Fields* verify);
-DataFile read_data_file(const Reading& reading, const SpaceNode& node, ElementType type);
+/// Takes `x.npy` or `{raw: x.bin}`.
+DataFile read_data_file(const Reading& reading, SpaceNode& node, ElementType type);
 /// The index of the argument with this name.
 size_t find_argument(const Space& space, const std::string& name, const SpaceNode& where);
 

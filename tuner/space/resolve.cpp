@@ -114,6 +114,7 @@ std::string define_lines(const Space& space, const Config& config, const Device&
   std::string lines;
   for (const Define& define : space.defines)
     lines += fmt::format("#define {} {}\n", define.macro, spell(define));
+  for (const std::string& line : space.preamble) lines += line + '\n';
   return lines;
 }
 

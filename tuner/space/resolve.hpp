@@ -15,7 +15,8 @@ std::string cpp_value(const Space& space, size_t parameter, int64_t value);
 /// `reduce<float, 256>`.
 std::string instantiate(const Space& space, const KernelName& kernel, const Config& config);
 
-/// A `#define` line for each of the space's defines. They read parameters and `device.*`, but no size.
+/// A `#define` line for each of the space's defines, then its preamble. They read parameters and `device.*`,
+/// but no size.
 std::string define_lines(const Space& space, const Config& config, const Device& device);
 
 Geometry resolve_geometry(const LaunchSpec& launch, std::span<const int64_t> values);

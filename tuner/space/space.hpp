@@ -56,10 +56,11 @@ struct Define {
   std::optional<KernelName> text{};  ///< C++ text such as `Vec<float, width>`; if set, it replaces `value`
 };
 
-/// A `.npy` file whose element type has been checked against its argument's.
+/// A `.npy` file whose element type has been checked against its argument's, or a file of bare elements.
 struct DataFile {
   fs::path path;
   Location where;
+  bool is_raw = false;
 };
 
 struct FillSpec {
@@ -104,11 +105,13 @@ struct Space {
   std::string name;
   std::string instance;  ///< empty in a file without `instances`
   fs::path file;
+  std::vector<std::string> unsupported;  ///< why it can only be counted
 
   fs::path source;  ///< like every path here, usable from the working folder
   std::vector<fs::path> include_dirs;
   std::vector<std::string> options;
   std::vector<Define> defines;
+  std::vector<std::string> preamble;  ///< lines of C++ that follow the defines
   std::vector<Step> steps;
   std::vector<Argument> arguments;
 
