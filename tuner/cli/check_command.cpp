@@ -111,7 +111,7 @@ int check_command(const Arguments& arguments) {
     }
     for (const std::string& reason : file.instances.front().unsupported) {
       if (!arguments.has("quiet"))
-        std::cerr << fmt::format("{}: cannot be tuned: {}\n", file.path.string(), reason);
+        print_warning(fmt::format("{} cannot be tuned: {}", file.path.string(), reason));
     }
     std::cout << (arguments.has("json") ? json_text(json) : listing + line) << '\n' << std::flush;
   }

@@ -68,6 +68,8 @@ std::string integer_code(const Term& term, const CodeOf& code_of) {
 
 std::string real_code(const Term& term, const CodeOf& code_of) {
   const auto operand = [&](size_t index) { return real_code(term.operands[index], code_of); };
+  if (term.kind == Term::Kind::integer) return fmt::format("double({})", integer_literal(term.value));
+  if (term.kind == Term::Kind::slot) return fmt::format("double({})", code_of(static_cast<Slot>(term.value)));
   if (term.kind == Term::Kind::real) {
     return std::isinf(term.real) ? "::exp(1e9)" : fmt::format("{:a}", term.real);  // NVRTC has no INFINITY
   }

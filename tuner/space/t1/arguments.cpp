@@ -150,10 +150,10 @@ void write_argument(Draft& draft, const Given& given) {
 
 /// A loop that writes a Constant or Generator reference to `t1_<number>`.
 std::string reference_loop(Draft& draft, const Given& result, size_t number) {
-  const std::string type = result.reference ? fill_type(*result.reference) : "";
-  if (!result.reference || (type != "Constant" && type != "Generator"))
+  if (!result.reference)
     result.field.refuse(
         "give every result a Constant or Generator reference, or use BinaryRaw references only");
+  const std::string type = (*result.reference)["FillType"].choice({"Constant", "Generator"});
   const Field source = (*result.reference)[type == "Generator" ? "DataSource" : "FillValue"];
   const Scope scope{.variables = {{"i", 0}}, .is_real = true};
   const std::string code =
