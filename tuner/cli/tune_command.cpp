@@ -20,7 +20,8 @@ TuneOptions tune_options(const Arguments& arguments) {
           .search = {.strategy = arguments.choice("strategy", strategy_names()),
                      .seed = static_cast<uint64_t>(arguments.integer("seed", 0).value_or(0)),
                      .max_variants = arguments.integer("max-variants", 1),
-                     .time_limit_seconds = arguments.seconds("time-limit")}};
+                     .time_limit_seconds = arguments.seconds("time-limit"),
+                     .jobs = static_cast<size_t>(arguments.jobs())}};
 }
 
 void tune_and_publish(Rig& rig, const SpaceFile& file, const TuneOptions& options,

@@ -1,14 +1,14 @@
 #include "search/blind.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace autotune {
 
 std::optional<Config> BlindSearch::ask() {
-  std::optional<Config> config = next();
-  while (config && !seen_.insert(*config).second) config = next();
-  return config;
+  for (repeats_ = 0;; ++repeats_) {
+    std::optional<Config> config = next();
+    if (!config || seen_.insert(*config).second) return config;
+  }
 }
 
 std::optional<Config> ExhaustiveSearch::next() {
@@ -17,7 +17,7 @@ std::optional<Config> ExhaustiveSearch::next() {
     const size_t skipped = listed_;
     const size_t end = std::max<size_t>(2 * skipped, 1 << 16);
     listed_ = 0;
-    valid_.for_each([&](const Config& config) {
+    domain_.for_each([&](const Config& config) {
       if (++listed_ > skipped) upcoming_.push_back(config);
       return listed_ < end;
     });
@@ -29,19 +29,20 @@ std::optional<Config> ExhaustiveSearch::next() {
   return config;
 }
 
-RandomSearch::RandomSearch(ValidSet valid, uint64_t seed) : valid_(std::move(valid)), random_(seed) {
-  constexpr double most_listed = 500'000;
-  if (valid_.count_if_quick().value_or(HUGE_VAL) > most_listed) return;
-  shuffled_.emplace();
-  valid_.for_each([&](const Config& config) {
-    shuffled_->push_back(config);
-    return true;
-  });
-  std::ranges::shuffle(*shuffled_, random_);
-}
+RandomSearch::RandomSearch(const Domain& domain, uint64_t seed) : domain_(domain), random_(seed) {}
 
 std::optional<Config> RandomSearch::next() {
-  if (!shuffled_) return valid_.sample(random_);
+  if (!shuffled_ && domain_.list() != nullptr) {
+    shuffled_ = *domain_.list();
+    std::ranges::shuffle(*shuffled_, random_);
+  }
+  if (!shuffled_) {
+    std::vector<Config> drawn = domain_.draw(1, random_);
+    // So many repeats in a row mean that the set, whose size may be unknown, is used up.
+    constexpr size_t most_repeats = 10'000;
+    if (drawn.empty() || repeats() > most_repeats) return std::nullopt;
+    return std::move(drawn.front());
+  }
   if (shuffled_->empty()) return std::nullopt;
   Config config = std::move(shuffled_->back());
   shuffled_->pop_back();

@@ -2,11 +2,8 @@
 #pragma once
 
 #include <deque>
-#include <random>
-#include <set>
 
 #include "search/strategy.hpp"
-#include "space/valid_set.hpp"
 
 namespace autotune {
 
@@ -16,22 +13,27 @@ class BlindSearch : public Strategy {
   void tell(const Config& config, const Observation& /*observation*/) final { seen_.insert(config); }
   size_t look_ahead() const final { return 8192; }
 
+ protected:
+  /// How often next() has repeated itself during this ask.
+  size_t repeats() const { return repeats_; }
+
  private:
   /// May repeat itself. Nothing at the end.
   virtual std::optional<Config> next() = 0;
 
-  std::set<Config> seen_;
+  ConfigSet seen_;
+  size_t repeats_ = 0;
 };
 
 /// In the file's order.
 class ExhaustiveSearch : public BlindSearch {
  public:
-  explicit ExhaustiveSearch(ValidSet valid) : valid_(std::move(valid)) {}
+  explicit ExhaustiveSearch(const Domain& domain) : domain_(domain) {}
 
  private:
   std::optional<Config> next() override;
 
-  ValidSet valid_;
+  const Domain& domain_;
   size_t listed_ = 0;
   bool has_listed_all_ = false;
   std::deque<Config> upcoming_;
@@ -39,13 +41,13 @@ class ExhaustiveSearch : public BlindSearch {
 
 class RandomSearch : public BlindSearch {
  public:
-  RandomSearch(ValidSet valid, uint64_t seed);
+  RandomSearch(const Domain& domain, uint64_t seed);
 
  private:
   std::optional<Config> next() override;
 
-  ValidSet valid_;
-  std::mt19937_64 random_;
+  const Domain& domain_;
+  Random random_;
   std::optional<std::vector<Config>> shuffled_;  ///< of a set so small that sampling would repeat itself
 };
 

@@ -1,22 +1,27 @@
 #include "search/strategy.hpp"
 
+#include "search/automatic.hpp"
 #include "search/blind.hpp"
+#include "search/model.hpp"
 
 namespace autotune {
 
 const std::vector<std::string>& strategy_names() {
-  static const std::vector<std::string> names{"auto", "exhaustive", "random"};
+  static const std::vector<std::string> names{"auto", "exhaustive", "random", "model"};
   return names;
 }
 
-std::unique_ptr<Strategy> make_strategy(const Space& space, const Device& device,
-                                        const SearchOptions& options) {
-  const ValidSet valid(space, device);
-  const bool is_cut_short = options.max_variants || options.time_limit_seconds;
-  if (options.strategy == "random" || (options.strategy == "auto" && is_cut_short)) {
-    return std::make_unique<RandomSearch>(valid, options.seed);
-  }
-  return std::make_unique<ExhaustiveSearch>(valid);
+std::unique_ptr<Strategy> make_strategy(const Domain& domain, const SearchOptions& options,
+                                        const WarmStart& warm_start) {
+  const bool is_auto = options.strategy == "auto";
+  if (options.strategy == "random") return std::make_unique<RandomSearch>(domain, options.seed);
+  if (options.strategy == "exhaustive" || (is_auto && is_too_small_to_model(domain, options)))
+    return std::make_unique<ExhaustiveSearch>(domain);
+  auto model =
+      std::make_unique<ModelSearch>(domain, options, warm_start ? warm_start() : std::vector<Hearsay>());
+  if (is_auto && may_prove_quick(domain, options))
+    return std::make_unique<AutomaticSearch>(domain, options, std::move(model));
+  return model;
 }
 
 }  // namespace autotune

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "space/space.hpp"
+#include "search/domain.hpp"
+#include "trial/trial.hpp"
 
 namespace autotune {
 
@@ -13,6 +16,8 @@ namespace autotune {
 struct Observation {
   /// For each tuned size. Infinity where it failed, and nothing where it is not valid or was not measured.
   std::vector<std::optional<double>> times_us;
+  std::optional<Resources> resources;  ///< unless it did not compile
+  double compile_seconds = 0;          ///< what a program of this space has cost one process, on average
 };
 
 /// Chooses which variants to try. Many asks may be outstanding, and their answers come in any order.
@@ -20,8 +25,8 @@ class Strategy {
  public:
   virtual ~Strategy() = default;
 
-  /// A valid configuration that has been neither asked nor told. Nothing if there is none worth trying for
-  /// now: the search ends when that happens with no ask outstanding.
+  /// A valid configuration that has been neither asked nor told. Nothing if there is none worth trying until
+  /// more is told: the search ends when that happens with no ask outstanding.
   virtual std::optional<Config> ask() = 0;
   /// Also for configurations that were never asked, such as the default and stored trials.
   virtual void tell(const Config& config, const Observation& observation) = 0;
@@ -29,17 +34,24 @@ class Strategy {
   virtual size_t look_ahead() const = 0;
 };
 
+/// Times from elsewhere, such as another GPU. Infinity is a failure.
+using Hearsay = std::map<Config, double>;
+
 struct SearchOptions {
   std::string strategy = "auto";
   uint64_t seed = 0;
   std::optional<size_t> max_variants;
   std::optional<double> time_limit_seconds;
+  size_t jobs = 1;  ///< how many programs are compiled at a time
 };
+
+/// Gives hearsay for each tuned size, or none at all. Only a strategy that has a use for it calls this.
+using WarmStart = std::function<std::vector<Hearsay>()>;
 
 const std::vector<std::string>& strategy_names();
 
-/// `space` must outlive the strategy.
-std::unique_ptr<Strategy> make_strategy(const Space& space, const Device& device,
-                                        const SearchOptions& options);
+/// `domain` must outlive the strategy.
+std::unique_ptr<Strategy> make_strategy(const Domain& domain, const SearchOptions& options,
+                                        const WarmStart& warm_start = {});
 
 }  // namespace autotune

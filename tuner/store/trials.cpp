@@ -31,6 +31,9 @@ constexpr std::string_view trials_schema = R"(
     error_us REAL NOT NULL,
     samples INTEGER NOT NULL,
     disturbed INTEGER NOT NULL,
+    registers INTEGER,
+    spill_bytes INTEGER,
+    shared_bytes INTEGER,
     PRIMARY KEY (study, parameters, size)) WITHOUT ROWID;
 )";
 
@@ -74,8 +77,8 @@ int64_t open_study(Database& database, const Study& study, bool fresh) {
 
 void visit_study(Database& database, int64_t study, const std::function<void(Trial&&)>& visit) {
   Statement row(database,
-                "SELECT parameters, size, status, cause, failed_at, time_us, error_us, samples, disturbed "
-                "FROM trials WHERE study = ?");
+                "SELECT parameters, size, status, cause, failed_at, time_us, error_us, samples, disturbed, "
+                "registers, spill_bytes, shared_bytes FROM trials WHERE study = ?");
   for (row.with({study}); row.step();) {
     Verdict verdict{
         .status = static_cast<Status>(std::ranges::find(status_names, row.text(2)) - status_names.begin()),
@@ -84,7 +87,28 @@ void visit_study(Database& database, int64_t study, const std::function<void(Tri
         .disturbed = row.integer(8) != 0};
     if (const std::string size = row.text(4); !size.empty())
       verdict.failed_at = OrderedJson::parse(size).get<Settings>();
+    if (!row.text(9).empty()) {
+      verdict.resources = {static_cast<int>(row.integer(9)), static_cast<int>(row.integer(10)),
+                           static_cast<int>(row.integer(11))};
+    }
     visit({OrderedJson::parse(row.text(0)), OrderedJson::parse(row.text(1)), std::move(verdict)});
+  }
+}
+
+/// On every card, the studies that `selection`, which follows WHERE, picks.
+void visit_studies(const fs::path& out, const std::string& selection,
+                   const std::vector<Statement::Cell>& values, const TrialVisitor& visit) {
+  if (!fs::is_directory(out / "trials")) return;
+  const std::set<fs::path> files(fs::directory_iterator(out / "trials"), {});
+  for (const fs::path& path : files) {
+    if (path.extension() != ".sqlite") continue;
+    Database database(path);
+    if (format_of(database, path) == 0) continue;
+    Statement row(database, "SELECT id, space, instance, gpu, key, started FROM studies WHERE " + selection);
+    for (row.with(values); row.step();) {
+      const Study study{row.text(1), row.text(2), row.text(3), row.text(4), row.text(5)};
+      visit_study(database, row.integer(0), [&](const Trial& trial) { visit(study, trial); });
+    }
   }
 }
 
@@ -98,7 +122,7 @@ fs::path trials_folder(const fs::path& out) {
 TrialLog::TrialLog(const fs::path& out, const std::string& card, const Study& study, bool fresh)
     : database_(open_for_writing(trials_folder(out) / (card + ".sqlite"))),
       study_(open_study(database_, study, fresh)),
-      insert_(database_, "INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)") {}
+      insert_(database_, "INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)") {}
 
 std::vector<Trial> TrialLog::stored() {
   std::vector<Trial> trials;
@@ -110,10 +134,15 @@ void TrialLog::put(const Trial& trial) {
   const Verdict& verdict = trial.verdict;
   const Statement::Cell failed_at =
       verdict.failed_at ? Statement::Cell(json_text(*verdict.failed_at)) : nullptr;
+  const auto resource = [&](int Resources::* member) {
+    return verdict.resources ? Statement::Cell(int64_t{*verdict.resources.*member}) : nullptr;
+  };
   insert_
       .with({study_, json_text(trial.parameters), json_text(trial.size), std::string(name_of(verdict.status)),
              verdict.cause, failed_at, verdict.time.time_us, verdict.time.error_us,
-             int64_t{verdict.time.samples}, int64_t{verdict.disturbed ? 1 : 0}})
+             int64_t{verdict.time.samples}, int64_t{verdict.disturbed ? 1 : 0},
+             resource(&Resources::registers), resource(&Resources::spill_bytes),
+             resource(&Resources::shared_bytes)})
       .step();
 }
 
@@ -129,21 +158,16 @@ void TrialLog::finish(size_t variants) {
       .step();
 }
 
-void for_each_trial(const fs::path& out, const std::string& space,
-                    const std::function<void(const Study&, const Trial&)>& visit) {
-  if (!fs::is_directory(out / "trials")) return;
-  const std::set<fs::path> files(fs::directory_iterator(out / "trials"), {});
-  for (const fs::path& path : files) {
-    if (path.extension() != ".sqlite") continue;
-    Database database(path);
-    if (format_of(database, path) == 0) continue;
-    Statement row(database,
-                  "SELECT id, instance, gpu, key, started FROM studies WHERE space = ? ORDER BY id");
-    for (row.with({space}); row.step();) {
-      const Study study{space, row.text(1), row.text(2), row.text(3), row.text(4)};
-      visit_study(database, row.integer(0), [&](const Trial& trial) { visit(study, trial); });
-    }
-  }
+void for_each_trial(const fs::path& out, const std::string& space, const TrialVisitor& visit) {
+  visit_studies(out, "space = ? ORDER BY id", {space}, visit);
+}
+
+void for_each_recent_trial(const fs::path& out, const std::string& space, const std::string& instance,
+                           int64_t studies, const TrialVisitor& visit) {
+  visit_studies(out,
+                "(space, instance) = (?, ?) AND EXISTS (SELECT 1 FROM trials WHERE study = id) "
+                "ORDER BY id DESC LIMIT ?",
+                {space, instance, studies}, visit);
 }
 
 }  // namespace autotune

@@ -45,8 +45,13 @@ class TrialLog {
   Statement insert_;
 };
 
+using TrialVisitor = std::function<void(const Study&, const Trial&)>;
+
 /// Visits every trial of a space on every card, oldest study first within a card.
-void for_each_trial(const fs::path& out, const std::string& space,
-                    const std::function<void(const Study&, const Trial&)>& visit);
+void for_each_trial(const fs::path& out, const std::string& space, const TrialVisitor& visit);
+
+/// Visits the trials of an instance's last few studies on every card, newest first within a card.
+void for_each_recent_trial(const fs::path& out, const std::string& space, const std::string& instance,
+                           int64_t studies, const TrialVisitor& visit);
 
 }  // namespace autotune

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -9,6 +10,16 @@
 
 namespace autotune {
 
+/// A first launch reads about this much high, since its code is in no cache.
+inline constexpr double first_launch_excess_us = 3;
+
+/// What a compiled program needs; of several kernels, the most.
+struct Resources {
+  int registers = 0;
+  int spill_bytes = 0;
+  int shared_bytes = 0;  ///< static
+};
+
 /// What is known of one variant at one tuned size.
 struct Verdict {
   Status status = Status::ok;
@@ -16,9 +27,14 @@ struct Verdict {
   std::optional<Settings> failed_at;  ///< the size at which it failed, if that is another one
   Estimate time;
   bool disturbed = false;
+  std::optional<Resources> resources{};  ///< unless it did not compile
 
   /// Whether it was dropped after its first launch, which reads high.
   bool is_rough() const { return status == Status::ok && time.samples < 2; }
+  /// Allows for that.
+  double likely_time_us() const {
+    return time.time_us - (is_rough() ? std::min(first_launch_excess_us, time.time_us / 2) : 0);
+  }
 };
 
 struct Trial {

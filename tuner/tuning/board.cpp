@@ -36,12 +36,20 @@ bool Board::Card::is_sound_at(size_t size) const {
          missing_sizes().empty();
 }
 
+std::optional<Resources> Board::Card::resources() const {
+  for (const std::optional<Verdict>& verdict : verdicts) {
+    if (verdict && verdict->resources) return verdict->resources;
+  }
+  return std::nullopt;
+}
+
 Observation Board::Card::observation() const {
-  Observation observation{.times_us = std::vector<std::optional<double>>(verdicts.size())};
+  Observation observation{.times_us = std::vector<std::optional<double>>(verdicts.size()),
+                          .resources = resources()};
   for (size_t size = 0; size < verdicts.size(); ++size) {
     if (!is_valid[size]) continue;
     observation.times_us[size] =
-        is_sound_at(size) ? verdicts[size]->time.time_us : std::numeric_limits<double>::infinity();
+        is_sound_at(size) ? verdicts[size]->likely_time_us() : std::numeric_limits<double>::infinity();
   }
   return observation;
 }

@@ -30,6 +30,7 @@ class Board {
     std::vector<size_t> missing_sizes() const;
     /// Whether it may win at this size: it is right here, and wherever else it runs.
     bool is_sound_at(size_t size) const;
+    std::optional<Resources> resources() const;
     Observation observation() const;
   };
 

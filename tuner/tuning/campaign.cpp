@@ -19,10 +19,9 @@ Campaign::Campaign(Rig& rig, const Space& tuned, const std::string& definition, 
           fingerprint_of(space, lab.workshop().sources().files(), rig.compilers.toolkit(), rig.gpu.hello())),
       valid_variants(ValidSet(space, device).count_if_quick()),
       board(space, device),
-      log(out, rig.gpu.hello().card,
-          {space.name, space.instance, gpu_identifier(device.name),
-           study_key(space, definition, default_config, device, fingerprint)},
-          fresh),
+      study{space.name, space.instance, gpu_identifier(device.name),
+            study_key(space, definition, default_config, device, fingerprint)},
+      log(out, rig.gpu.hello().card, study, fresh),
       progress{.title = space.title()},
       rig_(rig),
       observer_(observer) {
@@ -34,7 +33,8 @@ Campaign::Campaign(Rig& rig, const Space& tuned, const std::string& definition, 
   }
 }
 
-void Campaign::enter(const Config& config, size_t size, const Verdict& verdict) {
+void Campaign::enter(const Config& config, size_t size, Verdict verdict) {
+  if (!verdict.resources) verdict.resources = board.card(config).resources();
   log.put({space.describe(config), space.describe_size(space.sizes[size]), verdict});
   board.put(config, size, verdict);
 }
@@ -61,6 +61,13 @@ std::vector<Result> Campaign::run(const std::vector<Experiment>& experiments) {
   return results;
 }
 
+double Campaign::compile_seconds() const {
+  const size_t programs = rig_.compilers.programs_compiled() - programs_before_;
+  return programs == 0
+             ? 0
+             : (rig_.compilers.busy_seconds() - compile_seconds_before_) / static_cast<double>(programs);
+}
+
 void Campaign::pause(double seconds) {
   for (const Stopwatch paused; paused.seconds() < seconds;) rig_.loop.wait();
 }
@@ -74,6 +81,17 @@ Verdict verdict_of(const Outcome& outcome) {
           .cause = outcome.cause,
           .time = estimate(outcome.samples_us),
           .disturbed = !outcome.disturbance.empty()};
+}
+
+Verdict verdict_of(const Result& result) {
+  Verdict verdict = verdict_of(result.outcome.value());
+  if (!result.code || result.code->status != Status::ok) return verdict;
+  Resources& most = verdict.resources.emplace();
+  for (const CompiledKernel& kernel : result.code->kernels) {
+    most = {std::max(most.registers, kernel.registers), std::max(most.spill_bytes, kernel.spill_bytes),
+            std::max(most.shared_bytes, kernel.shared_bytes)};
+  }
+  return verdict;
 }
 
 }  // namespace autotune

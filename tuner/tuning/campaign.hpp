@@ -27,19 +27,22 @@ class Campaign {
   const Fingerprint fingerprint;
   const std::optional<double> valid_variants;  ///< unknown where counting would take long
   Board board;
+  const Study study;
   TrialLog log;
   Progress progress;
   /// Why this run's times cannot be trusted, if so.
   std::string disturbance;
 
-  /// Puts a verdict on the board and in the store.
-  void enter(const Config& config, size_t size, const Verdict& verdict);
+  /// Puts a verdict on the board and in the store. One that names no resources gets those already known.
+  void enter(const Config& config, size_t size, Verdict verdict);
   size_t index_of(const Size& tuned_size) const;
 
   /// Lab::poll, with a progress report. A failed set-up at a tuned size ends the run.
   std::vector<Result> poll();
   /// Submits the experiments, and waits for all that is outstanding.
   std::vector<Result> run(const std::vector<Experiment>& experiments);
+  /// What a program of this space has cost one process, on average. 0 while all came from the cache.
+  double compile_seconds() const;
   void pause(double seconds);
   /// Says each thing once.
   void warn(const std::string& message);
@@ -48,8 +51,12 @@ class Campaign {
   Rig& rig_;
   const Observer& observer_;
   std::set<std::string> warnings_;
+  double compile_seconds_before_ = rig_.compilers.busy_seconds();
+  size_t programs_before_ = rig_.compilers.programs_compiled();
 };
 
 Verdict verdict_of(const Outcome& outcome);
+/// With the resources of its code. The result must have an outcome.
+Verdict verdict_of(const Result& result);
 
 }  // namespace autotune

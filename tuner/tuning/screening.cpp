@@ -6,28 +6,29 @@
 #include <cmath>
 #include <limits>
 
+#include "tuning/adviser.hpp"
+
 namespace autotune {
 namespace {
 
 constexpr Sampling screening_sampling{.samples = 8, .budget_us = 400};
 
-/// A first launch reads some microseconds high, since its code is in no cache.
-double give_up_time(double fastest_us) { return 1.1 * fastest_us + 3; }
+double give_up_time(double fastest_us) { return 1.1 * fastest_us + first_launch_excess_us; }
 
 void enter_results(Campaign& campaign, const std::vector<Result>& results) {
   for (const Result& result : results) {
-    if (result.outcome)
-      campaign.enter(result.config, campaign.index_of(result.size), verdict_of(*result.outcome));
+    if (result.outcome) campaign.enter(result.config, campaign.index_of(result.size), verdict_of(result));
   }
 }
 
 class Screening {
  public:
-  Screening(Campaign& campaign, const SearchOptions& options)
+  Screening(Campaign& campaign, const SearchOptions& options, const WarmStart& warm_start)
       : campaign_(campaign),
         space_(campaign.space),
         options_(options),
-        strategy_(make_strategy(space_, campaign.device, options)),
+        domain_(space_, campaign.device),
+        adviser_(make_strategy(domain_, options, warm_start)),
         fastest_us_(space_.sizes.size(), std::numeric_limits<double>::infinity()) {}
 
   void run(const std::vector<Config>& incumbents) {
@@ -49,7 +50,7 @@ class Screening {
     };
     while (!is_out_of_time() || !obligations_met()) {
       for (const Config& config : ask()) submit(config);
-      if (campaign_.lab.outstanding() == 0) return;
+      if (campaign_.lab.outstanding() == 0 && !adviser_.is_thinking()) return;
       for (const Result& result : campaign_.poll()) take(result);
     }
     campaign_.lab.cancel();
@@ -75,15 +76,17 @@ class Screening {
     progress.done = done_at_start_ = static_cast<double>(tried);
   }
 
+  /// What the strategy has come up with, waiting a moment for it if the lab has nothing to do.
   std::vector<Config> ask() {
     std::vector<Config> asked;
-    while (asks_left_ > 0 && awaited_.size() < strategy_->look_ahead()) {
-      std::optional<Config> config = strategy_->ask();
-      if (!config) break;
-      if (!awaited_.insert(*config).second) continue;
+    adviser_.consult(awaited_.size(), asks_left_);
+    for (Config& config : adviser_.collect(campaign_.lab.outstanding() == 0 ? 0.1 : 0)) {
+      // The strategy may have asked for an obligatory variant before it was told of it.
+      if (campaign_.board.card(config).missing_sizes().empty() || !awaited_.insert(config).second) continue;
       --asks_left_;
-      asked.push_back(std::move(*config));
+      asked.push_back(std::move(config));
     }
+    adviser_.consult(awaited_.size(), asks_left_);
     return asked;
   }
 
@@ -131,7 +134,9 @@ class Screening {
 
   void conclude(const Config& config) {
     const Board::Card& card = campaign_.board.card(config);
-    strategy_->tell(config, card.observation());
+    Observation observation = card.observation();
+    observation.compile_seconds = campaign_.compile_seconds();
+    adviser_.tell(config, std::move(observation));
     for (size_t size = 0; size < space_.sizes.size(); ++size) {
       if (card.is_sound_at(size)) note_time(config, size);
     }
@@ -156,7 +161,8 @@ class Screening {
   const Space& space_;
   const SearchOptions& options_;
   Stopwatch since_start_;
-  std::unique_ptr<Strategy> strategy_;
+  Domain domain_;
+  Adviser adviser_;
   std::set<Config> awaited_;
   size_t asks_left_ = 0;
   double done_at_start_ = 0;
@@ -165,8 +171,9 @@ class Screening {
 
 }  // namespace
 
-void screen(Campaign& campaign, const SearchOptions& options, const std::vector<Config>& incumbents) {
-  Screening(campaign, options).run(incumbents);
+void screen(Campaign& campaign, const SearchOptions& options, const std::vector<Config>& incumbents,
+            const WarmStart& warm_start) {
+  Screening(campaign, options, warm_start).run(incumbents);
 }
 
 void repeat_disturbed(Campaign& campaign) {

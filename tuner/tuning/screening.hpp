@@ -8,7 +8,8 @@ namespace autotune {
 
 /// Measures the default, then what the strategy asks for, until it or a limit says stop. `incumbents` are
 /// tried whatever the strategy and the limits say. Throws if the default does not work.
-void screen(Campaign& campaign, const SearchOptions& options, const std::vector<Config>& incumbents);
+void screen(Campaign& campaign, const SearchOptions& options, const std::vector<Config>& incumbents,
+            const WarmStart& warm_start);
 
 /// Measures again what was measured during a disturbance. Once.
 void repeat_disturbed(Campaign& campaign);

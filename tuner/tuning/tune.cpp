@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tuning/screening.hpp"
+#include "tuning/warm_start.hpp"
 
 namespace autotune {
 namespace {
@@ -49,7 +50,8 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
                                   earlier->fingerprint == campaign.fingerprint;
 
     const size_t reused = campaign.board.variants_tried();
-    screen(campaign, options.search, incumbents.all());
+    const WarmStart warm_start = [&] { return gather_hearsay(campaign, options.out); };
+    screen(campaign, options.search, incumbents.all(), options.fresh ? WarmStart() : warm_start);
     repeat_disturbed(campaign);
     const Decision decision = decide(campaign, incumbents, inputs_unchanged, options.search.seed);
     campaign.log.finish(campaign.board.variants_tried());

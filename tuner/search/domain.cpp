@@ -1,0 +1,125 @@
+#include "search/domain.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/stopwatch.hpp"
+
+namespace autotune {
+namespace {
+
+/// All of a short list. Of a long one: the adjacent values, the ends, and a few at random.
+std::vector<int64_t> alternatives(const std::vector<int64_t>& values, int64_t value, Random& random) {
+  constexpr size_t most = 32;
+  if (values.size() <= most) return values;
+  const size_t place = std::ranges::find(values, value) - values.begin();
+  std::vector<int64_t> chosen{values.front(), values.back()};
+  for (size_t step = 1; step < values.size(); step *= 2) {
+    if (place >= step) chosen.push_back(values[place - step]);
+    if (place + step < values.size()) chosen.push_back(values[place + step]);
+  }
+  while (chosen.size() < most) chosen.push_back(values[random() % values.size()]);
+  return chosen;
+}
+
+}  // namespace
+
+size_t ConfigHash::operator()(const Config& config) const {
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(config.data()), config.size() * sizeof(int64_t)});
+}
+
+std::optional<Config> counterpart(const Settings& settings, const Space& space, const Config& rest) {
+  if (std::optional<Config> same = space.find_config(settings)) return same;
+  Settings merged = space.describe(rest);
+  bool shares_a_name = false;
+  for (auto& [name, value] : merged.entries) {
+    const auto given = std::ranges::find(settings.entries, name, &std::pair<std::string, Value>::first);
+    if (given == settings.entries.end()) continue;
+    value = given->second;
+    shares_a_name = true;
+  }
+  return shares_a_name ? space.find_config(merged) : std::nullopt;
+}
+
+Domain::Domain(const Space& space, const Device& device)
+    : space_(space), device_(device), valid_(ValidSet(space, device)), count_(valid_->count_if_quick()) {}
+
+Domain::Domain(const Space& space, std::vector<Config> configs)
+    : space_(space),
+      recorded_(configs.begin(), configs.end()),
+      count_(configs.size()),
+      list_(std::move(configs)) {}
+
+const std::vector<Config>* Domain::list() const {
+  constexpr double most_listed = 200'000;
+  if (!valid_ || !list_.empty()) return &list_;
+  if (count_.value_or(HUGE_VAL) > most_listed) return nullptr;
+  valid_->for_each([&](const Config& config) {
+    list_.push_back(config);
+    return true;
+  });
+  return &list_;
+}
+
+bool Domain::contains(const Config& config) const {
+  return valid_ ? valid_->contains(config) : recorded_.contains(config);
+}
+
+void Domain::for_each(const std::function<bool(const Config&)>& visit) const {
+  if (valid_) {
+    valid_->for_each(visit);
+  } else {
+    std::ranges::find_if_not(list_, visit);
+  }
+}
+
+std::vector<Config> Domain::draw(size_t wanted, Random& random) const {
+  std::vector<Config> drawn;
+  if (const std::vector<Config>* all = list()) {
+    if (all->size() <= wanted) return *all;
+    while (drawn.size() < wanted) drawn.push_back((*all)[random() % all->size()]);
+    return drawn;
+  }
+  constexpr double most_seconds = 0.02;
+  for (const Stopwatch drawing;
+       drawn.size() < wanted && (drawn.empty() || drawing.seconds() < most_seconds);) {
+    std::optional<Config> config = valid_->sample(random);
+    if (!config) break;
+    drawn.push_back(std::move(*config));
+  }
+  return drawn;
+}
+
+std::vector<Config> Domain::neighbours(const Config& config, Random& random) const {
+  std::vector<Config> found;
+  std::vector<std::pair<size_t, int64_t>> moves;
+  Config moved = config;
+  for (size_t i = 0; i < config.size(); ++i) {
+    for (const int64_t value : alternatives(space_.parameters[i].values, config[i], random)) {
+      if (value == config[i]) continue;
+      moves.emplace_back(i, moved[i] = value);
+      if (contains(moved)) found.push_back(moved);
+    }
+    moved[i] = config[i];
+  }
+  // Constraints may forbid each of two changes alone.
+  for (size_t pair = 0; pair < moves.size(); ++pair) {
+    const auto [first, first_value] = moves[random() % moves.size()];
+    const auto [second, second_value] = moves[random() % moves.size()];
+    moved = config;
+    moved[first] = first_value;
+    moved[second] = second_value;
+    if (first != second && contains(moved)) found.push_back(moved);
+  }
+  return found;
+}
+
+Config Domain::program_of(Config config) const {
+  for (size_t i = 0; i < config.size(); ++i) {
+    if (!space_.parameters[i].is_compiled) config[i] = 0;
+  }
+  return config;
+}
+
+}  // namespace autotune

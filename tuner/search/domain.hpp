@@ -1,0 +1,58 @@
+#pragma once
+
+#include <random>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "space/valid_set.hpp"
+
+namespace autotune {
+
+using Random = std::mt19937_64;
+
+struct ConfigHash {
+  size_t operator()(const Config& config) const;
+};
+using ConfigSet = std::unordered_set<Config, ConfigHash>;
+template <typename T>
+using ConfigMap = std::unordered_map<Config, T, ConfigHash>;
+
+/// The configuration that stands for one of another version of the space. Parameters that are new get their
+/// values from `rest`. Nothing if a value is not in the space, or no name is.
+std::optional<Config> counterpart(const Settings& settings, const Space& space, const Config& rest);
+
+/// The configurations that a search chooses among. `space` must outlive it.
+class Domain {
+ public:
+  /// The space's valid set on this GPU.
+  Domain(const Space& space, const Device& device);
+  /// Those of a recording, whose space has nothing but parameters.
+  Domain(const Space& space, std::vector<Config> configs);
+
+  const Space& space() const { return space_; }
+  const Device& device() const { return device_; }
+  /// Nothing where counting would take long.
+  std::optional<double> count() const { return count_; }
+  /// All of them, or null if they are too many.
+  const std::vector<Config>* list() const;
+  bool contains(const Config& config) const;
+  /// In the file's order, until `visit` returns false.
+  void for_each(const std::function<bool(const Config&)>& visit) const;
+
+  /// Random members, which may repeat. Fewer than `wanted` where tight constraints make them slow to find.
+  std::vector<Config> draw(size_t wanted, Random& random) const;
+  /// Members that differ from this one in one parameter, and some that differ in two.
+  std::vector<Config> neighbours(const Config& config, Random& random) const;
+  /// What variants that need only one compilation have in common.
+  Config program_of(Config config) const;
+
+ private:
+  const Space& space_;
+  Device device_;
+  std::optional<ValidSet> valid_;
+  ConfigSet recorded_;
+  std::optional<double> count_;
+  mutable std::vector<Config> list_;
+};
+
+}  // namespace autotune

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cmath>
+
+#include "search/blind.hpp"
+
+namespace autotune {
+
+struct Knowledge;
+class Seeker;
+
+/// How many variants in a row may bring no gain before a search without limits ends.
+size_t patience_for(const Domain& domain);
+
+/// The model-guided search. It has a goal for each size, and with several sizes one for their geometric mean.
+/// The goals take turns to ask, and all learn from every answer.
+class ModelSearch : public Strategy {
+ public:
+  ModelSearch(const Domain& domain, const SearchOptions& options, const std::vector<Hearsay>& hearsay);
+  ~ModelSearch() override;
+
+  std::optional<Config> ask() override;
+  void tell(const Config& config, const Observation& observation) override;
+  size_t look_ahead() const override;
+
+ private:
+  struct Goal {
+    std::unique_ptr<Seeker> seeker;
+    double time_to_beat = HUGE_VAL;
+    size_t asks = 0;
+    size_t asks_at_last_gain = 0;
+  };
+
+  bool has_dried_up(const Goal& goal) const;
+  std::optional<Config> ask_any();
+  std::optional<Config> ask_compiled();
+
+  std::unique_ptr<Knowledge> knowledge_;
+  std::vector<Goal> goals_;
+  RandomSearch fallback_;
+  size_t window_;  ///< how many asks may wait for the compilers
+  bool fills_idle_gpu_;
+  std::optional<size_t> patience_;  ///< of each goal
+  size_t turn_ = 0;
+  size_t filler_turn_ = 0;
+  ConfigSet outstanding_;
+  ConfigSet outstanding_fillers_;
+};
+
+}  // namespace autotune

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "search/features.hpp"
+#include "search/strategy.hpp"
+
+namespace autotune {
+
+/// What the model learns in place of times, which have a tail of slow variants and failures: the normal
+/// scores of their ranks. Higher is faster.
+std::vector<float> scores_of(const std::vector<double>& times);
+
+/// The scores that hearsay gives to all configurations, also to those that it does not mention.
+class Reputation {
+ public:
+  Reputation(const Hearsay& hearsay, const ParameterFeatures& features, Random& random);
+
+  /// `points` are the configurations' ParameterFeatures.
+  Vector of(std::span<const Config> configs, const Matrix& points) const;
+  /// The best first.
+  const std::vector<Config>& favourites() const { return favourites_; }
+
+ private:
+  ConfigMap<float> scores_;
+  std::vector<Config> favourites_;
+  std::optional<Regression> regression_;
+};
+
+}  // namespace autotune

@@ -1,0 +1,283 @@
+#include "search/seeker.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace autotune {
+namespace {
+
+constexpr size_t answers_to_start = 4;
+constexpr size_t growth_divisor = 8;  ///< the model is rebuilt when the answers have grown by this part
+constexpr size_t candidates_drawn = 768;
+constexpr size_t evidence_kept = 224;
+constexpr size_t evidence_added = 48;  ///< between rebuilds
+constexpr size_t evidence_fitted = 96;
+constexpr size_t most_candidates = 3072;
+
+double expected_improvement(double lead, double variance) {
+  const double deviation = std::sqrt(std::max(variance, 1e-6));
+  const double z = lead / deviation;
+  const double density = std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+  return deviation * (density + z * std::erfc(-z / std::numbers::sqrt2) / 2);
+}
+
+std::vector<float> joined(std::vector<float> first, const std::vector<float>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+}  // namespace
+
+Knowledge::Knowledge(const Domain& searched, uint64_t seed)
+    : domain(searched),
+      random(seed),
+      features(domain.space(), domain.draw(1024, random)),
+      resources(domain, features) {}
+
+Seeker::Seeker(Knowledge& knowledge, size_t goal, size_t size, const Hearsay& hearsay)
+    : knowledge_(knowledge),
+      goal_(goal),
+      launches_(knowledge.domain, size),
+      covariance_(joined(knowledge.features.relevance(), launches_.relevance())) {
+  if (!hearsay.empty()) reputation_.emplace(hearsay, knowledge.features, knowledge.random);
+}
+
+std::optional<double> Seeker::time_of(size_t attempt) const {
+  const auto& times = knowledge_.attempts[attempt].times;
+  return times.empty() ? std::nullopt : times[goal_];
+}
+
+std::optional<Config> Seeker::propose(Among among) {
+  answers_ = std::ranges::count_if(knowledge_.attempts, [&](const Knowledge::Attempt& attempt) {
+    return !attempt.times.empty() && attempt.times[goal_];
+  });
+  const size_t turn = among == Among::all ? proposals_++ : 0;
+  if (answers_ < answers_to_start) {
+    if (among == Among::compiled) return std::nullopt;
+    const std::optional<Config> favourite = turn % 4 == 0 ? next_favourite() : std::nullopt;
+    return favourite ? favourite : opening();
+  }
+
+  catch_up();
+  const std::vector<std::optional<float>> targets = weigh_evidence();
+  if (among == Among::all && trust_ > 0.5F && turn % 3 == 1) {
+    if (std::optional<Config> favourite = next_favourite()) return favourite;
+  }
+  // The optimum is often a lone spike among good variants, which no smooth model expects to beat the best.
+  // So every other turn aims only at the best tenth.
+  set_bar(posterior_->set_targets(targets), turn % 2 == 0 ? 0.1 : 0);
+  appraise(0);
+
+  // Climbs from the pool's best, so that the pool need not hold the whole space.
+  constexpr int most_steps = 3;
+  Candidate* best = most_promising(among);
+  for (int step = 0; step < most_steps && best != nullptr && !best->is_explored; ++step) {
+    const size_t appraised = pool_.size();
+    explore(Config(best->config));
+    appraise(appraised);
+    best = most_promising(among);
+  }
+  constexpr double fair_chance = 0.01;
+  if (best == nullptr || best->promise < fair_chance * most_promising(Among::all)->promise)
+    return std::nullopt;
+  return best->config;
+}
+
+// The least odd of a few random candidates.
+std::optional<Config> Seeker::opening() {
+  constexpr size_t few = 16;
+  std::vector<Config> drawn = knowledge_.domain.draw(few, knowledge_.random);
+  std::erase_if(drawn,
+                [&](const Config& c) { return knowledge_.places.contains(c) || !launches_.can_launch(c); });
+  if (drawn.empty()) return std::nullopt;
+  return std::ranges::min(drawn, {},
+                          [&](const Config& config) { return knowledge_.features.oddness(config); });
+}
+
+std::optional<Config> Seeker::next_favourite() const {
+  if (!reputation_) return std::nullopt;
+  for (const Config& config : reputation_->favourites()) {
+    if (!knowledge_.places.contains(config) && knowledge_.domain.contains(config) &&
+        launches_.can_launch(config))
+      return config;
+  }
+  return std::nullopt;
+}
+
+void Seeker::catch_up() {
+  const size_t news = knowledge_.attempts.size() - attempts_seen_;
+  if (!posterior_ || evidence_.size() + news > most_evidence_ || pool_.size() > most_candidates ||
+      answers_ > answers_at_rebuild_ + answers_at_rebuild_ / growth_divisor) {
+    rebuild();
+  }
+  for (; attempts_seen_ < knowledge_.attempts.size(); ++attempts_seen_) {
+    const Config& config = knowledge_.attempts[attempts_seen_].config;
+    offer({config});
+    const auto place = pool_places_.find(config);
+    if (place == pool_places_.end()) continue;
+    pool_[place->second].is_tried = true;
+    posterior_->add_evidence(static_cast<Eigen::Index>(place->second));
+    evidence_.push_back({attempts_seen_, pool_[place->second].prejudice});
+  }
+  for (const Evidence& evidence : evidence_) {
+    if (time_of(evidence.attempt).value_or(HUGE_VAL) >= time_of(leader_).value_or(HUGE_VAL)) continue;
+    leader_ = evidence.attempt;
+    explore(knowledge_.attempts[leader_].config);
+  }
+}
+
+// The best answers in order, a random choice of the others, and last what is outstanding.
+std::vector<size_t> Seeker::choose_evidence() {
+  std::vector<size_t> chosen;
+  std::vector<size_t> outstanding;
+  for (size_t i = 0; i < knowledge_.attempts.size(); ++i) {
+    if (time_of(i)) chosen.push_back(i);
+    if (knowledge_.attempts[i].times.empty()) outstanding.push_back(i);
+  }
+  std::ranges::stable_sort(chosen, {}, [&](size_t i) { return *time_of(i); });
+  if (chosen.size() > evidence_kept) {
+    std::shuffle(chosen.begin() + evidence_kept / 3, chosen.end(), knowledge_.random);
+    chosen.resize(evidence_kept);
+  }
+  chosen.insert(chosen.end(), outstanding.end() - std::min<ptrdiff_t>(std::ssize(outstanding), evidence_kept),
+                outstanding.end());
+  std::erase_if(chosen, [&](size_t i) { return !launches_.can_launch(knowledge_.attempts[i].config); });
+  return chosen;
+}
+
+void Seeker::rebuild() {
+  const std::vector<size_t> chosen = choose_evidence();
+  std::vector<Config> configs;
+  configs.reserve(chosen.size());
+  for (const size_t attempt : chosen) configs.push_back(knowledge_.attempts[attempt].config);
+  std::vector<Prejudice> prejudices;
+  const Matrix points = describe(configs, prejudices);
+  evidence_.clear();
+  for (size_t i = 0; i < chosen.size(); ++i) evidence_.push_back({chosen[i], prejudices[i]});
+  attempts_seen_ = knowledge_.attempts.size();
+  answers_at_rebuild_ = answers_;
+  if (answers_ > answers_at_fit_ + answers_at_fit_ / growth_divisor) refit(points);
+  most_evidence_ = evidence_.size() + evidence_added;
+  posterior_.emplace(covariance_, points, most_evidence_);
+
+  // The new pool: the most promising of the old, random ones, and the surroundings of the leaders.
+  std::vector<Config> offered = knowledge_.domain.draw(candidates_drawn, knowledge_.random);
+  const auto survivors = pool_.begin() + std::min<ptrdiff_t>(std::ssize(pool_), candidates_drawn / 3);
+  std::ranges::nth_element(pool_, survivors, std::greater(), &Candidate::promise);
+  std::for_each(pool_.begin(), survivors, [&](Candidate& old) { offered.push_back(std::move(old.config)); });
+  std::erase_if(offered, [&](const Config& config) { return knowledge_.places.contains(config); });
+  pool_.clear();
+  pool_places_.clear();
+  offer(std::move(offered));
+  constexpr size_t leaders = 4;
+  for (size_t i = 0; i < std::min(leaders, configs.size()); ++i) explore(configs[i]);
+  if (!chosen.empty()) leader_ = chosen.front();
+}
+
+void Seeker::refit(const Matrix& points) {
+  answers_at_fit_ = answers_;
+  const std::vector<std::optional<float>> targets = weigh_evidence();
+  const auto answered =
+      static_cast<size_t>(std::ranges::find(targets, std::optional<float>()) - targets.begin());
+  if (answered == 0) return;
+  Vector values(std::min(answered, evidence_fitted));
+  Matrix fitted(points.rows(), values.size());
+  for (Eigen::Index i = 0; i < values.size(); ++i) {
+    const Eigen::Index from = i * static_cast<Eigen::Index>(answered) / values.size();
+    values[i] = *targets[from];
+    fitted.col(i) = points.col(from);
+  }
+  covariance_.fit(fitted, values);
+}
+
+Matrix Seeker::describe(const std::vector<Config>& configs, std::vector<Prejudice>& prejudices) {
+  Matrix points = knowledge_.features.of(configs);
+  const Vector reputations = reputation_ ? reputation_->of(configs, points) : Vector::Zero(points.cols());
+  for (Eigen::Index i = 0; i < points.cols(); ++i)
+    prejudices.push_back({knowledge_.features.oddness(configs[i]), reputations[i]});
+  const Matrix launches = launches_.of(configs, knowledge_.resources.of(configs, points));
+  points.conservativeResize(points.rows() + launches.rows(), Eigen::NoChange);
+  points.bottomRows(launches.rows()) = launches;
+  return points;
+}
+
+void Seeker::offer(std::vector<Config> configs) {
+  std::vector<Config> admitted;
+  for (Config& config : configs) {
+    if (pool_places_.contains(config) || !launches_.can_launch(config)) continue;
+    pool_places_.emplace(config, pool_places_.size());
+    admitted.push_back(std::move(config));
+  }
+  if (admitted.empty()) return;
+  std::vector<Prejudice> prejudices;
+  posterior_->add_candidates(describe(admitted, prejudices));
+  for (size_t i = 0; i < admitted.size(); ++i) pool_.push_back({std::move(admitted[i]), prejudices[i]});
+}
+
+void Seeker::explore(const Config& config) {
+  if (const auto place = pool_places_.find(config); place != pool_places_.end())
+    pool_[place->second].is_explored = true;
+  std::vector<Config> neighbours = knowledge_.domain.neighbours(config, knowledge_.random);
+  std::erase_if(neighbours, [&](const Config& neighbour) { return knowledge_.places.contains(neighbour); });
+  offer(std::move(neighbours));
+}
+
+// The targets: what prejudice leaves unexplained of the scores. Hearsay is trusted as far as it explains
+// them.
+std::vector<std::optional<float>> Seeker::weigh_evidence() {
+  std::vector<size_t> answered;
+  std::vector<double> times;
+  for (size_t i = 0; i < evidence_.size(); ++i) {
+    if (const std::optional<double> time = time_of(evidence_[i].attempt)) {
+      answered.push_back(i);
+      times.push_back(*time);
+    }
+  }
+  const std::vector<float> scores = scores_of(times);
+  if (reputation_ && !scores.empty()) {
+    Vector said(scores.size());
+    for (Eigen::Index i = 0; i < said.size(); ++i) said[i] = evidence_[answered[i]].prejudice.reputation;
+    said.array() -= said.mean();
+    // The slope of a regression, less a part of its standard error, and shrunk while there are few answers.
+    const float doubt = 2.0F;
+    const float agreement = said.dot(Eigen::Map<const Vector>(scores.data(), said.size()));
+    trust_ = std::clamp((agreement - 0.5F * said.norm()) / (said.squaredNorm() + doubt), 0.0F, 1.0F);
+  }
+  std::vector<std::optional<float>> targets(evidence_.size());
+  for (size_t i = 0; i < answered.size(); ++i)
+    targets[answered[i]] = scores[i] - expectation(evidence_[answered[i]].prejudice);
+  return targets;
+}
+
+float Seeker::expectation(const Prejudice& prejudice) const {
+  constexpr float cost_of_oddness = 0.3F;
+  return trust_ * prejudice.reputation - cost_of_oddness * prejudice.oddness;
+}
+
+void Seeker::set_bar(const Vector& believed, double share_above) {
+  std::vector<float> scores(believed.begin(), believed.end());
+  for (size_t i = 0; i < scores.size(); ++i) scores[i] += expectation(evidence_[i].prejudice);
+  std::ranges::sort(scores, std::greater());
+  score_to_beat_ =
+      scores.empty() ? 0 : scores[static_cast<size_t>(share_above * static_cast<double>(scores.size()))];
+}
+
+void Seeker::appraise(size_t from) {
+  for (auto i = static_cast<Eigen::Index>(from); i < std::ssize(pool_); ++i) {
+    Candidate& candidate = pool_[i];
+    const float lead = posterior_->mean(i) + expectation(candidate.prejudice) - score_to_beat_;
+    candidate.promise = candidate.is_tried ? 0 : expected_improvement(lead, posterior_->variance(i));
+  }
+}
+
+Seeker::Candidate* Seeker::most_promising(Among among) {
+  Candidate* best = nullptr;
+  for (Candidate& candidate : pool_) {
+    if (candidate.is_tried || (best != nullptr && candidate.promise <= best->promise)) continue;
+    if (among == Among::all || knowledge_.resources.is_compiled(candidate.config)) best = &candidate;
+  }
+  return best;
+}
+
+}  // namespace autotune

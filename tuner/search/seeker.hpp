@@ -1,0 +1,92 @@
+#pragma once
+
+#include "search/launch_features.hpp"
+#include "search/scores.hpp"
+
+namespace autotune {
+
+/// What the seekers of one search share.
+struct Knowledge {
+  Knowledge(const Domain& searched, uint64_t seed);
+
+  struct Attempt {
+    Config config;
+    /// For each goal, as in Observation. Empty while the answer is outstanding.
+    std::vector<std::optional<double>> times;
+  };
+
+  const Domain& domain;
+  Random random;
+  ParameterFeatures features;
+  ResourceModel resources;
+  std::vector<Attempt> attempts;
+  ConfigMap<size_t> places;  ///< in `attempts`
+};
+
+/// Looks for the variant that is best for one goal, by expected improvement under a Gaussian process. Its
+/// evidence and its pool of candidates are bounded, so a proposal's cost grows with neither the space nor
+/// the search.
+class Seeker {
+ public:
+  /// `size` is the one at which it looks at the launches.
+  Seeker(Knowledge& knowledge, size_t goal, size_t size, const Hearsay& hearsay);
+
+  enum class Among : uint8_t { all, compiled };
+  /// Nothing if it sees no untried candidate, or no compiled one with a fair chance.
+  std::optional<Config> propose(Among among);
+
+ private:
+  /// What is believed of a configuration before any evidence.
+  struct Prejudice {
+    float oddness = 0;
+    float reputation = 0;
+  };
+  struct Evidence {
+    size_t attempt;
+    Prejudice prejudice;
+  };
+  struct Candidate {
+    Config config;
+    Prejudice prejudice;
+    bool is_tried = false;
+    bool is_explored = false;  ///< its neighbours are in the pool
+    double promise = 0;
+  };
+
+  std::optional<double> time_of(size_t attempt) const;
+  std::optional<Config> opening();
+  std::optional<Config> next_favourite() const;
+  void catch_up();
+  void rebuild();
+  std::vector<size_t> choose_evidence();
+  void refit(const Matrix& points);
+  Matrix describe(const std::vector<Config>& configs, std::vector<Prejudice>& prejudices);
+  void offer(std::vector<Config> configs);
+  void explore(const Config& config);
+  std::vector<std::optional<float>> weigh_evidence();
+  float expectation(const Prejudice& prejudice) const;
+  void set_bar(const Vector& believed, double share_above);
+  void appraise(size_t from);
+  Candidate* most_promising(Among among);
+
+  Knowledge& knowledge_;
+  size_t goal_;
+  LaunchFeatures launches_;
+  std::optional<Reputation> reputation_;
+  Covariance covariance_;
+  std::optional<Posterior> posterior_;
+  std::vector<Evidence> evidence_;
+  std::vector<Candidate> pool_;
+  ConfigMap<size_t> pool_places_;
+  size_t attempts_seen_ = 0;
+  size_t most_evidence_ = 0;
+  size_t answers_ = 0;
+  size_t answers_at_rebuild_ = 0;
+  size_t answers_at_fit_ = 0;
+  size_t proposals_ = 0;
+  size_t leader_ = 0;  ///< the best attempt
+  float trust_ = 0;    ///< in the reputations
+  float score_to_beat_ = 0;
+};
+
+}  // namespace autotune

@@ -1,0 +1,75 @@
+#include "tuning/warm_start.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace autotune {
+namespace {
+
+/// One study's trials at one size. Times from different ones cannot be compared.
+struct HearsaySource {
+  bool is_same_gpu = false;
+  Size size;
+  Hearsay times_us;
+};
+
+/// In doublings of the size. Another GPU counts as much as four, and half as many trials as one.
+double remoteness(const HearsaySource& source, const Size& size) {
+  constexpr double plenty = 256;
+  double doublings = source.is_same_gpu ? 0 : 4;
+  const auto magnitude = [](int64_t extent) { return std::log2(1 + std::abs(static_cast<double>(extent))); };
+  for (size_t i = 0; i < size.size(); ++i)
+    doublings += std::abs(magnitude(size[i]) - magnitude(source.size[i]));
+  return doublings + std::max(0.0, std::log2(plenty / static_cast<double>(source.times_us.size())));
+}
+
+bool is_own_measurement(const Campaign& campaign, const Study& study, const Config& config,
+                        const Size& size) {
+  const auto card = campaign.board.cards().find(config);
+  const size_t index = campaign.index_of(size);
+  return study.key == campaign.study.key && card != campaign.board.cards().end() &&
+         index < campaign.space.sizes.size() && card->second.verdicts[index];
+}
+
+/// Newest first within a card.
+std::vector<HearsaySource> read_sources(const Campaign& campaign, const fs::path& out) {
+  constexpr int64_t recent_studies = 3;
+  const Space& space = campaign.space;
+  std::vector<HearsaySource> sources;
+  std::map<std::pair<std::string, Size>, size_t> places;
+  for_each_recent_trial(
+      out, space.name, space.instance, recent_studies, [&](const Study& study, const Trial& trial) {
+        const std::optional<Config> config = counterpart(trial.parameters, space, campaign.default_config);
+        const std::optional<Size> size = space.find_size(trial.size);
+        if (!config || !size || trial.verdict.disturbed ||
+            is_own_measurement(campaign, study, *config, *size))
+          return;
+        const auto [place, is_new] = places.try_emplace({study.key, *size}, sources.size());
+        if (is_new) sources.push_back({study.gpu == campaign.study.gpu, *size});
+        sources[place->second].times_us.emplace(
+            *config, trial.verdict.status == Status::ok ? trial.verdict.likely_time_us() : HUGE_VAL);
+      });
+  return sources;
+}
+
+}  // namespace
+
+std::vector<Hearsay> gather_hearsay(Campaign& campaign, const fs::path& out) {
+  std::vector<HearsaySource> sources;
+  try {
+    sources = read_sources(campaign, out);
+  } catch (const Error& error) {  // another card's file is no reason to stop
+    campaign.warn(fmt::format("the search starts without earlier trials: {}", error.what()));
+  }
+  std::vector<Hearsay> hearsay;
+  if (sources.empty()) return hearsay;
+  for (const Size& size : campaign.space.sizes) {
+    const auto by_remoteness = [&](const HearsaySource& source) { return remoteness(source, size); };
+    hearsay.push_back(std::ranges::min_element(sources, {}, by_remoteness)->times_us);
+  }
+  return hearsay;
+}
+
+}  // namespace autotune

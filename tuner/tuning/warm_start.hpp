@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tuning/campaign.hpp"
+
+namespace autotune {
+
+/// For each tuned size, the stored trials that say most about it and are not the campaign's own: those of
+/// another size, another GPU, or the kernel before an edit.
+std::vector<Hearsay> gather_hearsay(Campaign& campaign, const fs::path& out);
+
+}  // namespace autotune
