@@ -22,14 +22,13 @@ foreach(name IN LISTS inherited)
   endif()
 endforeach()
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/inherited.cmake "${settings}")
-list(APPEND configure -C ${CMAKE_CURRENT_BINARY_DIR}/inherited.cmake ${AUTOTUNE_CMAKE_ARGS})
+list(APPEND configure -C ${CMAKE_CURRENT_BINARY_DIR}/inherited.cmake)
 
 set(build ${CMAKE_COMMAND} --build)
+set(parallel "")
 if(NOT DEFINED ENV{CMAKE_BUILD_PARALLEL_LEVEL})
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   set(parallel --parallel ${cores})
-else()
-  set(parallel "")
 endif()
 
 function(_autotune_run)
@@ -45,12 +44,12 @@ if(NOT EXISTS ${emit_folder}/autotune-emit)
   message(STATUS "Building autotune's header generator, once")
 endif()
 # Unoptimised: it runs for milliseconds.
-_autotune_run(${configure} -B ${emit_folder} -DCMAKE_BUILD_TYPE=None)
+_autotune_run(${configure} -B ${emit_folder} -DCMAKE_BUILD_TYPE=None ${AUTOTUNE_CMAKE_ARGS})
 _autotune_run(${build} ${emit_folder} ${parallel} --target autotune-emit)
 
 set(tuner_folder ${CMAKE_CURRENT_BINARY_DIR}/tuner)
 add_custom_target(autotune_tuner USES_TERMINAL VERBATIM
-  COMMAND ${configure} -B ${tuner_folder} -DCMAKE_BUILD_TYPE=Release
+  COMMAND ${configure} -B ${tuner_folder} -DCMAKE_BUILD_TYPE=Release ${AUTOTUNE_CMAKE_ARGS}
   COMMAND ${build} ${tuner_folder} ${parallel} --target autotune)
 _autotune_import(${tuner_folder}/autotune ${emit_folder}/autotune-emit)
 add_dependencies(autotune::autotune autotune_tuner)

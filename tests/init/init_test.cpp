@@ -14,8 +14,8 @@ class Init : public ::testing::Test, public Project {
   std::string init(std::string_view source, const std::string& options = "") {
     write("mine.cu", source);
     std::filesystem::remove(path() / "mine.yaml");
-    ran_ = autotune("init mine.cu " + options);
-    return ran_.status == 0 ? read("mine.yaml") : ran_.err;
+    last = autotune("init mine.cu " + options);
+    return last.status == 0 ? read("mine.yaml") : last.err;
   }
 
   /// Also expects nothing left to fill in, that `check` passes, and these parts.
@@ -23,7 +23,7 @@ class Init : public ::testing::Test, public Project {
                        const std::string& options = "") {
     const std::string space = init(source, options);
     for (const std::string& part : parts) EXPECT_THAT(space, HasSubstr(part));
-    EXPECT_THAT(ran_.out, Not(HasSubstr("fill in")));
+    EXPECT_THAT(last.out, Not(HasSubstr("fill in")));
     const Ran checked = autotune("check mine.yaml");
     EXPECT_EQ(checked.status, 0) << checked.err << space;
   }
@@ -34,7 +34,7 @@ extern "C" __global__ void twice(const float* __restrict__ x, float* __restrict_
   if (i < n) y[i] = 2 * x[i];
 })";
 
-  Ran ran_;
+  Ran last;
 };
 
 TEST_F(Init, AnElementwiseKernelNeedsNothingMore) {
@@ -121,12 +121,12 @@ __global__ void gather(const float* x, float* y, int n, int stride) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) y[i] = x[i * stride];
 })");
-  EXPECT_THAT(ran_.out, HasSubstr("__CUDACC_RTC__"));
+  EXPECT_THAT(last.out, HasSubstr("__CUDACC_RTC__"));
   const Ran checked = autotune("check mine.yaml");
   EXPECT_EQ(checked.status, 2);
   EXPECT_THAT(checked.err, HasSubstr("TODO"));
   const int line = std::stoi(checked.err.substr(checked.err.find("mine.yaml:") + 10));
-  EXPECT_THAT(ran_.out, HasSubstr("line " + std::to_string(line) + ": the value of stride"));
+  EXPECT_THAT(last.out, HasSubstr("line " + std::to_string(line) + ": the value of stride"));
 }
 
 TEST_F(Init, GuessesNoGeometryThatItCannotSee) {
@@ -157,7 +157,7 @@ TEST_F(Init, ACutOffSourceIsRefusedOrDrafted) {
   EXPECT_THAT(init("__global__ void declared(float* x);"), HasSubstr("mine.cu: has no __global__ function"));
   for (size_t length = 0; length < elementwise.size(); length += 3) {
     init(elementwise.substr(0, length));
-    EXPECT_EQ(ran_.status, length > elementwise.find('{') ? 0 : 2) << length << ran_.err;
+    EXPECT_EQ(last.status, length > elementwise.find('{') ? 0 : 2) << length << last.err;
   }
 }
 

@@ -26,13 +26,14 @@ SAMPLE = {
     "sizes": {"n": 1},
     "launch": {"block": 1, "grid": 1},
     "arguments": [{"name": "x", "type": "float32", "count": 1, "role": "inout", "fill": 0}],
-    "verify": {"reference": {"kernel": "reference"}},
 }
 
 Place = tuple[str, ...]
 
 
-def closed_sets(schema: dict[str, Any], place: Place, seen: set[str]) -> Iterator[tuple[Place, set[str], Any]]:
+def closed_sets(
+    schema: dict[str, Any], place: Place, seen: set[str]
+) -> Iterator[tuple[Place, set[str], Any]]:
     """Each map with fixed keys and each fixed choice: its place, its names, and nonsense to put there."""
     if "$ref" in schema and schema["$ref"] not in seen:
         seen.add(schema["$ref"])
@@ -41,7 +42,7 @@ def closed_sets(schema: dict[str, Any], place: Place, seen: set[str]) -> Iterato
     if others is False:
         yield place, set(schema["properties"]), {NONSENSE: 1}
     elif others:
-        yield from closed_sets(others, (*place, "n"), seen)
+        yield from closed_sets(others, (*place, "x"), seen)
     # The words of a fill or a cache config are only suggestions among expressions.
     if "enum" in schema and place[-1] not in ("fill", "cache"):
         yield place, set(schema["enum"]), NONSENSE
@@ -93,7 +94,8 @@ def differences(autotune: str) -> Iterator[str]:
     for folder in ("spaces", "bench", "tests/package"):
         for path in sorted((ROOT / folder).rglob("*.yaml")):
             for error in validator.iter_errors(yaml.safe_load(path.read_text())):
-                yield f"{path} does not fit schema/space.schema.json: {error.message}"
+                cause = max([error, *error.context], key=lambda e: len(e.absolute_path))
+                yield f"{path} does not fit schema/space.schema.json: {cause.message}"
 
 
 if __name__ == "__main__":

@@ -99,14 +99,15 @@ class Drafter {
     return origin.empty() || found == draft_.parameters.end() ? nullptr : &*found;
   }
 
-  std::string template_argument(const Declaration& parameter, std::vector<std::string>& notes) {
+  std::string template_argument(const Declaration& parameter, Tokens& guesses, Tokens& gaps) {
     const std::string stated = spelled(parameter.default_value);
     if (parameter.type == "typename") {
       const bool is_data = std::ranges::count(kernel_.arguments, parameter.name, &Declaration::type) > 0;
       std::string type = types_.contains(stated) ? types_.at(stated) : stated;
       if (type.empty()) {
         type = is_data ? "float" : unknown;
-        notes.push_back(is_data ? parameter.name + " is float" : "a type for " + parameter.name);
+        if (is_data) guesses.push_back("float for " + parameter.name);
+        if (!is_data) gaps.push_back("a type for " + parameter.name);
       }
       return types_[parameter.name] = type;
     }
@@ -119,7 +120,7 @@ class Drafter {
     if (is_integer(parameter.type) || parameter.type == "auto") {
       return add_integer(parameter.name, integer_of(parameter.default_value));
     }
-    if (stated.empty()) notes.push_back(fmt::format("a {} for {}", parameter.type, parameter.name));
+    if (stated.empty()) gaps.push_back(fmt::format("a {} for {}", parameter.type, parameter.name));
     return stated.empty() ? unknown : stated;
   }
 
@@ -133,13 +134,15 @@ class Drafter {
     };
     while (!parameters.empty() && keeps_default(parameters.back())) parameters.pop_back();
     std::vector<std::string> arguments;
-    std::vector<std::string> notes;
+    Tokens guesses;
+    Tokens gaps;
     arguments.reserve(parameters.size());
-    for (const Declaration& parameter : parameters) arguments.push_back(template_argument(parameter, notes));
+    for (const Declaration& parameter : parameters)
+      arguments.push_back(template_argument(parameter, guesses, gaps));
     draft_.kernel = {kernel_.template_parameters.empty()
                          ? kernel_.name
                          : fmt::format("{}<{}>", kernel_.name, fmt::join(arguments, ", ")),
-                     fmt::format("{}", fmt::join(notes, "; "))};
+                     fmt::format("{}", fmt::join(gaps.empty() ? guesses : gaps, "; "))};
   }
 
   void add_macro(const Macro& macro) {
@@ -232,7 +235,9 @@ class Drafter {
       if (factor.starts_with("blockDim")) tile.push_back(block);
       if (const auto number = integer_of({&factor, 1})) tile.push_back(std::to_string(*number));
     }
-    if (tile.empty()) tile.push_back(use.has_block_index && use.factors.empty() ? "1" : block);
+    // A block to each row, say.
+    if (use.has_block_index && use.factors.empty() && !use.is_strided) return extents_[axis];
+    if (tile.empty()) tile.push_back(block);
     std::string blocks = fmt::format("ceil_div({}, {})", extents_[axis], fmt::join(tile, " * "));
     if (!use.is_strided || axes_.size() > 1) return blocks;
     draft_.parameters.push_back({claim("blocks_per_sm"),
