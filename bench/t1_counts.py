@@ -18,7 +18,9 @@ def main() -> None:
     harness.add_autotune_option(parser)
     options = parser.parse_args()
     paths = [
-        path for path in sorted(options.folder.glob("*.json")) if "ConfigurationSpace" in json.loads(path.read_text())
+        path
+        for path in sorted(options.folder.glob("*.json"))
+        if "ConfigurationSpace" in json.loads(path.read_text())
     ]
     if not paths:
         sys.exit(f"{options.folder} has no T1 file")
@@ -32,7 +34,8 @@ def main() -> None:
         median = statistics.median(run.seconds for run in runs)
         worst = max(run.seconds for run in runs)
         slowest = max(slowest, median)
-        print(f"{path.name:<28}{counts['combinations']:>14}{counts['valid']:>10}{median * 1e3:>11.1f}{worst * 1e3:>10.1f}")
+        times = f"{median * 1e3:>11.1f}{worst * 1e3:>10.1f}"
+        print(f"{path.name:<28}{counts['combinations']:>14}{counts['valid']:>10}{times}")
     print(f"every median within {TARGET_SECONDS} s: {harness.verdict(slowest <= TARGET_SECONDS)}")
 
 

@@ -58,6 +58,12 @@ TEST_F(T1, EachDialectHasItsOwnGrid) {
               ElementsAre(4096, 1, 1));
 }
 
+TEST_F(T1, OnlyItsOwnProblemIsAllowed) {
+  const Space space = read_space(project_ / "blend.json").instances.front();
+  EXPECT_TRUE(size_is_allowed(space, {100003}, device_));
+  EXPECT_FALSE(size_is_allowed(space, {100002}, device_));
+}
+
 TEST_F(T1, ArgumentsKeepTheirDialectsMeaning) {
   const auto buffers = [&](const std::string& name) {
     const Space space = read_space(project_ / name).instances.front();

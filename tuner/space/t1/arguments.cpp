@@ -67,25 +67,25 @@ std::string scrambled(int stream) {
 }
 
 /// `repeats`: two buffers with this fill must hold the same values.
-std::string fill_of(Draft& draft, const Given& given, bool repeats) {
+std::string fill_of(const Draft& draft, const Given& given, bool repeats) {
   const Field& field = given.field;
   const bool is_floating = given.type.is_floating();
   const std::string type = fill_type(field);
   if (type == "BinaryRaw") return raw_file(draft, field["DataSource"]);
-  if (type == "Generator") return yaml_scalar(draft.element(field["DataSource"], is_floating));
+  if (type == "Generator") return yaml_scalar(element(field["DataSource"], is_floating));
   if (type == "Constant")
-    return field["FillValue"] ? yaml_scalar(draft.element(field["FillValue"], is_floating)) : "0";
+    return field["FillValue"] ? yaml_scalar(element(field["FillValue"], is_floating)) : "0";
   if (is_floating && draft.is_for_kernel_tuner()) {
     return repeats ? fmt::format("2 * ({} + {} + {}) - 3", scrambled(0), scrambled(1), scrambled(2))
                    : "normal";
   }
-  const std::string end = field["FillValue"] ? draft.element(field["FillValue"], is_floating) : "1";
+  const std::string end = field["FillValue"] ? element(field["FillValue"], is_floating) : "1";
   if (repeats && is_floating) return yaml_scalar(fmt::format("{} * {}", scrambled(0), end));
   if (repeats) return yaml_scalar(fmt::format("(i * 7919 + 1) % 65521 * {} / 65521", end));
   return fmt::format("{{uniform: [0, {}]}}", yaml_scalar(is_floating ? end : "max(" + end + " - 1, 0)"));
 }
 
-std::string count_of(Draft& draft, const Given& given) {
+std::string count_of(const Draft& draft, const Given& given) {
   const Field& field = given.field;
   if (field["MemoryType"].text() != "Vector" && !field["Size"]) return std::to_string(given.lanes);
   if (!field["Size"] && fill_type(field) == "BinaryRaw") {
@@ -108,12 +108,12 @@ std::string count_of(Draft& draft, const Given& given) {
   return yaml_scalar(count.text);
 }
 
-std::string tolerance_of(Draft& draft, const Given& given) {
+std::string tolerance_of(const Given& given) {
   if (!given.reference || !given.type.is_floating()) return "";
   const Field threshold = (*given.reference)["ValidationThreshold"];
   const std::string method = (*given.reference)["ValidationMethod"].choice(
       {"SideBySideComparison", "SideBySideRelativeComparison", "AbsoluteDifference"});
-  const std::string value = threshold ? yaml_scalar(draft.element(threshold, true)) : "1e-4";
+  const std::string value = threshold ? yaml_scalar(element(threshold, true)) : "1e-4";
   return method == "SideBySideRelativeComparison" ? ", rtol: " + value + ", atol: 1e-4"
                                                   : ", rtol: 0, atol: " + value;
 }
@@ -132,7 +132,7 @@ void write_argument(Draft& draft, const Given& given) {
     draft.local_bytes.push_back(bytes.at(Code::Level::sum));
   } else if (memory == "Scalar") {
     if (given.lanes > 1) field["Type"].refuse("a scalar cannot be of a vector type; pass its parts");
-    write(given.name, "value: " + yaml_scalar(draft.element(field["FillValue"], given.type.is_floating())));
+    write(given.name, "value: " + yaml_scalar(element(field["FillValue"], given.type.is_floating())));
   } else if (memory == "Vector") {
     // Both tuners fill even what is WriteOnly, and kernels that add to their output rely on it.
     const bool is_filled = !given.is_result || field["FillType"] || field["FillValue"] ||
@@ -140,7 +140,7 @@ void write_argument(Draft& draft, const Given& given) {
     const std::string role = given.is_result ? "inout" : "input";
     write(given.name, fmt::format("count: {}, role: {}{}", count_of(draft, given),
                                   is_filled ? role + ", fill: " + fill_of(draft, given, is_symbol) : "output",
-                                  tolerance_of(draft, given)));
+                                  tolerance_of(given)));
   }
   if (!is_symbol) return;
   write(memory == "Symbol" ? given.name : draft.claim(given.name + "_symbol"),
@@ -149,7 +149,7 @@ void write_argument(Draft& draft, const Given& given) {
 }
 
 /// A loop that writes a Constant or Generator reference to `t1_<number>`.
-std::string reference_loop(Draft& draft, const Given& result, size_t number) {
+std::string reference_loop(const Draft& draft, const Given& result, size_t number) {
   if (!result.reference)
     result.field.refuse(
         "give every result a Constant or Generator reference, or use BinaryRaw references only");
@@ -157,7 +157,7 @@ std::string reference_loop(Draft& draft, const Given& result, size_t number) {
   const Field source = (*result.reference)[type == "Generator" ? "DataSource" : "FillValue"];
   const Scope scope{.variables = {{"i", 0}}, .is_real = true};
   const std::string code =
-      Expression::parse(draft.element(source, true), scope, source.where()).to_real_cpp([](Slot) {
+      Expression::parse(element(source, true), scope, source.where()).to_real_cpp([](Slot) {
         return "t1_index";
       });
   if (code.find("::tuned::") != std::string::npos)

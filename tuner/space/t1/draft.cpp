@@ -65,7 +65,7 @@ Code Draft::integer(const Field& field) { return with_sizes(*this, field, &Pytho
 
 Code Draft::condition(const Field& field) { return with_sizes(*this, field, &Python::condition); }
 
-std::string Draft::element(const Field& field, bool is_floating) {
+std::string element(const Field& field, bool is_floating) {
   Python generator{};
   generator.is_exact = false;
   generator.names["i"] = {Fraction{{"i", Code::Level::atom, Sign::not_negative}}};

@@ -33,9 +33,10 @@ struct Draft {
 
   Code integer(const Field& field);
   Code condition(const Field& field);
-  /// Python's constant, or formula of `i`, as a space's expression for an element.
-  std::string element(const Field& field, bool is_floating);
 };
+
+/// Python's constant, or formula of `i`, as a space's expression for an element.
+std::string element(const Field& field, bool is_floating);
 
 /// As a YAML scalar that may stand within brackets.
 std::string yaml_scalar(const std::string& text);

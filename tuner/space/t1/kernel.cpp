@@ -190,6 +190,7 @@ void write_sizes(Draft& draft) {
   const Field field = draft.kernel["ProblemSize"];
   List sizes;
   std::vector<std::string> entries;
+  std::vector<std::string> requirements;
   draft.attempt([&] {
     if (field.items().size() > axes.size()) field.refuse("it has over three dimensions; remove some");
     const bool is_fixed = names_grid_size(draft);
@@ -199,6 +200,7 @@ void write_sizes(Draft& draft) {
       if (size.constant > 0 && !is_fixed) {
         const std::string name = draft.claim(fmt::format("problem_size_{}", axis_names.at(sizes.size())));
         entries.push_back(name + ": " + size.text);
+        requirements.push_back(name + " == " + size.text);
         sizes.push_back({Fraction{{name, Code::Level::atom, Sign::not_negative}}});
       } else {
         sizes.push_back(draft.problem_size.back());
@@ -206,7 +208,11 @@ void write_sizes(Draft& draft) {
     }
   });
   if (field) draft.python.names["ProblemSize"] = {sizes};
-  if (!entries.empty()) draft.write(field, fmt::format("sizes: {{{}}}", fmt::join(entries, ", ")));
+  if (entries.empty()) return;
+  draft.write(field, fmt::format("sizes: {{{}}}", fmt::join(entries, ", ")));
+  draft.comment(
+      "T1 has one problem. For others, write the scalars' values with the sizes, and drop `requires`.");
+  draft.write(field, fmt::format("requires: [{}]", fmt::join(requirements, ", ")));
 }
 
 void write_launch_and_defines(Draft& draft) {

@@ -115,15 +115,8 @@ Object to_integer(std::string_view function, const Object& number) {
   return {Fraction{{quotient, Code::Level::product, std::min(top.sign, Sign::not_negative)}}};
 }
 
-/// Nothing if there is no such function of one argument.
-std::optional<Object> call_with_one(std::string_view function, const Object& only) {
-  if (function == "int" || function == "floor" || function == "ceil" || function == "round")
-    return to_integer(function, only);
-  if (function == "bool") return object_of_truth(truth(only));
-  if (function == "float") return operate("*", only, {1.0});
-  if (function == "abs") return extreme("max", {operate("+", only, {false}), operate("-", {false}, only)});
-  if (function == "sqrt") return finite(std::sqrt(static_cast<double>(real_of(only))));
-  if (function == "log2") return finite(std::log2(static_cast<double>(real_of(only))));
+/// Nothing if there is no such function of a list.
+std::optional<Object> call_with_list(std::string_view function, const Object& only) {
   if (function == "list" || function == "tuple") return Object{list_of(only)};
   if (function == "len") return whole(list_of(only).size());
   if (function == "min" || function == "max") return extreme(function, list_of(only));
@@ -137,6 +130,35 @@ std::optional<Object> call_with_one(std::string_view function, const Object& onl
   for (const Object& item : list_of(only))
     result = join(function == "all" ? "and" : "or", result, truth(item));
   return object_of_truth(result);
+}
+
+/// Nothing if there is no such function of one argument.
+std::optional<Object> call_with_one(std::string_view function, const Object& only) {
+  if (function == "int" || function == "floor" || function == "ceil" || function == "round")
+    return to_integer(function, only);
+  if (function == "bool") return object_of_truth(truth(only));
+  if (function == "float") return operate("*", only, {1.0});
+  if (function == "abs") return extreme("max", {operate("+", only, {false}), operate("-", {false}, only)});
+  if (function == "sqrt") return finite(std::sqrt(static_cast<double>(real_of(only))));
+  if (function == "log2") return finite(std::log2(static_cast<double>(real_of(only))));
+  return call_with_list(function, only);
+}
+
+Code contains(const Object& holder, const Object& part) {
+  if (part.as<std::string>() != nullptr && holder.as<std::string>() != nullptr)
+    return Code::integer(holder.text().find(part.text()) != std::string::npos ? 1 : 0);
+  Code found = Code::integer(0);
+  for (const Object& item : list_of(holder)) found = join("or", found, compare("==", part, item));
+  return found;
+}
+
+Code compare_lists(std::string_view symbol, const Object& a, const Object& b) {
+  if (symbol != "==" && symbol != "!=") throw InputError("it orders lists; compare their items");
+  const bool fit = a.held.index() == b.held.index() && list_of(a).size() == list_of(b).size();
+  Code same = Code::integer(fit ? 1 : 0);
+  for (size_t i = 0; fit && i < list_of(a).size(); ++i)
+    same = join("and", same, compare("==", list_of(a)[i], list_of(b)[i]));
+  return symbol == "==" ? same : negate(same);
 }
 
 }  // namespace
@@ -205,24 +227,11 @@ Object operate(std::string_view symbol, const Object& a, const Object& b) {
 }
 
 Code compare(std::string_view symbol, const Object& a, const Object& b) {
-  if (symbol == "in") {
-    if (a.as<std::string>() != nullptr && b.as<std::string>() != nullptr)
-      return Code::integer(b.text().find(a.text()) != std::string::npos ? 1 : 0);
-    Code found = Code::integer(0);
-    for (const Object& item : list_of(b)) found = join("or", found, compare("==", a, item));
-    return found;
-  }
-  const bool is_equality = symbol == "==" || symbol == "!=";
-  if (a.as<List>() != nullptr || b.as<List>() != nullptr) {
-    if (!is_equality) throw InputError("it orders lists; compare their items");
-    const bool fit = a.held.index() == b.held.index() && list_of(a).size() == list_of(b).size();
-    Code same = Code::integer(fit ? 1 : 0);
-    for (size_t i = 0; fit && i < list_of(a).size(); ++i)
-      same = join("and", same, compare("==", list_of(a)[i], list_of(b)[i]));
-    return symbol == "==" ? same : negate(same);
-  }
+  if (symbol == "in") return contains(b, a);
+  if (a.as<List>() != nullptr || b.as<List>() != nullptr) return compare_lists(symbol, a, b);
   if (a.as<Fraction>() != nullptr || b.as<Fraction>() != nullptr)
     return compare(symbol, fraction_of(a), fraction_of(b));
+  const bool is_equality = symbol == "==" || symbol == "!=";
   const bool is_text = a.as<std::string>() != nullptr;
   if (is_equality && is_text != (b.as<std::string>() != nullptr))
     return Code::integer(symbol == "!=" ? 1 : 0);

@@ -149,6 +149,7 @@ Object Python::apply(const Syntax& syntax) {
   constexpr std::array reducers{"min", "max", "len", "sum", "list"};
   const bool reduces = syntax.operands.size() == 1 && std::ranges::count(reducers, syntax.text) > 0;
   List arguments;
+  arguments.reserve(syntax.operands.size());
   for (const Syntax& operand : syntax.operands)
     arguments.push_back(reduces ? sequence(operand) : evaluate(operand));
   Object result = call(syntax.text, arguments);
