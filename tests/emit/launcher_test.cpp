@@ -43,10 +43,8 @@ TEST(Launcher, RefusesABuildThatDiffersFromTheTuning) {
 
 TEST(Launcher, BuildsWithNvccForTwoArchitectures) {
   const CudaProject project;
-  EXPECT_THAT(
-      project.build(
-          "-DTUNED_LEAN_BUILD -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90"),
-      Succeeds());
+  EXPECT_THAT(project.build("-gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90"),
+              Succeeds());
 }
 
 }  // namespace

@@ -79,7 +79,11 @@ class Project {
   /// The first row's parameters are also the best, and every instance has the same rows.
   Record record(std::string_view yaml, const Device& gpu, const std::vector<RowText>& rows) const {
     const SpaceFile file = space(yaml);
-    Record made{.space = file.name, .gpu = gpu, .space_file = "../space.yaml", .definition = file.definition};
+    Record made{.space = file.name,
+                .gpu = gpu,
+                .space_file = "../space.yaml",
+                .definition = file.definition,
+                .system_includes = {"cuda_fp16.h", "cstdint"}};
     for (const Space& instance : file.instances) {
       InstanceRecord& tuned = made.instances.emplace_back();
       tuned.instance = instance.instance;

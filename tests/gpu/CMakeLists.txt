@@ -1,2 +1,2 @@
-autotune_test(gpu)
+autotune_test(gpu autotune_emit)
 add_dependencies(gpu_tests autotune)

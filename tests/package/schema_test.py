@@ -25,8 +25,14 @@ SAMPLE = {
     "kernel": "kernel",
     "sizes": {"n": 1},
     "launch": {"block": 1, "grid": 1},
-    "arguments": [{"name": "x", "type": "float32", "count": 1, "role": "inout", "fill": 0}],
+    "arguments": [
+        {"name": "x", "type": "float32", "count": 1, "role": "input", "fill": 0},
+        {"name": "y", "type": "float32", "count": 1, "role": "output"},
+    ],
 }
+
+# What a map needs before the reader looks at its other keys.
+STARTS: dict[str, Any] = {"texture": {"width": 1, "height": 1}}
 
 Place = tuple[str, ...]
 
@@ -58,8 +64,12 @@ def replaced(node: Any, place: Place, value: Any) -> Any:
     """A list stands for its first item, as a bare value stands for a list of one."""
     if not place:
         return value
-    result = copy.copy(node[0] if isinstance(node, list) else node)
-    result[place[0]] = replaced(result.get(place[0], {}), place[1:], value)
+    if isinstance(node, list):
+        return [replaced(node[0], place, value), *node[1:]]
+    result = copy.copy(node)
+    result[place[0]] = replaced(result.get(place[0], STARTS.get(place[0], {})), place[1:], value)
+    if place[0] == "steps":
+        result = {key: held for key, held in result.items() if key not in ("kernel", "launch")}
     return result
 
 

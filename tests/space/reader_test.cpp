@@ -1,6 +1,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "samples.hpp"
+#include "space/code.hpp"
 #include "space/resolve.hpp"
 
 namespace autotune::testing {
@@ -97,7 +98,7 @@ TEST(Reader, InstancesStandInKernelsTypesAndExpressions) {
   const Space& half = file.instances.at(1);
   EXPECT_EQ(half.title(), "scale::f16");
   EXPECT_EQ(instantiate(half, half.steps[0].kernel, {64, 0, 1}), "scale<__half, 2, ns::T, 64, plain>");
-  EXPECT_EQ(instantiate(half, half.reference->step.kernel, {64, 0, 1}), "check<__half>");
+  EXPECT_EQ(instantiate(half, half.reference->steps[0].kernel, {64, 0, 1}), "check<__half>");
   EXPECT_EQ(half.arguments[0].type, ElementType::float16);
   EXPECT_EQ(half.arguments[0].fill.value.evaluate_real({}), 0.5);
   EXPECT_THAT(half.parameters[2].values, ElementsAre(1, 4));

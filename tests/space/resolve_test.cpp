@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "samples.hpp"
+#include "space/code.hpp"
 #include "support/shell.hpp"
 
 namespace autotune::testing {
@@ -32,9 +33,9 @@ TEST(Resolve, GivesALaunch) {
   const Launch launch = resolve_launch(space, {64, 0, 1}, {258}, hopper);
   const KernelCall& call = launch.calls.at(0);
   EXPECT_EQ(call.geometry, (Geometry{{5, 1, 1}, {64, 2, 1}, 256, CacheConfig::none, 50}));
-  EXPECT_THAT(launch.counts, ElementsAre(258, 258, 64));
+  EXPECT_THAT(launch.allocations, ElementsAre(Allocation{258}, Allocation{258}, Allocation{64}));
   EXPECT_THAT(call.arguments[2].bytes, ElementsAre(2, 1, 0, 0, 0, 0, 0, 0));
-  EXPECT_EQ(call.arguments[3].buffer, 2);
+  EXPECT_EQ(call.arguments[3].pointers.at(0).buffer, 2);
   EXPECT_THAT(refusal_of([&] { resolve_launch(space, {64, 0, 1}, {-1}, hopper); }), HasSubstr("negative"));
 }
 

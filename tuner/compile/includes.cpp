@@ -1,5 +1,7 @@
 #include "compile/includes.hpp"
 
+#include <fmt/core.h>
+
 #include <boost/algorithm/string/erase.hpp>
 #include <regex>
 #include <set>
@@ -11,6 +13,8 @@
 
 namespace autotune {
 namespace {
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 std::string read_without_carriage_returns(const fs::path& file) {
   return boost::erase_all_copy(read_file(file), "\r");
@@ -42,6 +46,7 @@ void SourceFiles::add(const fs::path& file) {
   if (!times_.emplace(path, time_of(path)).second) return;
   std::string text = read_without_carriage_returns(path);
   hashes_[path] = hash_of(text);
+  has_mark_ |= text.starts_with(byte_order_mark);
 
   boost::erase_all(text, "\\\n");
   for (std::string_view line : lines_of(text)) {
@@ -52,7 +57,8 @@ void SourceFiles::add(const fs::path& file) {
     if (match[1] == "define") {
       add_mentioned(line.substr(0, std::min(line.find("//"), line.find("/*"))), folder);
     } else if (match[2].matched || match[3].matched) {
-      add_named(match[2].str() + match[3].str(), folder);
+      const std::string name = match[2].str() + match[3].str();
+      if (!add_named(name, folder)) system_includes_.insert(name);
     } else {
       // `#include MACRO` may paste any name together.
       add_mentioned(line, folder);
@@ -62,12 +68,13 @@ void SourceFiles::add(const fs::path& file) {
   }
 }
 
-void SourceFiles::add_named(const std::string& name, const fs::path& beside) {
+bool SourceFiles::add_named(const std::string& name, const fs::path& beside) {
+  std::vector<fs::path> found{beside / name};
+  for (const fs::path& folder : include_dirs_) found.push_back(folder / name);
   std::error_code ignored;
-  if (fs::is_regular_file(beside / name, ignored)) add(beside / name);
-  for (const fs::path& folder : include_dirs_) {
-    if (fs::is_regular_file(folder / name, ignored)) add(folder / name);
-  }
+  std::erase_if(found, [&](const fs::path& path) { return !fs::is_regular_file(path, ignored); });
+  for (const fs::path& path : found) add(path);
+  return !found.empty();
 }
 
 void SourceFiles::add_mentioned(std::string_view text, const fs::path& beside) {
@@ -86,6 +93,17 @@ void SourceFiles::add_headers_in(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
     if (entry.is_regular_file(ignored) && extensions.contains(entry.path().extension())) add(entry.path());
   }
+}
+
+bool SourceFiles::copy_without_marks(const fs::path& folder) const {
+  if (!has_mark_) return false;
+  for (const auto& [path, hash] : hashes_) {
+    std::string text = read_file(path);
+    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+    write_file(folder / path.relative_path(), fmt::format("#line 1 \"{}\"\n{}", path.string(), text),
+               Durability::cache);
+  }
+  return true;
 }
 
 void SourceFiles::check_unchanged() {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,18 +20,25 @@ class SourceFiles {
 
   /// Hashes by absolute path. Line ends do not count.
   const std::map<fs::path, std::string>& hashes() const { return hashes_; }
+  /// The names that the files include and that are none of the user's.
+  const std::set<std::string>& system_includes() const { return system_includes_; }
+  /// NVRTC cannot read a byte-order mark. If any file has one, writes all of them under `folder` without it,
+  /// at their own paths from there, and returns true.
+  bool copy_without_marks(const fs::path& folder) const;
   /// Throws InputError if a file has been edited since.
   void check_unchanged();
 
  private:
   void add(const fs::path& file);
-  void add_named(const std::string& name, const fs::path& beside);
+  bool add_named(const std::string& name, const fs::path& beside);
   void add_mentioned(std::string_view text, const fs::path& beside);
   void add_headers_in(const fs::path& folder);
 
   std::vector<fs::path> include_dirs_;
   std::map<fs::path, std::string> hashes_;
   std::map<fs::path, fs::file_time_type> times_;
+  std::set<std::string> system_includes_;
+  bool has_mark_ = false;
 };
 
 }  // namespace autotune

@@ -83,8 +83,14 @@ void check_nvrtc(nvrtcResult result) {
 class NvrtcProgram {
  public:
   explicit NvrtcProgram(const Unit& unit) {
-    check_nvrtc(
-        NVRTC(nvrtcCreateProgram)(&handle_, unit.text.c_str(), unit.name.c_str(), 0, nullptr, nullptr));
+    std::vector<const char*> names;
+    std::vector<const char*> texts;
+    for (const auto& [name, text] : unit.headers) {
+      names.push_back(name.c_str());
+      texts.push_back(text.c_str());
+    }
+    check_nvrtc(NVRTC(nvrtcCreateProgram)(&handle_, unit.text.c_str(), unit.name.c_str(),
+                                          static_cast<int>(names.size()), texts.data(), names.data()));
   }
   ~NvrtcProgram() { NVRTC(nvrtcDestroyProgram)(&handle_); }
   NvrtcProgram(const NvrtcProgram&) = delete;
@@ -178,7 +184,7 @@ CompilerMessage Nvrtc::compile(const Program& program) const {
   const std::string log = handle.log();
   for (const std::string& kernel : program.kernels) {
     const std::string symbol = handle.symbol(kernel);
-    if (ptx.find(".entry " + symbol + "(") == std::string::npos) {
+    if (!kernel.starts_with('&') && ptx.find(".entry " + symbol + "(") == std::string::npos) {
       return Rejected{fmt::format("error: {} is not a __global__ function with a body", kernel)};
     }
     built.kernels.push_back(describe_kernel(symbol, ptx, log));

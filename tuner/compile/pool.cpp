@@ -17,9 +17,7 @@ namespace {
 constexpr size_t programs_kept_in_memory = 4096;
 
 std::string key_of(const Program& program, const Toolkit& toolkit) {
-  const Unit& unit = program.unit;
-  return hash_of_all({AUTOTUNE_VERSION, toolkit.version, unit.name, unit.text, hash_of_all(unit.options),
-                      unit.includes_hash, hash_of_all(program.kernels)});
+  return hash_of_all({AUTOTUNE_VERSION, toolkit.version, encode(Build{program})});
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,14 +14,15 @@ struct Unit {
   std::string name;  ///< a path, whose folder is searched for quoted includes
   std::string text;
   std::vector<std::string> options;
-  std::string includes_hash;  ///< of every user's file that `text` may include
+  std::map<std::string, std::string> headers;  ///< texts by name, found before any file
+  std::string includes_hash;                   ///< of every user's file that `text` may include
 
   bool operator==(const Unit&) const = default;
 };
 
 struct Program {
   Unit unit;
-  std::vector<std::string> kernels;  ///< C++ names, such as `reduce<float, 256>`
+  std::vector<std::string> kernels;  ///< C++ names, such as `reduce<float, 256>`, or `&filter` for a variable
 };
 
 struct KernelParameter {

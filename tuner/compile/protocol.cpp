@@ -4,7 +4,7 @@
 
 namespace autotune {
 
-AUTOTUNE_MESSAGE(Unit, name, text, options, includes_hash)
+AUTOTUNE_MESSAGE(Unit, name, text, options, headers, includes_hash)
 AUTOTUNE_MESSAGE(Program, unit, kernels)
 AUTOTUNE_MESSAGE(Build, program, processor_seconds)
 AUTOTUNE_MESSAGE(Toolkit, version, architectures)

@@ -4,18 +4,29 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "space/resolve.hpp"
+#include "compile/cache.hpp"
+#include "compile/standard_headers.hpp"
+#include "space/code.hpp"
 
 namespace autotune {
 namespace {
 
-SourceFiles scan_sources(const Space& space) {
+std::vector<fs::path> sources_of(const Space& space) {
   std::vector<fs::path> sources{space.source};
   if (space.reference) sources.push_back(space.reference->source);
-  return {sources, space.include_dirs, fmt::format("{}", fmt::join(space.options, " "))};
+  for (const Helper& setup : space.setup) sources.push_back(setup.source);
+  return sources;
+}
+
+std::string describe_passed(const Argument& argument) {
+  if (argument.kind == Argument::Kind::scalar)
+    return "a scalar " + std::string(traits_of(argument.type).name);
+  if (argument.kind == Argument::Kind::aggregate) return "a struct or vector";
+  return argument.texture ? "a texture object" : "a pointer";
 }
 
 }  // namespace
@@ -23,44 +34,61 @@ SourceFiles scan_sources(const Space& space) {
 Sources::Sources(const Space& space, Device device)
     : space_(space),
       device_(std::move(device)),
-      files_(scan_sources(space)),
+      files_(sources_of(space), space.include_dirs, fmt::format("{}", fmt::join(space.options, " "))),
+      headers_(standard_headers(files_.system_includes())),
       architecture_option_(fmt::format("-arch=sm_{}", device_.architecture())),
       options_(space.options) {
   std::vector<std::string> parts;
   for (const auto& [path, hash] : files_.hashes()) parts.insert(parts.end(), {path.string(), hash});
   files_hash_ = hash_of_all(parts);
-  for (const std::string& option : space.options) {
-    if (option.starts_with("-arch") || option.starts_with("--gpu-architecture")) {
-      throw InputError({space.file.string()},
-                       fmt::format("`options` names an architecture ({}), but variants are compiled for the "
-                                   "GPU at hand; remove it",
-                                   option));
-    }
+  const fs::path copies = fs::absolute(default_cache_folder()) / "sources" / files_hash_;
+  const fs::path root = files_.copy_without_marks(copies) ? copies : "/";
+  const auto readable = [&](const fs::path& folder) { return root / fs::canonical(folder).relative_path(); };
+  for (const fs::path& source : sources_of(space))
+    homes_[source] = readable(fs::absolute(source).parent_path());
+
+  const auto stated = std::ranges::find_if(options_, [](const std::string& option) {
+    return option.starts_with("-arch") || option.starts_with("--gpu-architecture");
+  });
+  if (stated == options_.end()) {
+    options_.push_back(architecture_option_);
+  } else if (!std::regex_search(*stated,
+                                std::regex(fmt::format("[= ]sm_{}[af]?$", device_.architecture())))) {
+    throw InputError(
+        {space.file.string()},
+        fmt::format(
+            "`options` has {}, but the GPU is an sm_{}; remove the option, unless the kernel needs that "
+            "architecture's own instructions, as with -arch=sm_90a",
+            *stated, device_.architecture()));
   }
-  options_.push_back(architecture_option_);
-  for (const fs::path& folder : space.include_dirs) options_.push_back("-I" + fs::absolute(folder).string());
+  for (const fs::path& folder : space.include_dirs) options_.push_back("-I" + readable(folder).string());
 }
 
-Unit Sources::unit_of(const fs::path& source, const Config& config) const {
+Program Sources::program_of(const fs::path& source, const std::vector<Step>& steps, bool has_symbols,
+                            const std::string& preamble, const Config& config) const {
   // Macros go in the text, since -D would reach NVRTC's built-in header and break it for names such as `T` or
   // `x`.
-  return {.name = fs::absolute(source).replace_filename("autotune_program.cu"),
-          .text = fmt::format("{}#include \"{}\"\n", define_lines(space_, config, device_),
-                              source.filename().string()),
-          .options = options_,
-          .includes_hash = files_hash_};
-}
-
-Program Sources::variant(const Config& config) const {
-  Program program{unit_of(space_.source, config)};
-  for (const Step& step : space_.steps) program.kernels.push_back(instantiate(space_, step.kernel, config));
+  Program program{{.name = homes_.at(source) / "autotune_program.cu",
+                   .text = fmt::format("{}{}#include \"{}\"\n", preamble,
+                                       define_lines(space_, config, device_), source.filename().string()),
+                   .options = options_,
+                   .headers = headers_,
+                   .includes_hash = files_hash_}};
+  for (const Step& step : steps)
+    program.kernels.push_back(kernel_address(space_, step, config, instantiate(space_, step.kernel, config)));
+  for (const Argument& argument : space_.arguments) {
+    if (argument.symbol && has_symbols)
+      program.kernels.push_back("&" + instantiate(space_, *argument.symbol, config));
+  }
   return program;
 }
 
-std::optional<Program> Sources::reference(const Config& default_config) const {
-  if (!space_.reference) return std::nullopt;
-  return Program{unit_of(space_.reference->source, default_config),
-                 {instantiate(space_, space_.reference->step.kernel, default_config)}};
+Program Sources::variant(const Config& config) const {
+  return program_of(space_.source, space_.steps, true, register_cap_lines(space_, config, device_), config);
+}
+
+Program Sources::helper(const Helper& helper, const Config& default_config) const {
+  return program_of(helper.source, helper.steps, space_.sees_symbols(helper), "", default_config);
 }
 
 Program Sources::fill(const Argument& argument) const {
@@ -83,16 +111,15 @@ std::optional<std::string> signature_mismatch(const Space& space, const Step& st
   }
   for (size_t i = 0; i < step.arguments.size(); ++i) {
     const Argument& argument = space.arguments[step.arguments[i]];
-    const ElementTraits& type = traits_of(argument.type);
     const KernelParameter& parameter = kernel.parameters[i];
-    const int bytes = argument.is_buffer() ? int{sizeof(void*)} : type.bytes;
-    const bool is_floating = !argument.is_buffer() && type.is_floating();
-    if (bytes == parameter.bytes && (parameter.kind == 'b' || (parameter.kind == 'f') == is_floating))
-      continue;
+    const auto bytes = static_cast<int>(argument.bytes);
+    const bool is_floating =
+        argument.kind == Argument::Kind::scalar && traits_of(argument.type).is_floating();
+    const bool is_opaque = parameter.kind == 'b' || argument.kind == Argument::Kind::aggregate;
+    if (bytes == parameter.bytes && (is_opaque || (parameter.kind == 'f') == is_floating)) continue;
     const char* kind = parameter.kind == 'f' ? "a floating-point number" : "an integer or pointer";
     return fmt::format("argument {} ('{}') is {} of {} bytes, but the kernel takes {} of {} bytes there",
-                       i + 1, argument.name,
-                       argument.is_buffer() ? "a pointer" : "a scalar " + std::string(type.name), bytes,
+                       i + 1, argument.name, describe_passed(argument), bytes,
                        parameter.kind == 'b' ? "a value" : kind, parameter.bytes);
   }
   return std::nullopt;
@@ -102,8 +129,9 @@ void require_usable(const Space& space, std::span<const Step> steps, const Compi
                     const std::string& what) {
   const Location where = steps.empty() ? Location{space.file.string()} : steps.front().where;
   if (compiled.status != Status::ok) {
-    throw InputError(where, fmt::format("{} does not compile:\n{}", what,
-                                        compiled.log.empty() ? compiled.cause : compiled.log));
+    throw InputError(
+        where, fmt::format("{} does not compile:\n{}{}", what,
+                           compiled.log.empty() ? compiled.cause : compiled.log, advice_on(compiled.log)));
   }
   for (size_t i = 0; i < steps.size(); ++i) {
     if (const auto mismatch = signature_mismatch(space, steps[i], compiled.kernels[i])) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "compile/includes.hpp"
@@ -15,22 +16,25 @@ class Sources {
   /// `space` must outlive the object.
   Sources(const Space& space, Device device);
 
-  /// Has a kernel for each step.
+  /// Has a kernel for each step, and then a variable for each symbol.
   Program variant(const Config& config) const;
-  /// Nothing unless the reference is a kernel of its own.
-  std::optional<Program> reference(const Config& default_config) const;
+  /// Likewise for the reference or a set-up.
+  Program helper(const Helper& helper, const Config& default_config) const;
   /// For an argument whose fill is generated.
   Program fill(const Argument& argument) const;
 
   SourceFiles& files() { return files_; }
 
  private:
-  Unit unit_of(const fs::path& source, const Config& config) const;
+  Program program_of(const fs::path& source, const std::vector<Step>& steps, bool has_symbols,
+                     const std::string& preamble, const Config& config) const;
 
   const Space& space_;
   Device device_;
   SourceFiles files_;
   std::string files_hash_;
+  std::map<fs::path, fs::path> homes_;  ///< the folder in which the compiler finds each source
+  std::map<std::string, std::string> headers_;
   std::string architecture_option_;
   std::vector<std::string> options_;
 };

@@ -2,6 +2,6 @@ autotune_library(emit autotune_space autotune_store)
 
 # The fixed parts of the generated code.
 autotune_embed(autotune_emit runtime_selection runtime/selection.hpp)
-foreach(name buffer devices kernel_address launch macro_prelude planner shape)
+foreach(name buffer devices kernel_address launch loop macro_prelude planner shape symbols)
   autotune_embed(autotune_emit runtime_${name} runtime/${name}.cuh)
 endforeach()

@@ -174,7 +174,7 @@ Catalog make_catalog(const std::vector<Record>& records) {
   for (const auto& [name, group] : by_space) {
     const Record& newest = newest_of(group);
     const SpaceFile& file = definitions.emplace_back(read_definition(newest.definition, newest.space_file));
-    catalog.files.push_back({file.name, {}});
+    catalog.files.push_back({file.name, newest.system_includes, {}});
     for (const Space& space : file.instances) {
       catalog.files.back().tables.push_back(make_table(space, group, newest, catalog));
     }

@@ -1,6 +1,7 @@
 // The records, put in one order and read against each space's present definition.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,7 @@ struct Table {
 
 struct TunedFile {
   std::string name;
+  std::set<std::string> system_includes;
   std::vector<Table> tables;  ///< one per instance
 };
 

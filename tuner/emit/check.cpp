@@ -17,7 +17,7 @@ using Names = std::set<std::string_view>;
 bool is_taken_in_tuned(std::string_view name) {
   static const Names taken{"Buffer",      "cudaError_t", "cudaStream_t", "current_device", "detail",
                            "device_info", "DeviceInfo",  "gpu",          "LaunchShape",    "Match",
-                           "Selection",   "std",         "to_string",    "tuned"};
+                           "Selection",   "std",         "to_string",    "tuned",          "Value"};
   return taken.contains(name);
 }
 
@@ -71,8 +71,8 @@ void check_space(const Space& space, Claims& macros) {
   const Location where{space.file.string()};
   if (!space.instance.empty())
     check_usable(where, "instance", space.instance, is_taken_in_space(space.instance));
-  if (space.steps.size() != 1) throw InputError(where, "a launcher can run only one kernel");
-  if (!space.defines.empty() && !can_be_included(space.source.filename())) {
+
+  if (space.has_macros() && !can_be_included(space.source.filename())) {
     throw InputError(where, fmt::format("no #include can name '{}'; rename the file", space.source.string()));
   }
   for (const Parameter& parameter : space.parameters) check_parameter(space, parameter, macros);
@@ -85,7 +85,7 @@ namespace autotune {
 
 void check_emittable(const std::vector<SpaceFile>& spaces) {
   codegen::Claims macros;
-  for (const char* own : {"TUNED_CHECKED_ARITHMETIC_HPP", "TUNED_LEAN_BUILD", "TUNED_PARAMS_H"}) {
+  for (const char* own : {"TUNED_CHECKED_ARITHMETIC_HPP", "TUNED_PARAMS_H"}) {
     macros.add({}, own, "one of autotune's own macros");
   }
   for (const SpaceFile& file : spaces) {

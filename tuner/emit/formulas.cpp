@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "emit/cpp_text.hpp"
 
 namespace autotune::codegen {
@@ -28,17 +30,48 @@ std::string list_function(std::string_view name, const std::vector<std::string>&
       elements.size(), name, parameter_list(body), body);
 }
 
-std::string geometry_function(const Space& space, const LaunchSpec& launch) {
+bool is_always(const Expression& expression, int64_t value) {
+  return expression.slots().empty() && expression.evaluate({}) == value;
+}
+
+std::string geometry_function(const Space& space) {
+  constexpr std::array labels{"grid.x",    "grid.y",       "grid.z",     "block.x",  "block.y",
+                              "block.z",   "shared_bytes", "cache",      "carveout", "cluster.x",
+                              "cluster.y", "cluster.z",    "cooperative"};  // as in LaunchSpec::expressions
   std::string body;
-  for (const auto& [label, extents] : {std::pair("grid", &launch.grid), std::pair("block", &launch.block)}) {
-    for (size_t axis = 0; axis < extents->size(); ++axis) {
-      body += element(space, fmt::format("{}.{}", label, "xyz"[axis]), extents->at(axis));
+  bool reads_occupancy = false;
+  bool may_opt_in = false;
+  for (size_t step = 0; step < space.steps.size(); ++step) {
+    const LaunchSpec& launch = space.steps[step].launch;
+    body += step + 1 < space.steps.size() ? fmt::format("    if (step == {}) return {{\n", step)
+                                          : "    return {\n";
+    for (size_t i = 0; const Expression& expression : launch.expressions()) {
+      body += element(space, labels.at(i++), expression);
+      reads_occupancy |= std::ranges::count(expression.slots(), space.occupancy_slot()) > 0;
     }
+    body += "    };\n";
+    reads_occupancy |= !is_always(launch.cooperative, 0);
+    may_opt_in |=
+        !is_always(launch.shared_bytes, 0) ||
+        !std::ranges::all_of(launch.cluster, [](const Expression& extent) { return is_always(extent, 1); });
   }
-  body += element(space, "shared_bytes", launch.shared_bytes) + element(space, "cache", launch.cache) +
-          element(space, "carveout", launch.carveout.value_or(Expression::constant(-1)));
-  return fmt::format("\n  static constexpr Geometry geometry({}) {{\n    return {{\n{}    }};\n  }}\n",
-                     parameter_list(body), body);
+  return fmt::format(R"(  static constexpr int steps = {};
+  static constexpr bool reads_occupancy = {};
+  static constexpr bool may_opt_in = {};
+
+  static constexpr Geometry geometry([[maybe_unused]] int step, [[maybe_unused]] int occupancy,
+                                     {}) {{
+{}  }}
+)",
+                     space.steps.size(), reads_occupancy, may_opt_in, parameter_list(body), body);
+}
+
+std::string bytes_element(const Space& space, const Argument& argument) {
+  if (!argument.is_buffer())
+    return element(space, argument.name, Expression::constant(static_cast<int64_t>(argument.bytes)));
+  return element(argument.name, argument.count,
+                 fmt::format("multiply({}, exactly({}))", checked_code(space, argument.count),
+                             traits_of(argument.type).bytes * argument.lanes));
 }
 
 std::string compute_function(const Space& space, const LaunchSignature& signature) {
@@ -64,17 +97,24 @@ std::string compute_function(const Space& space, const LaunchSignature& signatur
 
 }  // namespace
 
-bool is_scratch(const Argument& argument) { return argument.is_buffer() && argument.role == Role::scratch; }
+bool is_sized_by_row(const Space& space, const Argument& argument) {
+  return argument.is_buffer() && !argument.symbol &&
+         (argument.role == Role::scratch || space.reads_parameter(argument.count));
+}
 
 std::string launcher_formulas(const Space& space, const LaunchSignature& signature) {
   std::vector<std::string> alignments;
   std::vector<std::string> scratch;
+  std::vector<std::string> symbols;
   for (const Argument& argument : space.arguments) {
     if (argument.align) alignments.push_back(element(space, argument.name, *argument.align));
-    if (!is_scratch(argument)) continue;
-    scratch.push_back(element(argument.name, argument.count,
-                              fmt::format("multiply({}, exactly({}))", checked_code(space, argument.count),
-                                          traits_of(argument.type).bytes)));
+    if (is_sized_by_row(space, argument)) scratch.push_back(bytes_element(space, argument));
+    if (argument.symbol) symbols.push_back(bytes_element(space, argument));
+  }
+  std::vector<std::string> loop;
+  if (space.loop) {
+    loop = {element(space, "limit", space.loop->limit), element(space, "control", space.loop->is_graph),
+            element(space, "check_every", space.loop->check_every)};
   }
   std::vector<std::string> device_macros;
   for (const Define& define : space.defines) {
@@ -86,11 +126,12 @@ std::string launcher_formulas(const Space& space, const LaunchSignature& signatu
 struct LauncherOf<::tuned::{0}::Parameters> : LauncherDefaults {{
   using Parameters = ::tuned::{0}::Parameters;
   using Size = TableOf<Parameters>::Size;
-{1}{2}{3}{4}{5}}};
+{1}{2}{3}{4}{5}{6}{7}}};
 )",
-                     space.title(), geometry_function(space, space.steps.front().launch),
-                     list_function("alignments", alignments), list_function("device_macros", device_macros),
-                     list_function("scratch", scratch), compute_function(space, signature));
+                     space.title(), geometry_function(space), list_function("loop", loop),
+                     list_function("symbol_bytes", symbols), list_function("alignments", alignments),
+                     list_function("device_macros", device_macros), list_function("scratch", scratch),
+                     compute_function(space, signature));
 }
 
 }  // namespace autotune::codegen

@@ -6,7 +6,8 @@
 
 namespace autotune::codegen {
 
-bool is_scratch(const Argument& argument);
+/// Whether `scratch_bytes` tells the caller its size.
+bool is_sized_by_row(const Space& space, const Argument& argument);
 
 /// The space's `LauncherOf`: its expressions for geometry, alignments, computed scalars and scratch buffers.
 std::string launcher_formulas(const Space& space, const LaunchSignature& signature);

@@ -6,9 +6,11 @@
 #include "embedded/runtime_devices.hpp"
 #include "embedded/runtime_kernel_address.hpp"
 #include "embedded/runtime_launch.hpp"
+#include "embedded/runtime_loop.hpp"
 #include "embedded/runtime_macro_prelude.hpp"
 #include "embedded/runtime_planner.hpp"
 #include "embedded/runtime_shape.hpp"
+#include "embedded/runtime_symbols.hpp"
 #include "emit/catalog.hpp"
 #include "emit/cpp_text.hpp"
 #include "emit/launcher.hpp"
@@ -31,10 +33,13 @@ void add_space_files(GeneratedCode& code, const codegen::TunedFile& file) {
   if (const std::string warning = codegen::options_warning(space); !warning.empty()) {
     code.warnings.push_back(warning);
   }
-  if (space.defines.empty()) return;
+  if (space.loop) add_runtime_file(code, "loop", embedded::runtime_loop);
+  if (!codegen::symbols_of(space).empty()) add_runtime_file(code, "symbols", embedded::runtime_symbols);
+  if (!space.has_macros()) return;
   add_runtime_file(code, "macro_prelude", embedded::runtime_macro_prelude);
   for (const codegen::Table& table : file.tables) {
-    for (const auto& [name, text] : codegen::macro_kernel_files(table)) code.files["tuned/" + name] = text;
+    for (const auto& [name, text] : codegen::macro_kernel_files(table, file.system_includes))
+      code.files["tuned/" + name] = text;
   }
 }
 

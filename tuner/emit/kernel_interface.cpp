@@ -23,10 +23,14 @@ std::string kernel_text(const Space& space, const KernelName& kernel) {
   return text;
 }
 
-void add_launch(Facts& facts, const LaunchSpec& launch) {
-  for (const Expression& extent : launch.grid) facts.push_back(extent.text());
-  for (const Expression& extent : launch.block) facts.push_back(extent.text());
-  facts.insert(facts.end(), {launch.shared_bytes.text(), launch.cache.text(), text_if_any(launch.carveout)});
+std::string argument_text(const Space& space, const Argument& argument) {
+  std::string text =
+      fmt::format("{}:{}:{}x{}:{}:{}:{}:{}:{}:{}", argument.name, static_cast<int>(argument.kind),
+                  traits_of(argument.type).name, argument.lanes, static_cast<int>(argument.role),
+                  text_if_any(argument.value), argument.count.text(), text_if_any(argument.align),
+                  argument.texture.has_value(), argument.symbol ? kernel_text(space, *argument.symbol) : "");
+  for (const size_t member : argument.members) text += "," + argument_text(space, space.arguments[member]);
+  return text;
 }
 
 /// Each aspect as texts in which spacing, and any order that means nothing, leave no trace.
@@ -44,18 +48,23 @@ std::map<std::string, Facts> aspects_of(const Space& space) {
                       (define.text ? kernel_text(space, *define.text) : define.value.text()));
   }
   std::ranges::sort(defines);
+  defines.insert(defines.end(), space.preamble.begin(), space.preamble.end());
 
   Facts& arguments = aspects["arguments"];
+  Facts& launches = aspects["launch expressions"];
   for (const Step& step : space.steps) {
     aspects["kernel"].push_back(kernel_text(space, step.kernel));
-    add_launch(aspects["launch expressions"], step.launch);
-    for (const size_t index : step.arguments) {
-      const Argument& argument = space.arguments[index];
-      arguments.push_back(fmt::format("{}:{}:{}:{}:{}:{}", argument.name, traits_of(argument.type).name,
-                                      static_cast<int>(argument.role), text_if_any(argument.value),
-                                      argument.count.text(), text_if_any(argument.align)));
-    }
+    if (step.overload) aspects["kernel"].push_back(kernel_text(space, *step.overload));
+    for (const Expression& expression : step.launch.expressions()) launches.push_back(expression.text());
+    for (const size_t index : step.arguments)
+      arguments.push_back(argument_text(space, space.arguments[index]));
   }
+  for (const Argument& argument : space.arguments) {
+    if (argument.symbol) arguments.push_back(argument_text(space, argument));
+  }
+  launches.push_back(text_if_any(space.register_cap));
+  if (space.loop)
+    launches.insert(launches.end(), {space.loop->is_graph.text(), space.loop->check_every.text()});
   for (auto& [aspect, facts] : aspects) {
     for (std::string& fact : facts) std::erase_if(fact, [](unsigned char c) { return std::isspace(c) != 0; });
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -12,7 +13,6 @@
 #include "emit/options.hpp"
 #include "emit/signature.hpp"
 #include "emit/spelling.hpp"
-#include "space/resolve.hpp"
 
 namespace autotune::codegen {
 namespace {
@@ -30,12 +30,11 @@ std::string kernel_function(const Table& table) {
   std::map<std::string, std::vector<size_t>> rows_by_kernel;
   for (size_t i = 0; i < table.rows.size(); ++i) {
     const TableRow& row = table.rows[i];
-    if (space.defines.empty()) {
-      const std::string kernel = instantiate(space, space.steps.front().kernel, row.config);
-      rows_by_kernel[kernel_address_code(space, kernel)].push_back(i);
+    if (!space.has_macros()) {
+      rows_by_kernel[addresses_code(space, row.config)].push_back(i);
     } else {
-      const std::string call = program_function(space, row) + "()";
-      declarations.insert(fmt::format("const void* {};\n", call));
+      const std::string call = program_function(space, row) + "(tuned_index)";
+      declarations.insert(fmt::format("const void* {}(int tuned_index);\n", program_function(space, row)));
       rows_by_kernel[call].push_back(i);
     }
   }
@@ -44,7 +43,7 @@ std::string kernel_function(const Table& table) {
     cases += fmt::format("    case {}:\n      return {};\n", fmt::join(rows, ":\n    case "), kernel);
   }
   return fmt::format(R"({}{}template <class>
-static const void* {}(int tuned_row) {{
+static const void* {}(int tuned_row, int tuned_index) {{
   switch (tuned_row) {{
 {}    default:
       return nullptr;
@@ -77,36 +76,82 @@ std::string plan_call(const Space& space, const std::vector<std::string>& sizes,
                      sizes_literal(sizes), fmt::join(pointers, ", "));
 }
 
+std::string address_of_argument(const LaunchArgument& passed, const std::string& plan) {
+  const auto& [argument, name, is_computed] = passed;
+  if (is_computed) return fmt::format("&{}.scalars.{}", plan, name);
+  if (argument->kind == Argument::Kind::aggregate) return name + ".address";
+  return fmt::format("&{}{}", name, argument->value || argument->texture ? "" : ".address");
+}
+
 std::string launch_function(const Space& space, LaunchSignature signature) {
   const std::string stream = signature.names.add("stream");
   const std::string plan = signature.names.add("plan");
+  const std::string steps = signature.names.add("steps");
+  std::vector<std::string> given;
+  for (std::string& declaration : signature.declarations) {
+    given.push_back(declaration.substr(declaration.rfind(' ') + 1));
+    // The reference or a set-up may take what no step does.
+    if (space.steps.size() > 1) declaration.insert(0, "[[maybe_unused]] ");
+  }
   signature.declarations.push_back(fmt::format("cudaStream_t {} = nullptr", stream));
 
   std::vector<std::string> aligned;
   for (const LaunchArgument& passed : signature.arguments) {
     if (passed.argument->align) aligned.push_back(passed.name + ".address");
   }
-  std::vector<std::string> addresses;
-  for (const size_t index : space.steps.front().arguments) {
-    const auto& [argument, name, is_computed] = signature.arguments[index];
-    addresses.push_back(is_computed ? fmt::format("&{}.scalars.{}", plan, name)
-                                    : fmt::format("&{}{}", name, argument->is_buffer() ? ".address" : ""));
+  std::string lists;
+  std::vector<std::string> list_names;
+  for (const Step& step : space.steps) {
+    std::vector<std::string> addresses(std::max<size_t>(1, step.arguments.size()), "nullptr");
+    std::ranges::transform(step.arguments, addresses.begin(), [&](size_t index) {
+      return address_of_argument(signature.arguments[index], plan);
+    });
+    list_names.push_back(signature.names.add(fmt::format("step_{}", list_names.size())));
+    lists += fmt::format("  const void* {}[] = {{{}}};\n", list_names.back(), fmt::join(addresses, ", "));
   }
-  if (addresses.empty()) addresses.emplace_back("nullptr");
+  const std::string run =
+      space.loop ? fmt::format("launch_loop({}, {}, {}.address, {}, {})", plan, steps,
+                               signature.arguments[space.loop->flag].name, stream, fmt::join(given, ", "))
+                 : fmt::format("launch({}, {}, {})", plan, steps, stream);
   return fmt::format(
       R"(/// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
 static cudaError_t launch(
-    {declarations}) {{
-  const auto& {plan} = {call};
-  const void* {arguments}[] = {{{addresses}}};
-  return detail::launch({plan}, {arguments}, {stream});
+    {}) {{
+  const auto& {} = {};
+{}  const void** const {}[] = {{{}}};
+  return detail::{};
 }}
 )",
-      fmt::arg("declarations", fmt::join(signature.declarations, ",\n    ")), fmt::arg("plan", plan),
-      fmt::arg("call", plan_call(space, signature.sizes, aligned)),
-      fmt::arg("arguments", signature.names.add("arguments")),
-      fmt::arg("addresses", fmt::join(addresses, ", ")), fmt::arg("stream", stream));
+      fmt::join(signature.declarations, ",\n    "), plan, plan_call(space, signature.sizes, aligned), lists,
+      steps, fmt::join(list_names, ", "), run);
+}
+
+std::string symbol_functions(const Space& space) {
+  LocalNames names(space);
+  const std::vector<std::string> sizes = names.add_all(space.size_names);
+  const std::string data = names.add("data");
+  const std::string stream = names.add("stream");
+  std::string functions;
+  for (int index = 0; const Argument* symbol : symbols_of(space)) {
+    const auto add = [&](std::string_view verb, std::string_view comment, std::string_view pointer) {
+      std::vector<std::string> declarations = size_declarations(sizes);
+      declarations.insert(declarations.begin(), fmt::format("{} {}", pointer, data));
+      functions += fmt::format(R"(
+/// {0}
+template <class Space = Parameters>
+static cudaError_t {1}_{2}({3}, cudaStream_t {4} = nullptr) {{
+  return detail::{1}_symbol<Space, ::{5}<Space>>({6}, {7}, {8}, {4});
+}}
+)",
+                               comment, verb, symbol->name, fmt::join(declarations, ", "), stream,
+                               kernel_function_name(space), index, data, sizes_literal(sizes));
+    };
+    add("set", "Copies into the kernel's variable, from host or device memory.", "const void*");
+    if (symbol->is_result()) add("get", "Copies out of the kernel's variable.", "void*");
+    ++index;
+  }
+  return functions;
 }
 
 std::string dispatch_function(const Space& space) {
@@ -131,7 +176,7 @@ std::string scratch_function(const Space& space, const LaunchSignature& signatur
   std::string members;
   std::vector<std::string> values;
   for (const LaunchArgument& passed : signature.arguments) {
-    if (!is_scratch(*passed.argument)) continue;
+    if (!is_sized_by_row(space, *passed.argument)) continue;
     members += fmt::format("  std::size_t {};\n", passed.name);
     values.push_back(
         fmt::format("detail::scratch_bytes<Parameters>({}, {})", values.size(), sizes_literal(sizes)));
@@ -151,8 +196,8 @@ inline ScratchBytes scratch_bytes({}) {{
 
 std::string instance_section(const Space& space) {
   const LaunchSignature signature = launch_signature(space);
-  const std::string functions =
-      launch_function(space, signature) + dispatch_function(space) + scratch_function(space, signature);
+  const std::string functions = launch_function(space, signature) + symbol_functions(space) +
+                                dispatch_function(space) + scratch_function(space, signature);
   return fmt::format(
       "\n{}\n{}",
       in_namespace("tuned::detail", launcher_formulas(space, signature) + "\n" + constants_struct(space)),
@@ -160,7 +205,7 @@ std::string instance_section(const Space& space) {
 }
 
 std::string usage_note(const Space& space) {
-  if (space.defines.empty()) {
+  if (!space.has_macros()) {
     return fmt::format("Include {} before it.", comment_text(space.source.filename().string()));
   }
   return fmt::format("Build tuned/{}.*.cu into the same program.", space.name);
@@ -184,9 +229,10 @@ std::string launcher_header(const TunedFile& file) {
   }
   const Space& space = file.tables.front().space;
   const std::string kernel_needs =
-      space.defines.empty() ? options_guard(space) + "#include \"detail/kernel_address.cuh\"\n\n" : "";
-  const std::string code =
-      fmt::format("{}#include \"detail/launch.cuh\"\n{}", fmt::join(includes, ""), sections);
+      !space.has_macros() ? options_guard(space) + "#include \"detail/kernel_address.cuh\"\n\n" : "";
+  const std::string code = fmt::format(
+      "{}#include \"detail/{}.cuh\"\n{}{}", fmt::join(includes, ""), space.loop ? "loop" : "launch",
+      symbols_of(space).empty() ? "" : "#include \"detail/symbols.cuh\"\n", sections);
   return fmt::format("{}// The launcher of {}. {}\n#pragma once\n\n{}{}{}", generated_notice, file.name,
                      usage_note(space), kernel_needs, kernels, shielded_from(macros, code));
 }

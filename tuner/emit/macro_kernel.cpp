@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
 #include <set>
 
 #include "base/hash.hpp"
@@ -10,7 +11,7 @@
 #include "emit/options.hpp"
 #include "emit/params_header.hpp"
 #include "emit/spelling.hpp"
-#include "space/resolve.hpp"
+#include "space/code.hpp"
 
 namespace autotune::codegen {
 namespace {
@@ -24,37 +25,59 @@ std::string source_include(const Space& space) {
                      by_name);
 }
 
-std::string program_source(const Space& space, const TableRow& row) {
-  const std::string function = program_function(space, row);
-  std::string kernel = instantiate(space, space.steps.front().kernel, row.config);
-  std::string renaming;
-  const size_t colon = kernel.rfind(':');
-  const std::string last_name = kernel.substr(colon == std::string::npos ? 0 : colon + 1);
-  if (is_identifier(last_name)) {  // not a template, so it may be extern "C"
-    const std::string suffix = "_" + function;
-    renaming = fmt::format("#define {0} {0}{1}\n", last_name, suffix);
-    kernel += suffix;
+/// `extern "C"` escapes the namespace, so each kernel that is not a template gets a name of its own.
+std::string renaming_lines(const Space& space, const TableRow& row) {
+  std::set<std::string> lines;
+  for (const Step& step : space.steps) {
+    const std::string kernel = instantiate(space, step.kernel, row.config);
+    const size_t colon = kernel.rfind(':');
+    const std::string last_name = boost::trim_copy(kernel.substr(colon == std::string::npos ? 0 : colon + 1));
+    if (is_identifier(last_name))
+      lines.insert(fmt::format("#define {0} {0}_{1}\n", last_name, program_function(space, row)));
   }
+  return fmt::format("{}", fmt::join(lines, ""));
+}
+
+/// A system header must not be read inside a namespace. Read before it, it is skipped when the source asks
+/// for it.
+std::string system_include_lines(const std::set<std::string>& names) {
+  std::string lines;
+  for (const std::string& name : names) {
+    if (can_be_included(name))
+      lines += fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", name);
+  }
+  return lines;
+}
+
+std::string macro_lines(const Space& space, const Config& config, const Device& device) {
+  return register_cap_lines(space, config, device) + define_lines(space, config, device);
+}
+
+std::string program_source(const Space& space, const TableRow& row,
+                           const std::set<std::string>& system_includes) {
   return fmt::format(
       R"({notice}// One of the programs that tuned::{title}::launch chooses from. Build it into your program.
-{guard}#include "detail/macro_prelude.cuh"
+{guard}{system}#include "detail/macro_prelude.cuh"
 
 {defines}{renaming}
 namespace {{
 {include}}}  // namespace
 
-const void* {function}() {{ return {address}; }}
+const void* {function}(int tuned_index) {{
+  return {addresses};
+}}
 )",
       fmt::arg("notice", generated_notice), fmt::arg("title", space.title()),
-      fmt::arg("guard", options_guard(space)),
-      fmt::arg("defines", define_lines(space, row.config, row.gpu.device)), fmt::arg("renaming", renaming),
-      fmt::arg("include", source_include(space)), fmt::arg("function", function),
-      fmt::arg("address", kernel_address_code(space, kernel)));
+      fmt::arg("guard", options_guard(space)), fmt::arg("system", system_include_lines(system_includes)),
+      fmt::arg("defines", macro_lines(space, row.config, row.gpu.device)),
+      fmt::arg("renaming", renaming_lines(space, row)), fmt::arg("include", source_include(space)),
+      fmt::arg("function", program_function(space, row)),
+      fmt::arg("addresses", addresses_code(space, row.config)));
 }
 
 std::string defines_header(const Table& table) {
   const auto lines = [&](const BestConfig& best) {
-    return define_lines(table.space, best.config, best.gpu.device);
+    return macro_lines(table.space, best.config, best.gpu.device);
   };
   return fmt::format(
       R"({}// tuned::{}::best under the kernel's own macro names. Include it before the kernel.
@@ -75,19 +98,20 @@ bool can_be_included(const fs::path& path) {
 }
 
 std::string program_function(const Space& space, const TableRow& row) {
-  const std::string hash =
-      hash_of_all({space.title(), define_lines(space, row.config, row.gpu.device),
-                   kernel_address_code(space, instantiate(space, space.steps.front().kernel, row.config))});
+  const std::string hash = hash_of_all(
+      {space.title(), macro_lines(space, row.config, row.gpu.device), addresses_code(space, row.config)});
   return fmt::format("tuned_{}_{}", identifier_for(space.title()), hash.substr(0, 12));
 }
 
-std::map<std::string, std::string> macro_kernel_files(const Table& table) {
+std::map<std::string, std::string> macro_kernel_files(const Table& table,
+                                                      const std::set<std::string>& system_includes) {
   const Space& space = table.space;
   std::map<std::string, std::string> files{{file_stem(space) + ".defines.h", defines_header(table)}};
   std::set<std::string> programs;
   for (const TableRow& row : table.rows) {
     if (!programs.insert(program_function(space, row)).second) continue;
-    files[fmt::format("{}.{}.cu", file_stem(space), programs.size())] = program_source(space, row);
+    files[fmt::format("{}.{}.cu", file_stem(space), programs.size())] =
+        program_source(space, row, system_includes);
   }
   return files;
 }

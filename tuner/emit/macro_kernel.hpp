@@ -17,6 +17,7 @@ bool can_be_included(const fs::path& path);
 std::string program_function(const Space& space, const TableRow& row);
 
 /// A source for each distinct program, and the `.defines.h`, by name in `tuned/`.
-std::map<std::string, std::string> macro_kernel_files(const Table& table);
+std::map<std::string, std::string> macro_kernel_files(const Table& table,
+                                                      const std::set<std::string>& system_includes);
 
 }  // namespace autotune::codegen

@@ -9,8 +9,8 @@
 #include "embedded/runtime_selection.hpp"
 #include "emit/cpp_text.hpp"
 #include "emit/spelling.hpp"
+#include "space/code.hpp"
 #include "space/names.hpp"
-#include "space/resolve.hpp"
 
 namespace autotune::codegen {
 namespace {

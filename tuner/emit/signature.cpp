@@ -11,19 +11,17 @@ namespace {
 const Argument* supplier_of(const Space& space, size_t size) {
   const Argument* supplier = nullptr;
   for (const Argument& argument : space.arguments) {
-    if (argument.is_buffer() || !argument.value->is_just(space.size_slot(size))) continue;
+    if (!argument.value || !argument.is_passed() || !argument.value->is_just(space.size_slot(size))) continue;
     if (supplier == nullptr || argument.name == space.size_names[size]) supplier = &argument;
   }
   return supplier;
 }
 
-bool reads_parameter(const Space& space, const Expression& value) {
-  return !value.slots().empty() && value.slots().front() < space.size_slot(0);
-}
-
 std::string caller_type(const Argument& argument) {
   const std::string_view element = traits_of(argument.type).cpp_name;
-  if (!argument.is_buffer()) return std::string(element);
+  if (argument.value) return std::string(element);
+  if (argument.texture) return "cudaTextureObject_t";
+  if (argument.kind == Argument::Kind::aggregate) return fmt::format("Value<{}>", argument.bytes);
   return fmt::format("Buffer<{}{}>", argument.role == Role::input ? "const " : "", element);
 }
 
@@ -40,7 +38,9 @@ LaunchSignature launch_signature(const Space& space) {
       // Taken at full width, so that a size too large for the kernel's type is refused and not cut short.
       signature.sizes[size - suppliers.begin()] = passed.name;
       signature.declarations.push_back("long long " + passed.name);
-    } else if (argument.is_buffer() || !reads_parameter(space, *argument.value)) {
+    } else if (!argument.is_passed()) {
+      passed.is_computed = false;
+    } else if (!argument.value || !space.reads_parameter(*argument.value)) {
       passed.is_computed = false;
       signature.declarations.push_back(caller_type(argument) + " " + passed.name);
     }

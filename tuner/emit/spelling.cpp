@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "emit/cpp_text.hpp"
+#include "space/code.hpp"
 #include "space/names.hpp"
 
 namespace autotune::codegen {
@@ -20,6 +21,7 @@ std::string slot_code(const Space& space, Slot slot) {
     return is_integer ? "p." + parameter.name : fmt::format("static_cast<long long>(p.{})", parameter.name);
   }
   if (slot < space.device_slot(0)) return fmt::format("size.at[{}]", slot - space.size_slot(0));
+  if (slot == space.occupancy_slot()) return "occupancy";
   return fmt::format("device.{}", device_limits.at(slot - space.device_slot(0)).name);
 }
 
@@ -87,19 +89,36 @@ std::string parameter_list(const std::string& body) {
                      named("device"));
 }
 
-std::string kernel_address_code(const Space& space, const std::string& kernel) {
-  std::vector<size_t> bytes;
-  for (const size_t index : space.steps.front().arguments) {
-    const Argument& argument = space.arguments[index];
-    bytes.push_back(argument.is_buffer() ? sizeof(void*) : traits_of(argument.type).bytes);
+std::vector<const Argument*> symbols_of(const Space& space) {
+  std::vector<const Argument*> symbols;
+  for (const Argument& argument : space.arguments) {
+    if (argument.symbol) symbols.push_back(&argument);
   }
-  return fmt::format("::tuned::detail::kernel_address<{}>({}{})", fmt::join(bytes, ", "),
-                     kernel.starts_with("::") ? "" : "::", kernel);
+  return symbols;
+}
+
+std::string addresses_code(const Space& space, const Config& config) {
+  const auto global = [&](const KernelName& name) {
+    const std::string text = instantiate(space, name, config);
+    return text.starts_with("::") ? text : "::" + text;
+  };
+  std::vector<std::string> addresses;
+  for (const Step& step : space.steps) {
+    std::vector<size_t> bytes(step.arguments.size());
+    std::ranges::transform(step.arguments, bytes.begin(),
+                           [&](size_t index) { return space.arguments[index].bytes; });
+    addresses.push_back(fmt::format("::tuned::detail::kernel_address<{}>({})", fmt::join(bytes, ", "),
+                                    kernel_address(space, step, config, global(step.kernel))));
+  }
+  for (const Argument* symbol : symbols_of(space)) addresses.push_back("&" + global(*symbol->symbol));
+  return fmt::format("::tuned::detail::pick_address(tuned_index,\n          {})",
+                     fmt::join(addresses, ",\n          "));
 }
 
 LocalNames::LocalNames(const Space& space)
-    : taken_{"best",       "gpu",     "Buffer",       "cudaStream_t", "DeviceInfo", "LaunchShape", "Match",
-             "Parameters", "Scalars", "ScratchBytes", "Selection",    "Space",      "Visitor"} {
+    : taken_{"best",        "gpu",   "Buffer",     "cudaStream_t", "DeviceInfo",
+             "LaunchShape", "Match", "Parameters", "Scalars",      "ScratchBytes",
+             "Selection",   "Space", "Value",      "Visitor"} {
   for (const Parameter& parameter : space.parameters) {
     if (parameter.kind == ValueKind::word) taken_.insert(parameter.name);
   }

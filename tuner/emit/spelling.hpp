@@ -35,8 +35,9 @@ std::string real_code(const Space& space, const Expression& expression);
 /// The parameters, sizes and device as `p`, `size` and `device`. Those that `body` ignores go unnamed.
 std::string parameter_list(const std::string& body);
 
-/// Code for the address of this kernel, for global scope. It compiles only if the space's arguments fit.
-std::string kernel_address_code(const Space& space, const std::string& kernel);
+std::vector<const Argument*> symbols_of(const Space& space);
+/// Code for the address of a row's kernel or symbol number `tuned_index`.
+std::string addresses_code(const Space& space, const Config& config);
 
 /// Names the parameters of one generated function: as the space does where C++ allows, and never twice.
 class LocalNames {

@@ -1,6 +1,7 @@
 #include "gpu/buffers.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace autotune {
 namespace {
@@ -19,12 +20,27 @@ KernelArgument integer_argument(int64_t value) {
 
 }  // namespace
 
-Buffers::Buffers(const Stream& stream, Modules& modules, const std::vector<Buffer>& descriptions)
-    : stream_(stream), modules_(modules), descriptions_(descriptions), originals_(descriptions.size()) {
-  for (size_t i = 0; i < descriptions.size(); ++i) {
-    memory_.emplace_back(stream.ordinal(), descriptions[i].bytes());
-    if (descriptions[i].role == Role::inout) originals_[i].emplace(stream.ordinal(), descriptions[i].bytes());
+Buffers::Buffers(const Stream& stream, Modules& modules, const Workload& workload)
+    : stream_(stream),
+      modules_(modules),
+      descriptions_(workload.buffers),
+      setup_(workload.setup),
+      originals_(descriptions_.size()),
+      textures_(descriptions_.size()) {
+  for (size_t i = 0; i < descriptions_.size(); ++i) {
+    const Buffer& buffer = descriptions_[i];
+    allocations_.push_back({buffer.count});
+    memory_.emplace_back(stream.ordinal(), buffer.bytes());
+    if (buffer.role == Role::inout) originals_[i].emplace(stream.ordinal(), buffer.bytes());
+    if (buffer.texture) textures_[i].emplace(buffer, memory_[i].data());
   }
+}
+
+std::vector<uint64_t> Buffers::handles() const {
+  std::vector<uint64_t> handles(memory_.size());
+  for (size_t i = 0; i < handles.size(); ++i)
+    handles[i] = textures_[i] ? textures_[i]->handle() : memory_[i].data().address;
+  return handles;
 }
 
 Elements Buffers::elements(size_t buffer) const {
@@ -40,10 +56,10 @@ uint64_t Buffers::guard_pattern(size_t buffer) const {
   return (descriptions_[buffer].role == Role::input ? 0xfff3 : 0x1b21 + buffer % 128) * every_half;
 }
 
-void Buffers::fill(size_t buffer, Bytes target, uint64_t draw) {
+void Buffers::fill(size_t buffer, uint64_t draw) {
   const Fill& fill = descriptions_[buffer].fill;
-  Elements data = elements(buffer);
-  data.address = target.address;
+  const Elements data = elements(buffer);
+  const Bytes target = memory_[buffer].data();
   switch (fill.kind) {
     case Fill::Kind::poison:
       stream_.run_over("paint", target, poisons[0]);
@@ -59,10 +75,14 @@ void Buffers::fill(size_t buffer, Bytes target, uint64_t draw) {
     case Fill::Kind::file:
       stream_.upload(target, fill.file);
       break;
+    case Fill::Kind::copy:
+      stream_.run_over("paint", target, poisons[0]);
+      stream_.copy(target, originals_[fill.source] ? original(fill.source) : memory_[fill.source].data());
+      break;
     case Fill::Kind::generated: {
       KernelCall call{fill.generator,
                       {.grid = {stream_.blocks_for(data.count), 1, 1}, .block = {helper_block_size, 1, 1}},
-                      {{.buffer = 0}, integer_argument(static_cast<int64_t>(data.count))}};
+                      {KernelArgument::pointer_to(0), integer_argument(static_cast<int64_t>(data.count))}};
       for (const int64_t value : fill.values) call.arguments.push_back(integer_argument(value));
       modules_.bind(call, {&target.address, 1}).queue(stream_);
     }
@@ -70,30 +90,36 @@ void Buffers::fill(size_t buffer, Bytes target, uint64_t draw) {
 }
 
 void Buffers::fill_inputs(uint64_t draw) {
+  const auto is_copy = [&](size_t i) { return descriptions_[i].fill.kind == Fill::Kind::copy; };
   for (size_t i = 0; i < descriptions_.size(); ++i) {
     stream_.run_over("paint", memory_[i].whole(), guard_pattern(i));
-    if (descriptions_[i].role == Role::input) fill(i, memory_[i].data(), draw);
-    if (descriptions_[i].role == Role::inout) fill(i, original(i), draw);
+    if (!is_copy(i)) fill(i, draw);
+  }
+  for (const KernelCall& call : setup_) modules_.bind(call, handles()).queue(stream_);
+  for (size_t i = 0; i < descriptions_.size(); ++i) {
+    if (is_copy(i)) fill(i, draw);
+    if (originals_[i]) stream_.copy(original(i), memory_[i].data());
+    if (textures_[i]) textures_[i]->update(stream_);
   }
 }
 
-std::vector<BoundCall> Buffers::admit(const Launch& launch) {
-  std::vector<uint64_t> addresses;
+bool Buffers::allocate(const std::vector<Allocation>& allocations) {
+  bool lost_inputs = false;
   for (size_t i = 0; i < descriptions_.size(); ++i) {
-    if (descriptions_[i].role == Role::scratch) {
-      const size_t bytes = launch.counts.at(i) * traits_of(descriptions_[i].type).bytes;
-      if (bytes != memory_[i].data().size) {
-        memory_[i].resize(bytes);
-        stream_.run_over("paint", memory_[i].whole(), guard_pattern(i));
-      }
-      fill(i, memory_[i].data(), 0);
-    }
-    addresses.push_back(memory_[i].data().address);
+    if (std::exchange(allocations_[i], allocations.at(i)) == allocations[i]) continue;
+    const size_t bytes = allocations[i].count * traits_of(descriptions_[i].type).bytes;
+    memory_[i].resize(bytes, allocations[i].placement);
+    if (originals_[i]) originals_[i]->resize(bytes);
+    stream_.run_over("paint", memory_[i].whole(), guard_pattern(i));
+    lost_inputs |= descriptions_[i].role == Role::input || descriptions_[i].role == Role::inout;
   }
-  std::vector<BoundCall> calls;
-  calls.reserve(launch.calls.size());
-  for (const KernelCall& call : launch.calls) calls.push_back(modules_.bind(call, addresses));
-  return calls;
+  return lost_inputs;
+}
+
+void Buffers::fill_scratch() {
+  for (size_t i = 0; i < descriptions_.size(); ++i) {
+    if (descriptions_[i].role == Role::scratch) fill(i, 0);
+  }
 }
 
 void Buffers::restore_inouts() const {

@@ -7,6 +7,7 @@
 
 #include "gpu/memory.hpp"
 #include "gpu/modules.hpp"
+#include "gpu/texture.hpp"
 
 namespace autotune {
 
@@ -18,7 +19,7 @@ inline constexpr std::array<uint64_t, 2> poisons{0xfff5fff5fff5fff5, 0x7b5a7b5a7
 /// state.
 class Buffers {
  public:
-  Buffers(const Stream& stream, Modules& modules, const std::vector<Buffer>& descriptions);
+  Buffers(const Stream& stream, Modules& modules, const Workload& workload);
 
   const std::vector<Buffer>& descriptions() const { return descriptions_; }
   const DeviceMemory& memory(size_t buffer) const { return memory_[buffer]; }
@@ -26,22 +27,28 @@ class Buffers {
   Bytes original(size_t buffer) const { return originals_[buffer]->data(); }
   Elements elements(size_t buffer) const;
   uint64_t guard_pattern(size_t buffer) const;
+  /// What a kernel is given for each buffer: its address, or its texture object.
+  std::vector<uint64_t> handles() const;
 
-  /// Paints the guard zones and fills the inputs. One draw always gives the same data.
+  /// Paints the guard zones fills the inputs and runs the set-up. One draw always gives the same data.
   void fill_inputs(uint64_t draw);
-  /// Gives the scratch buffers this launch's sizes and their fills, and binds its calls.
-  std::vector<BoundCall> admit(const Launch& launch);
+  /// Gives the buffers the sizes and placements that a launch wants. Returns whether that lost the inputs.
+  bool allocate(const std::vector<Allocation>& allocations);
+  void fill_scratch();
   void restore_inouts() const;
   void poison_outputs(uint64_t poison) const;
 
  private:
-  void fill(size_t buffer, Bytes target, uint64_t draw);
+  void fill(size_t buffer, uint64_t draw);
 
   const Stream& stream_;
   Modules& modules_;
   const std::vector<Buffer>& descriptions_;
+  const std::vector<KernelCall>& setup_;
+  std::vector<Allocation> allocations_;
   std::deque<DeviceMemory> memory_;
   std::vector<std::optional<DeviceMemory>> originals_;
+  std::vector<std::optional<TextureObject>> textures_;
 };
 
 }  // namespace autotune

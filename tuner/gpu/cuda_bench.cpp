@@ -16,7 +16,7 @@ std::string out_of_memory(const Workload& workload, const Launch& launch) {
   double total = 0;
   for (size_t i = 0; i < workload.buffers.size(); ++i) {
     const Buffer& buffer = workload.buffers[i];
-    const double bytes = static_cast<double>(launch.counts.at(i)) * traits_of(buffer.type).bytes;
+    const double bytes = static_cast<double>(launch.allocations.at(i).count) * traits_of(buffer.type).bytes;
     const int copies = 1 + (buffer.is_result() ? 1 : 0) + (buffer.role == Role::inout ? 1 : 0);
     total += bytes * copies;
     sizes += fmt::format("{}'{}' {}", sizes.empty() ? "" : ", ", buffer.name, mebibytes(bytes));

@@ -73,7 +73,10 @@ void Inspector::compare_results(std::span<const Expectation> expectations, uint6
                                 buffers_.descriptions()[i].tolerance.rtol,
                                 expected.atol,
                                 expected.rms};
-    stream_.run("compare", buffers_.elements(i).count, buffers_.elements(i), comparison, findings_address(i));
+    // Where variants pad a result differently, only what both have is compared.
+    Elements actual = buffers_.elements(i);
+    actual.count = std::min<uint64_t>(actual.count, buffers_.descriptions()[i].count);
+    stream_.run("compare", actual.count, actual, comparison, findings_address(i));
   }
 }
 

@@ -275,3 +275,16 @@ extern "C" __global__ void watch_clock(uint64_t nanoseconds, Counter* longest_ga
   }
   if (first_index() == 0) *longest_gap = longest;
 }
+
+static __device__ int64_t loop_iterations;
+
+extern "C" __global__ void start_loop(unsigned* flag) {
+  if (first_index() != 0) return;
+  *flag = 0;
+  loop_iterations = 0;
+}
+
+extern "C" __global__ void continue_loop(cudaGraphConditionalHandle condition, const unsigned* flag,
+                                         int64_t limit) {
+  if (first_index() == 0 && (*flag != 0 || ++loop_iterations >= limit)) cudaGraphSetConditional(condition, 0);
+}

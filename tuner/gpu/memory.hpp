@@ -16,8 +16,8 @@ class DeviceMemory {
   DeviceMemory(const DeviceMemory&) = delete;
   DeviceMemory& operator=(const DeviceMemory&) = delete;
 
-  /// The contents are lost.
-  void resize(size_t bytes);
+  /// The contents are lost. Mapped and managed memory has the margins, but not the unmapped addresses.
+  void resize(size_t bytes, Placement placement = Placement::device);
 
   Bytes data() const { return {whole_.address + margin, bytes_}; }
   /// The data with its margins.
@@ -26,10 +26,12 @@ class DeviceMemory {
  private:
   static constexpr size_t margin = size_t{64} << 10;
 
+  void map_device_memory(size_t bytes, size_t page);
   void release();
 
   int device_;
   size_t bytes_ = 0;
+  Placement placement_ = Placement::device;
   Bytes reserved_{};
   Bytes whole_{};
 };

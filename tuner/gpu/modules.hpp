@@ -20,6 +20,9 @@ class KernelFailure : public std::runtime_error {
   Status status_;
 };
 
+/// An argument with its pointers filled in from the buffers' handles.
+std::vector<uint8_t> argument_bytes(const KernelArgument& argument, std::span<const uint64_t> buffers);
+
 /// A call with its function loaded and its attributes set, so that queueing it is one driver call.
 class BoundCall {
  public:
@@ -28,6 +31,11 @@ class BoundCall {
   void queue(const Stream& stream) const;
 
  private:
+  void allow_shared_bytes() const;
+  void choose_grid_by_occupancy();
+  int threads() const {
+    return static_cast<int>(geometry_.block[0] * geometry_.block[1] * geometry_.block[2]);
+  }
   std::string explain_refusal(const DriverError& error) const;
 
   CUfunction function_;
@@ -43,10 +51,12 @@ class Modules {
   /// The next use starts from the initial values of its `__device__` variables, which batch-mates share.
   void unload(const std::string& id) { entries_.at(id).module.reset(); }
 
-  /// `buffers` are the addresses of the workload's buffers.
+  /// `buffers` are the handles of the workload's buffers.
   BoundCall bind(const KernelCall& call, std::span<const uint64_t> buffers);
+  Bytes variable(const KernelRef& name);
 
  private:
+  CUmodule loaded(const std::string& id);
   struct Entry {
     std::string cubin;
     Owned<CUmodule> module{nullptr, nullptr};

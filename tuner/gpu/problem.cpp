@@ -23,13 +23,16 @@ KernelFailure broken_reference(const std::string& cause) { return {Status::wrong
 
 Problem::Problem(const Stream& stream, Modules& modules, const Workload& workload)
     : stream_(stream),
+      modules_(modules),
       workload_(workload),
-      buffers_(stream, modules, workload.buffers),
+      buffers_(stream, modules, workload),
       inspector_(stream, buffers_),
       expectations_(workload.buffers.size()) {
+  if (workload.reference) buffers_.allocate(workload.reference->allocations);
   const std::vector<double> scales = typical_scales();
   buffers_.fill_inputs(0);
   inspector_.remember_inputs();
+  if (!workload.setup.empty()) require_repeatable_setup();
   for (size_t i = 0; i < expectations_.size(); ++i) {
     const Buffer& buffer = workload.buffers[i];
     if (!buffer.is_result()) continue;
@@ -39,11 +42,33 @@ Problem::Problem(const Stream& stream, Modules& modules, const Workload& workloa
   learn_results();
 }
 
+Routine Problem::admit(const Launch& launch) {
+  if (buffers_.allocate(launch.allocations)) {
+    buffers_.fill_inputs(0);
+    inspector_.remember_inputs();
+  }
+  buffers_.fill_scratch();
+  return {stream_, modules_, buffers_, launch};
+}
+
+/// The inputs are made again after a variant has damaged them, and must then be the same.
+void Problem::require_repeatable_setup() try {
+  buffers_.fill_inputs(0);
+  inspector_.require_no_damage();
+  inspector_.clear();
+} catch (const KernelFailure& failure) {
+  throw KernelFailure(failure.status(), failure.status() == Status::wrong_result
+                                            ? "the set-up gives other inputs each time; make it deterministic"
+                                            : fmt::format("in the set-up, {}", failure.what()));
+}
+
 void Problem::run_reference(uint64_t poison) {
-  const std::vector<BoundCall> calls = buffers_.admit(*workload_.reference);
+  const Routine routine = admit(*workload_.reference);
   buffers_.restore_inouts();
   buffers_.poison_outputs(poison);
-  for (const BoundCall& call : calls) call.queue(stream_);
+  routine.write_symbols();
+  routine.run();
+  routine.read_symbols();
 }
 
 Findings Problem::survey(size_t buffer, Bytes values, bool can_be_unwritten) {

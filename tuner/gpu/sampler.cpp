@@ -12,8 +12,9 @@ int samples_within_budget(const Sampling& sampling, double launch_us) {
 /// A gate holds only as much as surely fits the driver's queue, since a full queue would wait for the gate.
 int launches_per_gate(const Workload& workload, const Launch& launch) {
   constexpr size_t safe_commands = 160;
-  return static_cast<int>(
-      std::max<size_t>(1, safe_commands / (3 + launch.calls.size() + 2 * workload.buffers.size())));
+  return static_cast<int>(std::max<size_t>(
+      1,
+      safe_commands / (3 + launch.calls.size() + 2 * workload.buffers.size() + 2 * launch.symbols.size())));
 }
 
 }  // namespace
@@ -23,16 +24,19 @@ Outcome sample_variant(const Stream& stream, Timer& timer, Problem& problem, con
   const Sampling& sampling = request.sampling;
   Buffers& buffers = problem.buffers();
   Inspector& inspector = problem.inspector();
-  const std::vector<BoundCall> calls = buffers.admit(request.launch);
+  const Routine routine = problem.admit(request.launch);
   const auto launch = [&](std::optional<uint64_t> poison) {
     buffers.restore_inouts();
     if (poison) buffers.poison_outputs(*poison);
+    routine.write_symbols();
     if (sampling.timed && problem.workload().cold_l2) timer.evict_l2();
-    const double host_us = timer.time([&] {
-      for (const BoundCall& call : calls) call.queue(stream);
-    });
-    if (poison) inspector.compare_results(problem.expectations(), *poison);
-    return host_us;
+    const double host_us = timer.time([&] { routine.run(); });
+    if (poison) {
+      routine.read_symbols();
+      inspector.compare_results(problem.expectations(), *poison);
+    }
+    // In a loop, the host's time is part of what is measured.
+    return routine.can_be_gated() ? host_us : 0;
   };
 
   // The first launch has no gate, since the driver may wait for the stream to make room for a new kernel's
@@ -52,7 +56,7 @@ Outcome sample_variant(const Stream& stream, Timer& timer, Problem& problem, con
   for (int left = samples; left > 0;) {
     if (left < samples) stream.synchronize();
     std::optional<Timer::Gate> gate;
-    if (sampling.timed) gate.emplace(timer);
+    if (sampling.timed && routine.can_be_gated()) gate.emplace(timer);
     for (int held = launches_per_gate(problem.workload(), request.launch); held > 0 && left > 0; --held) {
       --left;
       // Finalists end on the poison that they began with, so that their two hashes can agree.

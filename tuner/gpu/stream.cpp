@@ -23,7 +23,7 @@ Stream::Stream(int ordinal, const Device& device)
   stream_.reset(stream);
   // All are loaded now: loading one while the stream waits at a gate could deadlock.
   for (const char* name : {"paint", "fill_random", "evict", "hash_bytes", "inspect_guards", "compare",
-                           "survey", "watch_clock"}) {
+                           "survey", "watch_clock", "start_loop", "continue_loop"}) {
     DRIVER(cuModuleGetFunction, &kernels_[name], module_.get(), name);
   }
 }
@@ -33,7 +33,19 @@ unsigned Stream::blocks_for(uint64_t items) const {
 }
 
 void Stream::copy(Bytes to, Bytes from) const {
-  if (from.size > 0) DRIVER(cuMemcpyDtoDAsync, to.address, from.address, from.size, handle());
+  const size_t bytes = std::min(to.size, from.size);
+  if (bytes > 0) DRIVER(cuMemcpyAsync, to.address, from.address, bytes, handle());
+}
+
+void Stream::capture(CUgraph graph, const std::function<void()>& queue) const {
+  DRIVER(cuStreamBeginCaptureToGraph, handle(), graph, nullptr, nullptr, 0, CU_STREAM_CAPTURE_MODE_RELAXED);
+  try {
+    queue();
+  } catch (...) {
+    DRIVER_FUNCTION(cuStreamEndCapture)(handle(), &graph);
+    throw;
+  }
+  DRIVER(cuStreamEndCapture, handle(), &graph);
 }
 
 void Stream::upload(Bytes to, const FileData& file) const {
@@ -44,7 +56,8 @@ void Stream::upload(Bytes to, const FileData& file) const {
     chunk.resize(std::min<uint64_t>(chunk.size(), to.size - done));
     if (!input.read(chunk.data(), std::ssize(chunk)))
       throw MachineError(file.path + " can no longer be read in full");
-    DRIVER(cuMemcpyHtoDAsync, to.address + done, chunk.data(), chunk.size(), handle());
+    DRIVER(cuMemcpyAsync, to.address + done, reinterpret_cast<CUdeviceptr>(chunk.data()), chunk.size(),
+           handle());
     synchronize();
   }
 }

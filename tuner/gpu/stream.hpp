@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
 #include <string>
 
@@ -38,6 +39,10 @@ class Stream {
     run(kernel, bytes.size / 64, bytes, arguments...);
   }
 
+  /// Adds to the graph what `queue` queues, instead of running it.
+  void capture(CUgraph graph, const std::function<void()>& queue) const;
+
+  /// As much as both have.
   void copy(Bytes to, Bytes from) const;
   void upload(Bytes to, const FileData& file) const;
 

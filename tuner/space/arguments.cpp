@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/align/align_up.hpp>
 
 #include "base/text.hpp"
 #include "space/names.hpp"
@@ -11,14 +12,29 @@
 namespace autotune {
 namespace {
 
-ElementType read_type(const Reading& reading, SpaceNode& node) {
+/// `float4` or `__half2`, say.
+bool read_vector_type(std::string name, Argument& argument) {
+  if (name.empty() || name.back() < '2' || name.back() > '4') return false;
+  const int lanes = name.back() - '0';
+  name.pop_back();
+  if (name.ends_with("longlong")) name = name.starts_with('u') ? "uint64" : "int64";
+  const std::optional<ElementType> type = parse_element_type(name);
+  if (!type) return false;
+  argument.type = *type;
+  argument.lanes = lanes;
+  return true;
+}
+
+void read_type(const Reading& reading, SpaceNode& node, Argument& argument) {
   const auto known = reading.instance_values.find(node.scalar());
   const bool is_direct = known == reading.instance_values.end();
   const std::string name = is_direct ? single_spaced(node.text) : to_text(known->second);
   if (const std::optional<ElementType> type = parse_element_type(name)) {
     if (is_direct) node.text = traits_of(*type).name;
-    return *type;
+    argument.type = *type;
+    return;
   }
+  if (read_vector_type(name, argument)) return;
   if (name.ends_with('*')) node.refuse("a buffer's `type` is that of its elements; drop the '*'");
   if (std::ranges::count(reading.space.parameters, name, &Parameter::name) > 0) {
     node.refuse(fmt::format("all variants share the arguments' types; move '{}' to `instances`", name));
@@ -29,123 +45,118 @@ ElementType read_type(const Reading& reading, SpaceNode& node) {
   node.refuse(fmt::format("unknown type {}; {}", excerpt(name), suggest(name, names)));
 }
 
-FillSpec read_fill_map(const Reading& reading, SpaceNode& node, ElementType type) {
-  Fields fields(node, "the fill", {"uniform", "file", "raw"});
-  if (node.children.size() != 1)
-    node.refuse("a fill has one source; write {uniform: [0, 9]} or {file: x.npy}");
-  if (fields.find("raw") != nullptr)
-    return {.kind = Fill::Kind::file, .file = read_data_file(reading, node, type)};
-  if (SpaceNode* file = fields.find("file")) {
-    return {.kind = Fill::Kind::file, .file = read_data_file(reading, *file, type)};
-  }
-  std::vector<SpaceNode>& bounds = fields.items("uniform");
-  if (bounds.size() != 2) node.refuse("`uniform` takes two bounds; write {uniform: [low, high]}");
-  const bool is_real = traits_of(type).is_floating();
-  return {.kind = Fill::Kind::uniform,
-          .low = reading.expression(bounds[0], per_size, is_real),
-          .high = reading.expression(bounds[1], per_size, is_real)};
-}
+/// Reads arguments into the space, an aggregate's members before the aggregate.
+class ArgumentReader {
+ public:
+  ArgumentReader(Reading& reading, const Fields* verify)
+      : reading_(reading), arguments_(reading.space.arguments), verify_(verify) {}
 
-FillSpec read_fill(const Reading& reading, SpaceNode& node, ElementType type) {
-  if (node.is_map()) return read_fill_map(reading, node, type);
-  const bool is_real = traits_of(type).is_floating();
-  if (node.scalar() == "uniform" && (is_real || type == ElementType::boolean)) {
-    return {.kind = Fill::Kind::uniform, .high = Expression::constant(1)};
-  }
-  if (node.text == "normal" && is_real) return {.kind = Fill::Kind::normal};
-  if (node.text == "uniform" || node.text == "normal") {
-    node.refuse("random integers need bounds; write `fill: {uniform: [0, 99]}`");
-  }
-  Access access = per_size;
-  access.index = true;
-  if (!name_problem(node.text) && reading.scope(access).find(node.text) == nullptr) {
-    node.refuse(
-        fmt::format("unknown fill {}; write a number, uniform, normal, {{uniform: [low, high]}}, "
-                    "{{file: x.npy}} or an expression of i",
-                    excerpt(node.text)));
-  }
-  const Expression value = reading.expression(node, access, is_real);
-  const bool varies = std::ranges::binary_search(value.slots(), reading.space.index_slot());
-  return {.kind = varies ? Fill::Kind::generated : Fill::Kind::constant, .value = value};
-}
-
-void read_tolerance(const Reading& reading, const Fields& fields, Tolerance& tolerance) {
-  if (SpaceNode* rtol = fields.find("rtol")) tolerance.rtol = reading.magnitude(*rtol);
-  if (SpaceNode* atol = fields.find("atol")) tolerance.atol = reading.magnitude(*atol);
-  if (SpaceNode* allow = fields.find("allow_nonfinite")) tolerance.allow_nonfinite = read_boolean(*allow);
-}
-
-void refuse_keys(const Fields& fields, std::initializer_list<std::string_view> keys,
-                 std::string_view holder) {
-  for (const std::string_view key : keys) {
-    if (const SpaceNode* node = fields.find(key))
-      node->refuse(fmt::format("{} has no `{}`; remove it", holder, key));
-  }
-}
-
-void read_buffer(const Reading& reading, const Fields& fields, Argument& buffer) {
-  buffer.role = static_cast<Role>(
-      read_choice(fields.require("role", "input"), {"input", "output", "inout", "scratch"}));  // as in Role
-  const Access access = buffer.role == Role::scratch ? per_launch : per_size;
-  buffer.count = reading.expression(*fields.find("count"), access);
-  if (SpaceNode* align = fields.find("align")) buffer.align = reading.expression(*align, per_launch);
-
-  const bool needs_fill = buffer.role == Role::input || buffer.role == Role::inout;
-  if (SpaceNode* fill = needs_fill ? &fields.require("fill", "uniform") : fields.find("fill")) {
-    if (buffer.role == Role::output) {
-      fill->refuse(
-          "an output is poisoned, not filled; if the kernel reads it or adds to it, write `role: inout`");
+  /// `parent` is the aggregate that it is a member of, or null. Returns its index.
+  size_t read(SpaceNode& node, const Argument* parent) {
+    Fields fields(node, "this argument",
+                  {"name", "type", "value", "fields", "count", "role", "fill", "placement", "texture",
+                   "symbol", "align", "rtol", "atol", "allow_nonfinite"});
+    const SpaceNode& name = fields.require("name", "x");
+    check_name(name.scalar(), "argument", name.where);
+    Argument argument{.name = (parent != nullptr ? parent->name + "." : "") + name.text, .where = node.where};
+    if (parent != nullptr) {
+      refuse_keys(fields, {"symbol"}, "a struct's member");
+      argument.offset = 0;
     }
-    buffer.fill = read_fill(reading, *fill, buffer.type);
-  }
-  if (buffer.role == Role::input || buffer.role == Role::scratch) {
-    refuse_keys(fields, {"rtol", "atol", "allow_nonfinite"}, "a buffer that is no output or inout");
-  }
-}
+    if (SpaceNode* symbol = fields.find("symbol")) argument.symbol = reading_.cpp_text(*symbol);
 
-Argument read_argument(const Reading& reading, SpaceNode& node, const Fields* verify) {
-  const Fields fields(node, "this argument",
-                      {"name", "type", "value", "count", "role", "fill", "align", "symbol", "rtol", "atol",
-                       "allow_nonfinite"});
-  const SpaceNode& name = fields.require("name", "x");
-  check_name(name.scalar(), "argument", name.where);
-  Argument argument{
-      .name = name.text, .type = read_type(reading, fields.require("type", "float32")), .where = node.where};
-  const ElementTraits& type = traits_of(argument.type);
-  if (SpaceNode* value = fields.find("value")) {
-    refuse_keys(fields, {"count", "role", "fill", "align", "rtol", "atol", "allow_nonfinite"},
-                "an argument with `value` is a scalar, and");
-    argument.value = reading.expression(*value, per_launch, type.is_floating());
-    return argument;
+    if (fields.find("fields") != nullptr || fields.find("value") != nullptr) {
+      refuse_keys(
+          fields,
+          {"count", "role", "fill", "placement", "texture", "align", "rtol", "atol", "allow_nonfinite"},
+          fields.find("value") != nullptr ? "an argument with `value` is a scalar, and" : "a struct");
+    }
+    if (fields.find("fields") != nullptr) {
+      refuse_keys(fields, {"type", "value"}, "a struct");
+      start_aggregate(argument);
+      for (SpaceNode& member : fields.items("fields")) add_member(argument, read(member, &argument));
+      return add(argument);
+    }
+    read_type(reading_, fields.require("type", "float32"), argument);
+    if (SpaceNode* value = fields.find("value")) return read_value(*value, argument);
+    if (fields.find("count") == nullptr) {
+      node.refuse(fmt::format(
+          "'{}' is neither buffer nor scalar; add `count` or `value`, which is `nullptr` for a null pointer",
+          argument.name));
+    }
+    if (std::ranges::count(reading_.space.size_names, argument.name) > 0) {
+      node.refuse(fmt::format("the buffer '{}' has the name of a size; rename one", argument.name));
+    }
+    read_buffer(reading_, fields, verify_, argument);
+    return add(argument);
   }
-  if (fields.find("count") == nullptr) {
-    node.refuse(fmt::format("'{}' is neither buffer nor scalar; add `count` or `value`", argument.name));
+
+ private:
+  size_t read_value(SpaceNode& value, Argument argument) {
+    const ElementTraits& type = traits_of(argument.type);
+    if (value.text == "nullptr") {
+      argument.kind = Argument::Kind::null_pointer;
+      return add(argument);
+    }
+    if (argument.lanes == 1 && value.kind != SpaceNode::Kind::list) {
+      argument.kind = Argument::Kind::scalar;
+      argument.bytes = argument.alignment = type.bytes;
+      // Only what is passed by itself can be computed by the launcher.
+      argument.value =
+          reading_.expression(value, argument.is_passed() ? per_launch : per_size, type.is_floating());
+      return add(argument);
+    }
+    std::vector<SpaceNode>& items = value.items();
+    if (argument.lanes > 1 && items.size() != 1 && std::ssize(items) != argument.lanes) {
+      value.refuse(fmt::format("'{}' has {} lanes; give a value for each, or one for all", argument.name,
+                               argument.lanes));
+    }
+    start_aggregate(argument);
+    for (size_t i = 0; i < std::max<size_t>(argument.lanes, items.size()); ++i) {
+      const Argument lane{.name = fmt::format("{}[{}]", argument.name, i),
+                          .type = argument.type,
+                          .offset = 0,
+                          .where = argument.where};
+      add_member(argument, read_value(items[i % items.size()], lane));
+    }
+    if (argument.lanes % 2 == 0) argument.alignment = std::min<size_t>(argument.bytes, 16);
+    return add(argument);
   }
-  if (std::ranges::count(reading.space.size_names, argument.name) > 0) {
-    node.refuse(fmt::format("the buffer '{}' has the name of a size; rename one", argument.name));
+
+  static void start_aggregate(Argument& aggregate) {
+    aggregate.kind = Argument::Kind::aggregate;
+    aggregate.bytes = 0;
+    aggregate.alignment = 1;
   }
-  read_buffer(reading, fields, argument);
-  Tolerance shared{.rtol = type.default_rtol};
-  if (verify != nullptr) read_tolerance(reading, *verify, shared);
-  if (type.is_floating()) argument.tolerance = shared;  // integers stay exact, unless they say otherwise
-  read_tolerance(reading, fields, argument.tolerance);
-  return argument;
-}
+
+  /// Lays it out as C does.
+  void add_member(Argument& aggregate, size_t index) {
+    Argument& member = arguments_[index];
+    member.offset = boost::alignment::align_up(aggregate.bytes, member.alignment);
+    aggregate.bytes = *member.offset + member.bytes;
+    aggregate.alignment = std::max(aggregate.alignment, member.alignment);
+    aggregate.members.push_back(index);
+  }
+
+  size_t add(Argument argument) {
+    if (std::ranges::count(arguments_, argument.name, &Argument::name) > 0) {
+      throw InputError(argument.where, fmt::format("duplicate argument '{}'; rename one", argument.name));
+    }
+    argument.bytes = boost::alignment::align_up(argument.bytes, argument.alignment);
+    arguments_.push_back(std::move(argument));
+    return arguments_.size() - 1;
+  }
+
+  Reading& reading_;
+  std::vector<Argument>& arguments_;
+  const Fields* verify_;
+};
 
 }  // namespace
 
 void read_arguments(Reading& reading, SpaceNode& node, const Fields* verify) {
-  std::vector<Argument>& arguments = reading.space.arguments;
-  for (SpaceNode& item : node.items()) {
-    Argument argument = read_argument(reading, item, verify);
-    if (std::ranges::count(arguments, argument.name, &Argument::name) > 0) {
-      item.refuse(fmt::format("duplicate argument '{}'; rename one", argument.name));
-    }
-    if (item.find("symbol") != nullptr)
-      reading.space.unsupported.push_back(
-          fmt::format("'{}' lives in a symbol; pass it as an argument", argument.name));
-    arguments.push_back(std::move(argument));
-  }
+  const std::vector<Argument>& arguments = reading.space.arguments;
+  for (SpaceNode& item : node.items()) ArgumentReader(reading, verify).read(item, nullptr);
   if (std::ranges::none_of(arguments, &Argument::is_result)) {
     node.refuse(
         "no argument is a result, so no variant could be checked; give one `role: output` or `role: inout`");
@@ -155,7 +166,7 @@ void read_arguments(Reading& reading, SpaceNode& node, const Fields* verify) {
 DataFile read_data_file(const Reading& reading, SpaceNode& node, ElementType type) {
   const SpaceNode& name = node.is_map() ? Fields(node, "the file", {"raw"}).require("raw", "x.bin") : node;
   DataFile file{reading.path(name, name.scalar()), name.where, node.is_map()};
-  if (reading.checks_files) locate_npy_data(file, type);
+  if (reading.checks_files) locate_data(file, type);
   return file;
 }
 

@@ -1,10 +1,10 @@
-// Reads how kernels are compiled, named and launched.
+// Reads how kernels are compiled.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/trim.hpp>
-#include <numeric>
+
 #include <set>
 
 #include "base/text.hpp"
@@ -114,59 +114,15 @@ void read_defines(Reading& reading, SpaceNode& node) {
   }
 }
 
-std::array<Expression, 3> read_dimensions(const Reading& reading, SpaceNode& node) {
-  const std::vector<std::string> axes{"x", "y", "z"};
-  std::array<Expression, 3> dimensions;
-  dimensions.fill(Expression::constant(1));
-  if (!node.is_map()) {
-    if (node.items().size() > axes.size()) {
-      node.refuse(fmt::format("'{}' has over three dimensions; write a map of x, y and z", node.key));
-    }
-    for (size_t i = 0; i < node.children.size(); ++i) {
-      node.children[i].scalar();
-      node.children[i].key = axes[i];
-    }
-    node.kind = SpaceNode::Kind::map;
-  }
-  const Fields fields(node, "the " + node.key, axes);
-  for (size_t i = 0; i < axes.size(); ++i) {
-    if (SpaceNode* axis = fields.find(axes[i])) dimensions.at(i) = reading.expression(*axis, per_launch);
-  }
-  return dimensions;
-}
-
-LaunchSpec read_launch(const Reading& reading, SpaceNode& node) {
-  const Fields fields(node, "the launch", {"block", "grid", "shared_bytes", "cache", "carveout"});
-  LaunchSpec launch;
-  launch.block = read_dimensions(reading, fields.require("block", "256"));
-  launch.grid = read_dimensions(reading, fields.require("grid", "ceil_div(n, 256)"));
-  if (SpaceNode* bytes = fields.find("shared_bytes"))
-    launch.shared_bytes = reading.expression(*bytes, per_launch);
-  if (SpaceNode* carveout = fields.find("carveout"))
-    launch.carveout = reading.expression(*carveout, per_launch);
-  if (const SpaceNode* cache = fields.find("cache")) {
-    Scope scope = reading.scope(per_launch);
-    scope.choices = {"none", "shared", "l1", "equal"};  // as in CacheConfig
-    launch.cache = Expression::parse(cache->scalar(), scope, cache->where);
-  }
-  return launch;
-}
-
 /// The slots that affect a launch without affecting its code.
 std::set<Slot> launch_slots(const Space& space) {
   std::set<Slot> slots;
   const auto note = [&](const Expression& read) { slots.insert(read.slots().begin(), read.slots().end()); };
-  for (const Step& step : space.steps) {
-    std::ranges::for_each(step.launch.grid, note);
-    std::ranges::for_each(step.launch.block, note);
-    std::ranges::for_each(
-        std::array{step.launch.shared_bytes, step.launch.cache, step.launch.carveout.value_or(Expression())},
-        note);
-  }
+  for (const Step& step : space.steps) std::ranges::for_each(step.launch.expressions(), note);
+  if (space.loop)
+    std::ranges::for_each(std::array{space.loop->limit, space.loop->is_graph, space.loop->check_every}, note);
   for (const Argument& argument : space.arguments) {
-    const FillSpec& fill = argument.fill;
-    std::ranges::for_each(
-        std::array{argument.value.value_or(argument.count), fill.value, fill.low, fill.high}, note);
+    std::ranges::for_each(std::array{argument.value.value_or(argument.count), argument.placement}, note);
   }
   return slots;
 }
@@ -189,21 +145,6 @@ void read_compilation(Reading& reading, Fields& fields) {
   }
 }
 
-Step read_step(const Reading& reading, Fields& fields, const LaunchSpec* default_launch) {
-  SpaceNode& kernel = fields.require("kernel", "my_kernel<block_size>");
-  if (tokenize(kernel.scalar()).front().kind != Token::Kind::name) {
-    kernel.refuse(
-        fmt::format("{} is not a kernel's name; write one like reduce<float, 4>", excerpt(kernel.text)));
-  }
-  Step step{.kernel = reading.cpp_text(kernel), .where = kernel.where};
-  step.launch = default_launch != nullptr && fields.find("launch") == nullptr
-                    ? *default_launch
-                    : read_launch(reading, fields.require("launch", "{block: 256, grid: n / 256}"));
-  step.arguments.resize(reading.space.arguments.size());
-  std::iota(step.arguments.begin(), step.arguments.end(), size_t{0});
-  return step;
-}
-
 void trace_parameters(Space& space) {
   const auto mark_compiled = [&](const std::vector<Slot>& slots) {
     for (const Slot slot : slots) {
@@ -213,6 +154,7 @@ void trace_parameters(Space& space) {
   for (const Step& step : space.steps) mark_compiled(step.kernel.parameters);
   for (const Define& define : space.defines)
     mark_compiled(define.text ? define.text->parameters : define.value.slots());
+  if (space.register_cap) mark_compiled(space.register_cap->slots());
   const std::set<Slot> launched = launch_slots(space);
   for (Slot slot = 0; slot < space.size_slot(0); ++slot) {
     const Parameter& parameter = space.parameters[slot];

@@ -55,7 +55,7 @@ Checked element_count(std::span<const Token> shape) {
 
 }  // namespace
 
-FileData locate_npy_data(const DataFile& file, ElementType type) {
+FileData locate_data(const DataFile& file, ElementType type) {
   const auto refusal = [&](std::string_view message) {
     return InputError(file.where, fmt::format("'{}' {}", file.path.string(), message));
   };

@@ -4,8 +4,8 @@
 
 namespace autotune {
 
-/// Reads the header of a NumPy file. Throws InputError unless the file holds all its elements, in C order,
-/// little-endian and of this type.
-FileData locate_npy_data(const DataFile& file, ElementType type);
+/// Reads the header of a `.npy` file; a raw file holds just its elements. Throws InputError unless the file
+/// holds all its elements, in C order, little-endian and of this type.
+FileData locate_data(const DataFile& file, ElementType type);
 
 }  // namespace autotune

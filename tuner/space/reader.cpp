@@ -26,21 +26,13 @@ void read_expected_files(Reading& reading, SpaceNode& files) {
 }
 
 void read_reference(Reading& reading, SpaceNode& node) {
-  Space& space = reading.space;
-  Fields fields(node, "the reference", {"source", "kernel", "launch", "arguments", "files"});
+  Fields fields(node, "the reference", {"source", "kernel", "launch", "arguments", "steps", "loop", "files"});
   if (SpaceNode* files = fields.find("files")) {
     if (node.children.size() > 1) node.refuse("a reference is either a kernel or `files`; keep one");
     read_expected_files(reading, *files);
     return;
   }
-  ReferenceKernel reference{space.source, read_step(reading, fields, &space.steps.front().launch)};
-  if (const SpaceNode* source = fields.find("source"))
-    reference.source = reading.path(*source, source->scalar());
-  if (fields.find("arguments") != nullptr) reference.step.arguments.clear();
-  for (const SpaceNode& name : fields.items("arguments")) {
-    reference.step.arguments.push_back(find_argument(space, name.scalar(), name));
-  }
-  space.reference = std::move(reference);
+  reading.space.reference = read_helper(reading, fields);
 }
 
 double read_duration(SpaceNode& node) {
@@ -97,9 +89,11 @@ Space read_instance(Reading reading, Fields& fields) {
     verify.emplace(*node, "`verify`",
                    std::vector<std::string>{"reference", "sizes", "rtol", "atol", "allow_nonfinite"});
   }
+  reading.has_setup = fields.find("setup") != nullptr;
   read_arguments(reading, fields.require("arguments", "[{name: y, type: float32, count: n, role: output}]"),
                  verify ? &*verify : nullptr);
-  space.steps.push_back(read_step(reading, fields));
+  read_steps(reading, fields);
+  if (reading.has_setup) read_setup(reading, *fields.find("setup"));
   if (verify) {
     if (SpaceNode* reference = verify->find("reference")) read_reference(reading, *reference);
     if (SpaceNode* checked = verify->find("sizes")) space.verify_sizes = read_sizes(reading, *checked);
@@ -163,9 +157,10 @@ SpaceFile read_document(SpaceNode root, const fs::path& path, bool checks_files)
     root.refuse("this is not a space; write a YAML map with source, kernel, launch and arguments");
   SpaceFile file{.name = read_name(root, path), .path = path};
   Fields fields(root, "the space",
-                {"name", "source", "kernel", "defines", "preamble", "options", "include_dirs", "instances",
-                 "sizes", "requires", "parameters", "constraints", "default", "launch", "arguments", "verify",
-                 "measure", "dispatch", "unsupported"});
+                {"name",         "source",    "kernel",   "defines",    "preamble",   "options",
+                 "include_dirs", "instances", "sizes",    "requires",   "parameters", "constraints",
+                 "default",      "launch",    "steps",    "loop",       "arguments",  "setup",
+                 "verify",       "measure",   "dispatch", "unsupported"});
   const Reading common{.space = {.name = file.name, .file = path, .default_where = {path.string()}},
                        .checks_files = checks_files && fields.find("unsupported") == nullptr,
                        .values_left = limit::values_per_file};

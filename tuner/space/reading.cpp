@@ -61,6 +61,10 @@ Scope Reading::scope(Access access) const {
     add(fmt::format("device.{}", device_limits.at(i).name), space.device_slot(i), access.device,
         "depends on the GPU, but this must not; write a number, and limit it with a constraint");
   }
+  if (result.find("occupancy") == nullptr) {
+    add("occupancy", space.occupancy_slot(), access.occupancy,
+        "follows from the compiled kernel and its block, so only `grid` can read it");
+  }
   const auto own_i = std::ranges::find(result.variables, "i", &Variable::name);
   if (own_i == result.variables.end()) {
     add("i", space.index_slot(), access.index,
@@ -90,6 +94,13 @@ Expression Reading::expression(SpaceNode& node, Access access, bool is_real) con
   if (parsed.slots().empty() && !is_real) parsed.evaluate({});
   node.text = canonical_text(parsed.text());
   return node.text == parsed.text() ? parsed : Expression::parse(node.text, names, node.where);
+}
+
+Expression Reading::choice(const SpaceNode& node, Access access,
+                           const std::vector<std::string>& choices) const {
+  Scope names = scope(access);
+  names.choices = choices;
+  return Expression::parse(node.scalar(), names, node.where);
 }
 
 int64_t Reading::integer(SpaceNode& node) const { return expression(node, {}).evaluate({}); }

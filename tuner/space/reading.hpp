@@ -16,6 +16,7 @@ struct Access {
   bool sizes = false;
   bool device = false;
   bool index = false;
+  bool occupancy = false;
 };
 
 inline constexpr Access per_size{.sizes = true, .device = true};
@@ -26,6 +27,7 @@ struct Reading {
   Space space;
   std::map<std::string, Value> instance_values{};
   bool checks_files = true;
+  bool has_setup = false;
   size_t values_left = 0;  ///< that its parameters may still take
 
   Scope scope(Access access) const;
@@ -33,6 +35,8 @@ struct Reading {
   void check_new_name(const SpaceNode& entry, std::string_view what) const;
 
   Expression expression(SpaceNode& node, Access access, bool is_real = false) const;
+  /// One that names one of the choices, or a word parameter that does, and gives its index.
+  Expression choice(const SpaceNode& node, Access access, const std::vector<std::string>& choices) const;
   int64_t integer(SpaceNode& node) const;
   /// Finite and not negative.
   double magnitude(SpaceNode& node) const;
@@ -59,9 +63,21 @@ int64_t read_parameter_value(const Reading& reading, size_t parameter, SpaceNode
 
 // kernels.cpp
 void read_compilation(Reading& reading, Fields& fields);
-Step read_step(const Reading& reading, Fields& fields, const LaunchSpec* default_launch = nullptr);
+
 /// Sets Parameter::is_compiled, and refuses a parameter without effect.
 void trace_parameters(Space& space);
+
+// steps.cpp
+/// The space's own `kernel` and `launch` or `steps`, and its `loop`.
+void read_steps(Reading& reading, Fields& fields);
+/// Likewise for the reference or a set-up, with its `source` and `arguments`.
+Helper read_helper(Reading& reading, Fields& fields);
+void read_setup(Reading& reading, SpaceNode& node);
+
+// buffers.cpp
+/// `verify` may be null.
+void read_buffer(const Reading& reading, const Fields& fields, const Fields* verify, Argument& buffer);
+void refuse_keys(const Fields& fields, std::initializer_list<std::string_view> keys, std::string_view holder);
 
 // arguments.cpp
 /// `verify` may be null.

@@ -17,33 +17,79 @@ int64_t resolve_count(const Argument& buffer, std::span<const int64_t> values) {
   const int64_t count = buffer.count.evaluate(values);
   // Far beyond any GPU, yet sums of bytes cannot overflow.
   constexpr int64_t most = int64_t{1} << 52;
-  if (count >= 0 && count <= most) return count;
+  if (count >= 0 && count <= most) return count * buffer.lanes;
   throw buffer.count.error(values, fmt::format("gives '{}' {} elements", buffer.name, count),
                            count < 0 ? "a count cannot be negative, so change it or the sizes"
                                      : "no GPU holds that many, so use smaller sizes");
 }
 
-Launch resolve_steps(const Space& space, std::span<const Step> steps, std::span<const int64_t> values) {
+/// Its place among the buffers.
+size_t buffer_index(const Space& space, size_t argument) {
+  return std::ranges::count_if(std::span(space.arguments).first(argument), &Argument::is_buffer);
+}
+
+KernelArgument resolve_argument(const Space& space, size_t index, std::span<const int64_t> values) {
+  const Argument& argument = space.arguments[index];
+  if (argument.is_buffer()) return KernelArgument::pointer_to(buffer_index(space, index));
+  if (argument.value) return {encode_element(*argument.value, argument.type, values)};
+  KernelArgument whole{std::vector<uint8_t>(argument.bytes)};
+  for (const size_t member : argument.members) {
+    const size_t start = *space.arguments[member].offset;
+    const KernelArgument part = resolve_argument(space, member, values);
+    std::ranges::copy(part.bytes, &whole.bytes[start]);
+    for (const auto& [buffer, offset] : part.pointers) whole.pointers.push_back({buffer, start + offset});
+  }
+  return whole;
+}
+
+KernelCall resolve_call(const Space& space, const Step& step, std::vector<int64_t> values,
+                        const Device& device) {
+  KernelCall call;
+  for (const size_t index : step.arguments) call.arguments.push_back(resolve_argument(space, index, values));
+  values[space.occupancy_slot()] = 1;
+  call.geometry = resolve_geometry(step.launch, values);
+  const auto reads_occupancy = [&](const Expression& extent) {
+    return std::ranges::count(extent.slots(), space.occupancy_slot()) > 0;
+  };
+  if (std::ranges::none_of(step.launch.grid, reads_occupancy)) return call;
+  // Only the worker can ask the driver, and only this process can evaluate.
+  for (int64_t& occupancy = values[space.occupancy_slot()]; occupancy <= device.max_blocks_per_sm;
+       ++occupancy) {
+    call.geometry.grid_by_occupancy.push_back(resolve_geometry(step.launch, values).grid);
+  }
+  return call;
+}
+
+Loop resolve_loop(const Space& space, const LoopSpec& spec, std::span<const int64_t> values) {
+  const Loop loop{buffer_index(space, spec.flag), spec.limit.evaluate(values),
+                  spec.is_graph.evaluate(values) != 0, spec.check_every.evaluate(values)};
+  if (loop.check_every < 1)
+    throw spec.check_every.error(values, fmt::format("gives {}", loop.check_every),
+                                 "the flag is read every iteration at most, so write 1 or more");
+  return loop;
+}
+
+/// `steps` are in the space's own source, and so can see its symbols, or in another.
+Launch resolve_steps(const Space& space, const std::vector<Step>& steps, const std::optional<LoopSpec>& loop,
+                     bool has_symbols, const std::vector<int64_t>& values, const Device& device) {
   Launch launch;
-  std::vector<KernelArgument> arguments;
-  for (const Argument& argument : space.arguments) {
-    if (argument.is_buffer()) {
-      arguments.push_back({.buffer = static_cast<int>(launch.counts.size())});
-      launch.counts.push_back(resolve_count(argument, values));
-    } else {
-      arguments.push_back({.bytes = encode_element(*argument.value, argument.type, values)});
+  for (size_t i = 0; i < space.arguments.size(); ++i) {
+    const Argument& argument = space.arguments[i];
+    if (argument.symbol && has_symbols) {
+      launch.symbols.push_back(argument.is_buffer() ? Symbol{.buffer = buffer_index(space, i)}
+                                                    : Symbol{.value = resolve_argument(space, i, values)});
     }
+    if (!argument.is_buffer()) continue;
+    launch.allocations.push_back(
+        {resolve_count(argument, values), static_cast<Placement>(argument.placement.evaluate(values))});
   }
-  for (const Step& step : steps) {
-    KernelCall& call = launch.calls.emplace_back();
-    call.geometry = resolve_geometry(step.launch, values);
-    for (const size_t index : step.arguments) call.arguments.push_back(arguments[index]);
-  }
+  for (const Step& step : steps) launch.calls.push_back(resolve_call(space, step, values, device));
+  if (loop) launch.loop = resolve_loop(space, *loop, values);
   return launch;
 }
 
 FileData resolve_data(const DataFile& file, const Argument& buffer, std::span<const int64_t> values) {
-  FileData data = locate_npy_data(file, buffer.type);
+  FileData data = locate_data(file, buffer.type);
   const int64_t count = resolve_count(buffer, values);
   if (data.count == count) return data;
   throw InputError(
@@ -66,57 +112,47 @@ double resolve_bound(const Expression& bound, ElementType type, std::span<const 
   return grew ? std::nextafter(rounded, 0.0) : rounded;
 }
 
-/// The statements that compute `data[i]`.
-std::string fill_statements(const Expression& value, ElementType type,
-                            const std::function<std::string(Slot)>& code_of) {
-  const ElementTraits& traits = traits_of(type);
-  if (!traits.is_floating()) {
-    const auto [lowest, highest] = integer_range(type);
-    return fmt::format(R"(const ::tuned::detail::Checked result = {};
-    if (!result.ok || result.value < {} || result.value > {}) __trap();
-    data[i] = static_cast<{}>(result.value);)",
-                       value.to_cpp(code_of), integer_literal(lowest), highest, traits.cpp_name);
-  }
-  return fmt::format(R"(const double result = {};
-    const auto element = static_cast<{}>(result);
-    if (!isfinite(static_cast<{}>(element)){}) __trap();
-    data[i] = element;)",
-                     value.to_real_cpp(code_of), traits.cpp_name, traits.bytes == 8 ? "double" : "float",
-                     value.names_infinity() ? " && !isinf(result)" : "");
-}
-
-}  // namespace
-
-std::string cpp_value(const Space& space, size_t parameter, int64_t value) {
-  const bool is_integer = space.parameters.at(parameter).kind == ValueKind::integer;
-  return is_integer ? integer_literal(value) : to_text(space.value_of(parameter, value));
-}
-
-std::string instantiate(const Space& space, const KernelName& kernel, const Config& config) {
-  std::string name = kernel.texts.at(0);
-  for (size_t i = 0; i < kernel.parameters.size(); ++i) {
-    const Slot slot = kernel.parameters[i];
-    name += cpp_value(space, slot, config.at(slot)) + kernel.texts.at(i + 1);
-  }
-  return name;
-}
-
-std::string define_lines(const Space& space, const Config& config, const Device& device) {
-  const std::vector<int64_t> values = space.bind(config, {}, device);
-  const auto spell = [&](const Define& define) {
-    if (define.text) return instantiate(space, *define.text, config);
-    for (const Slot slot : define.value.slots()) {
-      if (slot < space.size_slot(0) && define.value.is_just(slot))
-        return cpp_value(space, slot, values[slot]);
+Fill resolve_fill(const Space& space, const Argument& argument, std::span<const int64_t> values) {
+  const FillSpec& spec = argument.fill;
+  Fill fill{.kind = spec.kind};
+  if (spec.kind == Fill::Kind::constant) fill.element = encode_element(spec.value, argument.type, values);
+  if (spec.kind == Fill::Kind::file) fill.file = resolve_data(spec.file, argument, values);
+  if (spec.kind == Fill::Kind::copy) fill.source = buffer_index(space, spec.source);
+  if (spec.kind == Fill::Kind::uniform) {
+    fill.low = resolve_bound(spec.low, argument.type, values);
+    fill.high = resolve_bound(spec.high, argument.type, values);
+    if (fill.low > fill.high) {
+      throw spec.high.error(values, fmt::format("is below the lower bound {}", fill.low),
+                            "write [low, high]");
     }
-    return integer_literal(define.value.evaluate(values));
-  };
-  std::string lines;
-  for (const Define& define : space.defines)
-    lines += fmt::format("#define {} {}\n", define.macro, spell(define));
-  for (const std::string& line : space.preamble) lines += line + '\n';
-  return lines;
+  }
+  if (spec.kind == Fill::Kind::generated) {
+    fill.values.assign(values.begin(), values.end() - 1);
+    // A mistake at either end gets its values named here, where the generator could only trap.
+    const int64_t count = resolve_count(argument, values);
+    std::vector<int64_t> probe(values.begin(), values.end());
+    for (const int64_t index : {int64_t{0}, count - 1}) {
+      probe.back() = index;
+      if (count > 0) encode_element(spec.value, argument.type, probe);
+    }
+  }
+  return fill;
 }
+
+Texture resolve_texture(const Argument& buffer, std::span<const int64_t> values) {
+  Texture texture = buffer.texture->texture;
+  if (!texture.is_2d) return texture;
+  texture.width = buffer.texture->width.evaluate(values);
+  texture.height = buffer.texture->height.evaluate(values);
+  const int64_t count = buffer.count.evaluate(values);
+  if (texture.width > 0 && texture.height > 0 && count % texture.width == 0 &&
+      count / texture.width == texture.height)
+    return texture;
+  throw buffer.count.error(values,
+                           fmt::format("is not the texture's {} by {}", texture.width, texture.height),
+                           "make it the width times the height");
+}
+}  // namespace
 
 Geometry resolve_geometry(const LaunchSpec& launch, std::span<const int64_t> values) {
   const auto evaluate = [&](const Expression& expression) { return expression.evaluate(values); };
@@ -125,6 +161,8 @@ Geometry resolve_geometry(const LaunchSpec& launch, std::span<const int64_t> val
   std::ranges::transform(launch.block, geometry.block.begin(), evaluate);
   geometry.shared_bytes = evaluate(launch.shared_bytes);
   geometry.cache = static_cast<CacheConfig>(evaluate(launch.cache));
+  std::ranges::transform(launch.cluster, geometry.cluster.begin(), evaluate);
+  geometry.is_cooperative = evaluate(launch.cooperative) != 0;
   if (launch.carveout) {
     const int64_t percent = evaluate(*launch.carveout);
     if (percent < -1 || percent > 100) {
@@ -152,37 +190,20 @@ std::optional<std::string> exceeded_limit(const Geometry& geometry, const Device
   check("grid.y", geometry.grid[1], 0, 65535);
   check("grid.z", geometry.grid[2], 0, 65535);
   check("shared_bytes", geometry.shared_bytes, 0, device.max_shared_per_block);
+  int64_t cluster_blocks = 1;
+  for (size_t axis = 0; axis < 3 && !cause; ++axis) {
+    const int64_t extent = geometry.cluster.at(axis);
+    check("the number of blocks in a cluster", cluster_blocks *= std::min<int64_t>(extent, 1 << 20), 1,
+          device.compute_major >= 9 ? 16 : 1);
+    if (cause || geometry.grid.at(axis) % extent == 0 || !geometry.grid_by_occupancy.empty()) continue;
+    cause = fmt::format("grid.{} is {}, which is no multiple of the cluster's {}", "xyz"[axis],
+                        geometry.grid.at(axis), extent);
+  }
   return cause;
 }
 
 Launch resolve_launch(const Space& space, const Config& config, const Size& size, const Device& device) {
-  return resolve_steps(space, space.steps, space.bind(config, size, device));
-}
-
-static Fill resolve_fill(const Argument& argument, std::span<const int64_t> values) {
-  const FillSpec& spec = argument.fill;
-  Fill fill{.kind = spec.kind};
-  if (spec.kind == Fill::Kind::constant) fill.element = encode_element(spec.value, argument.type, values);
-  if (spec.kind == Fill::Kind::file) fill.file = resolve_data(spec.file, argument, values);
-  if (spec.kind == Fill::Kind::uniform) {
-    fill.low = resolve_bound(spec.low, argument.type, values);
-    fill.high = resolve_bound(spec.high, argument.type, values);
-    if (fill.low > fill.high) {
-      throw spec.high.error(values, fmt::format("is below the lower bound {}", fill.low),
-                            "write [low, high]");
-    }
-  }
-  if (spec.kind == Fill::Kind::generated) {
-    fill.values.assign(values.begin(), values.end() - 1);
-    // A mistake at either end gets its values named here, where the generator could only trap.
-    const int64_t count = resolve_count(argument, values);
-    std::vector<int64_t> probe(values.begin(), values.end());
-    for (const int64_t index : {int64_t{0}, count - 1}) {
-      probe.back() = index;
-      if (count > 0) encode_element(spec.value, argument.type, probe);
-    }
-  }
-  return fill;
+  return resolve_steps(space, space.steps, space.loop, true, space.bind(config, size, device), device);
 }
 
 Workload resolve_workload(const Space& space, const Config& default_config, const Size& size,
@@ -196,37 +217,21 @@ Workload resolve_workload(const Space& space, const Config& default_config, cons
                   .type = argument.type,
                   .count = resolve_count(argument, values),
                   .role = argument.role,
-                  .fill = resolve_fill(argument, values),
+                  .fill = resolve_fill(space, argument, values),
                   .tolerance = argument.tolerance};
     if (argument.expected) buffer.expected = resolve_data(*argument.expected, argument, values);
+    if (argument.texture) buffer.texture = resolve_texture(argument, values);
     needs_reference = needs_reference || (buffer.is_result() && !buffer.expected);
     workload.buffers.push_back(std::move(buffer));
   }
-  if (needs_reference) {
-    workload.reference = resolve_steps(
-        space, space.reference ? std::span(&space.reference->step, 1) : std::span(space.steps), values);
-  }
+  for (const Helper& setup : space.setup)
+    workload.setup.push_back(resolve_call(space, setup.steps.front(), values, device));
+  if (!needs_reference) return workload;
+  const std::optional<Helper>& own = space.reference;
+  workload.reference =
+      own ? resolve_steps(space, own->steps, own->loop, space.sees_symbols(*own), values, device)
+          : resolve_launch(space, default_config, size, device);
   return workload;
-}
-
-std::string fill_source(const Space& space, const Argument& argument) {
-  const ElementTraits& type = traits_of(argument.type);
-  const auto code_of = [&](Slot slot) {
-    return slot == space.index_slot() ? "i" : fmt::format("value{}", slot);
-  };
-  std::string parameters;
-  for (Slot slot = 0; slot < space.index_slot(); ++slot) parameters += ", long long " + code_of(slot);
-  return fmt::format(R"({}{}
-extern "C" __global__ void autotune_fill({}* data, long long count{}) {{
-  const long long stride = static_cast<long long>(gridDim.x) * blockDim.x;
-  for (long long i = static_cast<long long>(blockIdx.x) * blockDim.x + threadIdx.x; i < count; i += stride) {{
-    {}
-  }}
-}}
-)",
-                     type.header.empty() ? "" : fmt::format("#include <{}>\n", type.header),
-                     checked_arithmetic_source(), type.cpp_name, parameters,
-                     fill_statements(argument.fill.value, argument.type, code_of));
 }
 
 }  // namespace autotune

@@ -21,6 +21,18 @@ std::vector<int64_t> Space::bind(const Config& config, const Size& size, const D
   return values;
 }
 
+std::vector<Expression> LaunchSpec::expressions() const {
+  return {grid[0],      grid[1],    grid[2],
+          block[0],     block[1],   block[2],
+          shared_bytes, cache,      carveout.value_or(Expression::constant(-1)),
+          cluster[0],   cluster[1], cluster[2],
+          cooperative};
+}
+
+bool Space::reads_parameter(const Expression& expression) const {
+  return !expression.slots().empty() && expression.slots().front() < size_slot(0);
+}
+
 std::string Space::title() const { return instance.empty() ? name : name + "::" + instance; }
 
 Value Space::value_of(size_t parameter, int64_t value) const {

@@ -35,6 +35,12 @@ struct LaunchSpec {
   Expression shared_bytes;
   Expression cache;  ///< gives a CacheConfig's number
   std::optional<Expression> carveout;
+  std::array<Expression, 3> cluster{Expression::constant(1), Expression::constant(1),
+                                    Expression::constant(1)};
+  Expression cooperative;
+
+  /// All of the above, with -1 for an absent carveout.
+  std::vector<Expression> expressions() const;
 };
 
 /// A kernel's name as C++ text, such as `reduce<float, block_size>`, cut at the parameters that it names.
@@ -45,9 +51,18 @@ struct KernelName {
 
 struct Step {
   KernelName kernel;
+  std::optional<KernelName>
+      overload;  ///< its parameter list, in parentheses, where the name alone is ambiguous
   LaunchSpec launch;
   std::vector<size_t> arguments;  ///< indices into Space::arguments, in the kernel's order
   Location where;
+};
+
+struct LoopSpec {
+  size_t flag = 0;  ///< an index into Space::arguments
+  Expression limit;
+  Expression is_graph;
+  Expression check_every = Expression::constant(1);
 };
 
 struct Define {
@@ -69,27 +84,54 @@ struct FillSpec {
   Expression low;    ///< uniform
   Expression high;
   DataFile file;
+  size_t source = 0;  ///< copy: an index into Space::arguments
+};
+
+struct TextureSpec {
+  Texture texture;  ///< without its extents
+  Expression width;
+  Expression height;
 };
 
 struct Argument {
-  std::string name;
+  /// An aggregate is a struct, a vector or an array that is passed by value.
+  enum class Kind : uint8_t { buffer, scalar, null_pointer, aggregate };
+
+  std::string name;  ///< "p.x" for a member of `p`
+  Kind kind = Kind::buffer;
   ElementType type = ElementType::float32;
-  std::optional<Expression> value;  ///< set for a scalar; the members below describe a buffer
-  Expression count;                 ///< only a scratch buffer's may read parameters
+  int lanes = 1;                     ///< 4 for float4
+  std::optional<KernelName> symbol;  ///< the variable that holds it, if it is not passed
+  std::optional<size_t> offset;      ///< of a member, in its aggregate
+  size_t bytes = sizeof(void*);      ///< as it is passed
+  size_t alignment = sizeof(void*);
+
+  std::optional<Expression> value;  ///< of a scalar
+  std::vector<size_t> members;      ///< of an aggregate: indices into Space::arguments
+
+  // The rest describe a buffer.
+  Expression count;  ///< of vectors, where it has several lanes
   Role role = Role::input;
   FillSpec fill;
+  Expression placement;             ///< gives a Placement's number
   std::optional<Expression> align;  ///< bytes
   Tolerance tolerance;              ///< with the space's and the type's defaults applied
   std::optional<DataFile> expected;
+  std::optional<TextureSpec> texture;
   Location where;
 
-  bool is_buffer() const { return !value; }
-  bool is_result() const { return role == Role::output || role == Role::inout; }
+  bool is_buffer() const { return kind == Kind::buffer; }
+  bool is_result() const { return is_buffer() && (role == Role::output || role == Role::inout); }
+  /// Whether a kernel that lists no `arguments` takes it.
+  bool is_passed() const { return !symbol && !offset; }
 };
 
-struct ReferenceKernel {
+/// Kernels besides the tuned ones: the reference, or a set-up. Any parameter that they name has the default's
+/// value.
+struct Helper {
   fs::path source;
-  Step step;  ///< any parameter that it names has the default's value
+  std::vector<Step> steps;
+  std::optional<LoopSpec> loop;
 };
 
 struct Measurement {
@@ -112,8 +154,11 @@ struct Space {
   std::vector<std::string> options;
   std::vector<Define> defines;
   std::vector<std::string> preamble;  ///< lines of C++ that follow the defines
+  std::optional<Expression> register_cap;  ///< for all steps; 0 is none
   std::vector<Step> steps;
+  std::optional<LoopSpec> loop;
   std::vector<Argument> arguments;
+  std::vector<Helper> setup;
 
   std::vector<std::string> words;
   std::vector<Parameter> parameters;
@@ -125,19 +170,27 @@ struct Space {
   std::vector<Size> sizes;  ///< distinct; one empty Size if the file names none
   std::vector<Expression> requirements;
 
-  std::optional<ReferenceKernel>
-      reference;  ///< unset: the arguments' `expected`, or else the default variant
+  std::optional<Helper> reference;  ///< unset: the arguments' `expected`, or else the default variant
   std::vector<Size> verify_sizes;
   Measurement measure;
   std::optional<int> max_instantiations;  ///< `dispatch.max_instantiations`
   double dispatch_tolerance = 0.02;       ///< `dispatch.tolerance`
 
-  // Slots are the parameters, the sizes, device_limits, and last the element index `i`.
+  // Slots are the parameters, the sizes, device_limits, `occupancy`, and last the element index `i`.
   Slot size_slot(size_t size) const { return static_cast<Slot>(parameters.size() + size); }
   Slot device_slot(size_t limit) const { return size_slot(size_names.size() + limit); }
-  Slot index_slot() const { return device_slot(device_limits.size()); }
+  Slot occupancy_slot() const { return device_slot(device_limits.size()); }
+  Slot index_slot() const { return occupancy_slot() + 1; }
   /// The values of all slots, with 0 for the index.
   std::vector<int64_t> bind(const Config& config, const Size& size, const Device& device) const;
+
+  bool reads_parameter(const Expression& expression) const;
+  bool sees_symbols(const Helper& helper) const {
+    return helper.source.lexically_normal() == source.lexically_normal();
+  }
+  /// Whether variants differ in the text that stands before the source, and so cannot share a translation
+  /// unit.
+  bool has_macros() const { return !defines.empty() || register_cap; }
 
   /// "reduce", or "reduce::f32".
   std::string title() const;

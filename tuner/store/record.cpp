@@ -54,6 +54,7 @@ void fields_of(Record& record, const auto& field) {
   field("gpu", record.gpu);
   field("instances", record.instances);
   field("fingerprint", record.fingerprint);
+  field("system_includes", record.system_includes);
   field("revision", record.revision);
   field("space_file", record.space_file);
 }

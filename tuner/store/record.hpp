@@ -5,6 +5,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -61,6 +62,7 @@ struct Record {
   std::string space_file;  ///< from the output folder
   std::string definition;  ///< SpaceFile::definition
   Fingerprint fingerprint;
+  std::set<std::string> system_includes;  ///< of the source and the files that it includes
   std::vector<InstanceRecord> instances;
 
   /// Null if there is none.

@@ -16,6 +16,8 @@ enum class Role : uint8_t { input, output, inout, scratch };
 /// In the order of CUfunc_cache and cudaFuncCache.
 enum class CacheConfig : uint8_t { none, shared, l1, equal };
 
+enum class Placement : uint8_t { device, mapped, managed };
+
 using Dim3 = std::array<int64_t, 3>;
 
 struct Geometry {
@@ -25,18 +27,33 @@ struct Geometry {
   CacheConfig cache = CacheConfig::none;
   int carveout = -1;  ///< per cent; -1 leaves it to the driver
 
+  Dim3 cluster{1, 1, 1};
+  bool is_cooperative = false;
+  /// If the grid depends on the compiled kernel: the grid for 1, 2, ... resident blocks per SM.
+  std::vector<Dim3> grid_by_occupancy;
+
   bool operator==(const Geometry&) const = default;
 };
 
-/// A kernel in a cubin.
+/// A kernel or a variable in a cubin.
 struct KernelRef {
   std::string binary;  ///< the cubin's hash
   std::string symbol;
 };
 
+/// A place in an argument's bytes for a buffer's address, or for its texture object.
+struct Pointer {
+  size_t buffer = 0;  ///< an index into Workload::buffers
+  size_t offset = 0;
+};
+
 struct KernelArgument {
-  int buffer = -1;             ///< an index into Workload::buffers, or -1 for a scalar
-  std::vector<uint8_t> bytes;  ///< the scalar
+  std::vector<uint8_t> bytes;
+  std::vector<Pointer> pointers;
+
+  static KernelArgument pointer_to(size_t buffer) {
+    return {std::vector<uint8_t>(sizeof(uint64_t)), {{buffer, 0}}};
+  }
 };
 
 struct KernelCall {
@@ -45,10 +62,36 @@ struct KernelCall {
   std::vector<KernelArgument> arguments;
 };
 
+/// A `__constant__` or `__device__` variable that holds a buffer's contents, or else a value, during a
+/// launch.
+struct Symbol {
+  KernelRef variable;
+  std::optional<size_t> buffer;
+  KernelArgument value;
+};
+
+/// Repeats a launch's calls until they set a flag.
+struct Loop {
+  size_t flag = 0;  ///< a buffer of one 32-bit integer, which is cleared first
+  int64_t limit = 0;
+  bool is_graph = false;
+  int64_t check_every = 1;  ///< where the host reads the flag
+};
+
+/// A buffer as one variant wants it.
+struct Allocation {
+  int64_t count = 0;
+  Placement placement = Placement::device;
+
+  bool operator==(const Allocation&) const = default;
+};
+
 /// One variant at one size: kernels that run in order, and are checked and timed as a unit.
 struct Launch {
   std::vector<KernelCall> calls;
-  std::vector<int64_t> counts;  ///< elements of each buffer; only a scratch buffer's differ between variants
+  std::vector<Allocation> allocations;  ///< for each buffer
+  std::vector<Symbol> symbols;
+  std::optional<Loop> loop;
 };
 
 /// Elements stored back to back in a file, little-endian.
@@ -59,13 +102,14 @@ struct FileData {
 };
 
 struct Fill {
-  enum class Kind : uint8_t { poison, constant, uniform, normal, file, generated };
+  enum class Kind : uint8_t { poison, constant, uniform, normal, file, copy, generated };
 
   Kind kind = Kind::poison;
   std::vector<uint8_t> element;  ///< constant
   double low = 0;                ///< uniform: [low, high) for floating types, [low, high] for integers
   double high = 1;
   FileData file;
+  size_t source = 0;  ///< copy: an earlier buffer
   /// generated: a kernel taking (T* data, long long count, long long value...), with `values` for the rest.
   KernelRef generator;
   std::vector<int64_t> values;
@@ -80,15 +124,26 @@ struct Tolerance {
 /// How much of a result the reference must write to count as working.
 enum class Coverage : uint8_t { any, some, all };
 
+/// How an input is read through a texture object.
+struct Texture {
+  int lanes = 1;
+  int64_t width = 0;
+  int64_t height = 0;       ///< of a 2D array
+  bool is_2d = false;       ///< otherwise it views the buffer itself, for tex1Dfetch
+  bool has_border = false;  ///< zeros outside, instead of the nearest element
+  bool interpolates = false;
+};
+
 struct Buffer {
   std::string name;
   ElementType type = ElementType::float32;
-  int64_t count = 0;
+  int64_t count = 0;  ///< as the reference has it
   Role role = Role::input;
   Fill fill;
   Tolerance tolerance;
   std::optional<FileData> expected;
   Coverage coverage = Coverage::some;
+  std::optional<Texture> texture;
 
   int64_t bytes() const { return count * traits_of(type).bytes; }
   bool is_result() const { return role == Role::output || role == Role::inout; }
@@ -99,6 +154,7 @@ struct Workload {
   std::vector<Buffer> buffers;
   std::optional<Launch> reference;  ///< absent when every result has `expected`
   bool cold_l2 = true;
+  std::vector<KernelCall> setup;  ///< run after the fills
 };
 
 }  // namespace autotune

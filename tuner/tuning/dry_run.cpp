@@ -63,10 +63,12 @@ std::vector<CheckedProgram> DryRun::compile(EventLoop& loop, CompilePool& pool, 
   for (size_t requested = 0; done < programs.size(); loop.wait(done < requested ? 0.1 : 0)) {
     for (; requested < programs.size() && requested - done < most_outstanding; ++requested) {
       CheckedProgram& program = programs[requested];
-      workshop.request(program.config, [&program, &done](const CompilePool::Result& code) {
-        program = {program.config, code->status, code->cause, code->kernels};
-        ++done;
-      });
+      workshop.request(program.config,
+                       [&program, &done, steps = space_.steps.size()](const CompilePool::Result& code) {
+                         program = {program.config, code->status, code->cause, code->kernels};
+                         if (code->status == Status::ok) program.kernels.resize(steps);
+                         ++done;
+                       });
     }
     workshop.dispatch();
     progress.done = static_cast<double>(done);

@@ -11,7 +11,7 @@ namespace autotune {
 namespace {
 
 const Location& reference_place(const Space& space) {
-  return space.reference ? space.reference->step.where : space.steps.front().where;
+  return (space.reference ? space.reference->steps : space.steps).front().where;
 }
 
 }  // namespace
@@ -60,6 +60,7 @@ void throw_setup_failure(const Space& space, const Size& size, const Outcome& ou
       advice += ". A fill of `i` also crashes if it overflows, divides by zero or does not fit its type";
     }
   }
+  if (!space.setup.empty()) advice += ". The set-up kernels ran before it, and may be to blame";
   throw InputError(reference_place(space),
                    fmt::format("{} is broken{} ({}): {}{}", reference_title(space), where,
                                name_of(outcome.status), outcome.cause, advice));

@@ -45,6 +45,7 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
   for (const Space& space : file.instances) {
     Campaign campaign(rig, space, file.definition, options.out, options.fresh, observer);
     report.record.fingerprint = campaign.fingerprint;
+    report.record.system_includes = campaign.lab.workshop().sources().files().system_includes();
     const Incumbents incumbents(space, earlier != nullptr ? earlier->find_instance(space.instance) : nullptr);
     const bool inputs_unchanged = incumbents.record != nullptr && earlier->definition == file.definition &&
                                   earlier->fingerprint == campaign.fingerprint;

@@ -3,15 +3,29 @@
 #include <fmt/core.h>
 
 namespace autotune {
+namespace {
+
+KernelRef kernel_in(const Compiled& compiled, size_t index) {
+  return {compiled.binary->hash, compiled.kernels.at(index).symbol};
+}
+
+}  // namespace
 
 Workshop::Workshop(EventLoop& loop, CompilePool& pool, const Space& space, const Device& device,
                    const Config& default_config)
-    : loop_(loop), pool_(pool), space_(space), sources_(space, device), fills_(space.arguments.size()) {
+    : loop_(loop),
+      pool_(pool),
+      space_(space),
+      sources_(space, device),
+      setups_(space.setup.size()),
+      fills_(space.arguments.size()) {
   check_architecture(pool.toolkit(), device);
   std::vector<std::pair<Program, CompilePool::Result*>> foundations{
       {sources_.variant(default_config), &default_}};
-  if (const auto reference = sources_.reference(default_config))
-    foundations.emplace_back(*reference, &reference_);
+  if (space.reference)
+    foundations.emplace_back(sources_.helper(*space.reference, default_config), &reference_);
+  for (size_t i = 0; i < setups_.size(); ++i)
+    foundations.emplace_back(sources_.helper(space.setup[i], default_config), &setups_[i]);
   for (size_t i = 0; i < fills_.size(); ++i) {
     const Argument& argument = space.arguments[i];
     if (argument.fill.kind == Fill::Kind::generated)
@@ -34,7 +48,9 @@ Workshop::Workshop(EventLoop& loop, CompilePool& pool, const Space& space, const
 void Workshop::require_foundations() {
   while (foundations_awaited_ > 0) loop_.wait();
   require_usable(space_, space_.steps, *default_, "the default variant");
-  if (reference_) require_usable(space_, {&space_.reference->step, 1}, *reference_, "the reference");
+  if (reference_) require_usable(space_, space_.reference->steps, *reference_, "the reference");
+  for (size_t i = 0; i < setups_.size(); ++i)
+    require_usable(space_, space_.setup[i].steps, *setups_[i], "the set-up");
   for (size_t i = 0; i < fills_.size(); ++i) {
     if (fills_[i])
       require_usable(space_, {}, *fills_[i], fmt::format("the fill of '{}'", space_.arguments[i].name));
@@ -46,11 +62,11 @@ std::vector<CompilePool::Result> Workshop::link(Workload& workload) {
   std::vector<CompilePool::Result> code;
   if (workload.reference)
     link_launch(*workload.reference, *code.emplace_back(reference_ ? reference_ : default_));
+  for (size_t i = 0; i < setups_.size(); ++i)
+    workload.setup[i].kernel = kernel_in(*code.emplace_back(setups_[i]), 0);
   auto buffer = workload.buffers.begin();
   for (size_t i = 0; i < fills_.size(); ++i) {
-    if (fills_[i])
-      buffer->fill.generator = {code.emplace_back(fills_[i])->binary->hash,
-                                fills_[i]->kernels.front().symbol};
+    if (fills_[i]) buffer->fill.generator = kernel_in(*code.emplace_back(fills_[i]), 0);
     if (space_.arguments[i].is_buffer()) ++buffer;
   }
   return code;
@@ -60,7 +76,7 @@ void Workshop::request(const Config& config, const CompilePool::Callback& done) 
   pool_.request(
       sources_.variant(config), CompilePool::Priority::normal,
       [this, done](const CompilePool::Result& compiled) {
-        for (size_t i = 0; i < compiled->kernels.size(); ++i) {
+        for (size_t i = 0; i < space_.steps.size() && compiled->status == Status::ok; ++i) {
           if (const auto mismatch = signature_mismatch(space_, space_.steps[i], compiled->kernels[i])) {
             done(std::make_shared<const Compiled>(
                 Compiled{.status = Status::compile_error, .cause = *mismatch}));
@@ -72,8 +88,9 @@ void Workshop::request(const Config& config, const CompilePool::Callback& done) 
 }
 
 void link_launch(Launch& launch, const Compiled& compiled) {
-  for (size_t i = 0; i < launch.calls.size(); ++i)
-    launch.calls[i].kernel = {compiled.binary->hash, compiled.kernels.at(i).symbol};
+  size_t next = 0;
+  for (KernelCall& call : launch.calls) call.kernel = kernel_in(compiled, next++);
+  for (Symbol& symbol : launch.symbols) symbol.variable = kernel_in(compiled, next++);
 }
 
 }  // namespace autotune

@@ -10,7 +10,8 @@ namespace autotune {
 /// Gets one space's code compiled. It has the pool to itself for as long as it lives.
 class Workshop {
  public:
-  /// Starts on what the whole space rests on: the default variant, the reference and the generated fills.
+  /// Starts on what the whole space rests on: the default variant, the reference, the set-ups and the
+  /// generated fills.
   Workshop(EventLoop& loop, CompilePool& pool, const Space& space, const Device& device,
            const Config& default_config);
   ~Workshop() { pool_.reset(); }
@@ -37,6 +38,7 @@ class Workshop {
   size_t foundations_awaited_ = 0;
   CompilePool::Result default_;
   CompilePool::Result reference_;
+  std::vector<CompilePool::Result> setups_;
   std::vector<CompilePool::Result> fills_;  ///< by argument
 };
 

@@ -4,16 +4,22 @@
 
 namespace autotune {
 
-AUTOTUNE_MESSAGE(Geometry, grid, block, shared_bytes, cache, carveout)
+AUTOTUNE_MESSAGE(Geometry, grid, block, shared_bytes, cache, carveout, cluster, is_cooperative,
+                 grid_by_occupancy)
 AUTOTUNE_MESSAGE(KernelRef, binary, symbol)
-AUTOTUNE_MESSAGE(KernelArgument, buffer, bytes)
+AUTOTUNE_MESSAGE(Pointer, buffer, offset)
+AUTOTUNE_MESSAGE(KernelArgument, bytes, pointers)
 AUTOTUNE_MESSAGE(KernelCall, kernel, geometry, arguments)
-AUTOTUNE_MESSAGE(Launch, calls, counts)
+AUTOTUNE_MESSAGE(Symbol, variable, buffer, value)
+AUTOTUNE_MESSAGE(Loop, flag, limit, is_graph, check_every)
+AUTOTUNE_MESSAGE(Allocation, count, placement)
+AUTOTUNE_MESSAGE(Launch, calls, allocations, symbols, loop)
+AUTOTUNE_MESSAGE(Texture, lanes, width, height, is_2d, has_border, interpolates)
 AUTOTUNE_MESSAGE(FileData, path, offset, count)
-AUTOTUNE_MESSAGE(Fill, kind, element, low, high, file, generator, values)
+AUTOTUNE_MESSAGE(Fill, kind, element, low, high, file, source, generator, values)
 AUTOTUNE_MESSAGE(Tolerance, rtol, atol, allow_nonfinite)
-AUTOTUNE_MESSAGE(Buffer, name, type, count, role, fill, tolerance, expected, coverage)
-AUTOTUNE_MESSAGE(Workload, buffers, reference, cold_l2)
+AUTOTUNE_MESSAGE(Buffer, name, type, count, role, fill, tolerance, expected, coverage, texture)
+AUTOTUNE_MESSAGE(Workload, buffers, reference, cold_l2, setup)
 AUTOTUNE_MESSAGE(Sampling, samples, budget_us, give_up_us, check_every_launch, timed, probe)
 AUTOTUNE_MESSAGE(Outcome, status, cause, setup_failed, out_of_memory, samples_us, output_hash, disturbance,
                  unwritten, setup_seconds)
@@ -36,20 +42,39 @@ void expect_in_range(bool holds) {
   if (!holds) throw std::out_of_range("a message with a value out of range");
 }
 
-void validate(const Launch& launch) {
-  for (const KernelCall& call : launch.calls) {
-    expect_in_range(call.geometry.cache <= CacheConfig::equal);
-    for (const KernelArgument& argument : call.arguments)
-      expect_in_range(argument.buffer < std::ssize(launch.counts));
+void validate(const KernelArgument& argument, size_t buffers) {
+  for (const auto& [buffer, offset] : argument.pointers) {
+    expect_in_range(buffer < buffers && offset < argument.bytes.size() &&
+                    argument.bytes.size() - offset >= sizeof(uint64_t));
   }
+}
+
+void validate(const std::vector<KernelCall>& calls, size_t buffers) {
+  for (const KernelCall& call : calls) {
+    expect_in_range(call.geometry.cache <= CacheConfig::equal);
+    for (const KernelArgument& argument : call.arguments) validate(argument, buffers);
+  }
+}
+
+void validate(const Launch& launch) {
+  const size_t buffers = launch.allocations.size();
+  validate(launch.calls, buffers);
+  for (const auto& [count, placement] : launch.allocations)
+    expect_in_range(count >= 0 && placement <= Placement::managed);
+  for (const Symbol& symbol : launch.symbols) {
+    expect_in_range(!symbol.buffer || *symbol.buffer < buffers);
+    validate(symbol.value, buffers);
+  }
+  if (launch.loop) expect_in_range(launch.loop->flag < buffers && launch.loop->check_every > 0);
 }
 
 void validate(const Workload& workload) {
   for (const Buffer& buffer : workload.buffers) {
     expect_in_range(static_cast<size_t>(buffer.type) < element_types.size() && buffer.role <= Role::scratch &&
                     buffer.fill.kind <= Fill::Kind::generated && buffer.coverage <= Coverage::all &&
-                    buffer.count >= 0);
+                    buffer.count >= 0 && buffer.fill.source < workload.buffers.size());
   }
+  validate(workload.setup, workload.buffers.size());
   if (workload.reference) validate(*workload.reference);
 }
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 enum cudaError_t { cudaSuccess = 0, cudaErrorInvalidValue = 1, cudaErrorNoDevice = 100 };
-enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize = 8 };
-enum cudaLaunchAttributeID { cudaLaunchAttributePreferredSharedMemoryCarveout = 14 };
+enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize = 8, cudaFuncAttributeNonPortableClusterSizeAllowed = 14 };
+enum cudaLaunchAttributeID { cudaLaunchAttributeCooperative = 2, cudaLaunchAttributeClusterDimension = 4, cudaLaunchAttributePreferredSharedMemoryCarveout = 14 };
 using cudaStream_t = struct CUstream_st*;
 
 struct dim3 {
@@ -37,6 +37,8 @@ struct cudaLaunchAttribute {
   cudaLaunchAttributeID id;
   struct {
     unsigned sharedMemCarveout;
+    int cooperative;
+    struct { unsigned x, y, z; } clusterDim;
   } val;
 };
 
@@ -72,6 +74,16 @@ inline cudaError_t cudaGetLastError() { return cudaSuccess; }
 inline cudaError_t cudaGetDevice(int* ordinal) {
   *ordinal = fake::current_device;
   return fake::devices.empty() ? cudaErrorNoDevice : cudaSuccess;
+}
+
+inline cudaError_t cudaGetDeviceCount(int* count) {
+  *count = static_cast<int>(fake::devices.size());
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void*, int threads, std::size_t) {
+  *blocks = 2048 / threads;
+  return cudaSuccess;
 }
 
 inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int ordinal) {

@@ -1,0 +1,119 @@
+#include "compile/standard_headers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace autotune {
+namespace {
+
+std::string from_libcudacxx(std::string_view name) {
+  return fmt::format("#include <cuda/std/{}>\nnamespace std {{ using namespace ::cuda::std; }}\n", name);
+}
+
+std::string unless_defined(std::string_view macro, std::string_view value) {
+  return fmt::format("#ifndef {0}\n#define {0} {1}\n#endif\n", macro, value);
+}
+
+/// libcu++'s <cfloat> defines nothing under NVRTC. The values are IEEE 754's.
+std::string float_limits() {
+  std::string text;
+  for (const auto& [macro, value] : {std::pair{"FLT_MAX", "0x1.fffffep127f"},
+                                     {"FLT_MIN", "0x1p-126f"},
+                                     {"FLT_EPSILON", "0x1p-23f"},
+                                     {"FLT_TRUE_MIN", "0x1p-149f"},
+                                     {"FLT_MANT_DIG", "24"},
+                                     {"FLT_DIG", "6"},
+                                     {"FLT_MAX_EXP", "128"},
+                                     {"FLT_MIN_EXP", "(-125)"},
+                                     {"FLT_RADIX", "2"},
+                                     {"DBL_MAX", "0x1.fffffffffffffp1023"},
+                                     {"DBL_MIN", "0x1p-1022"},
+                                     {"DBL_EPSILON", "0x1p-52"},
+                                     {"DBL_TRUE_MIN", "0x1p-1074"},
+                                     {"DBL_MANT_DIG", "53"},
+                                     {"DBL_DIG", "15"},
+                                     {"DBL_MAX_EXP", "1024"},
+                                     {"DBL_MIN_EXP", "(-1021)"}}) {
+    text += unless_defined(macro, value);
+  }
+  return text;
+}
+
+/// The functions of <math.h> are built in, but not its constants.
+std::string math_constants() {
+  std::string text;
+  for (const auto& [macro, value] : {std::pair{"INFINITY", "__builtin_huge_valf()"},
+                                     {"NAN", "__builtin_nanf(\"\")"},
+                                     {"HUGE_VALF", "__builtin_huge_valf()"},
+                                     {"HUGE_VAL", "__builtin_huge_val()"},
+                                     {"M_E", "2.7182818284590452354"},
+                                     {"M_LOG2E", "1.4426950408889634074"},
+                                     {"M_LOG10E", "0.43429448190325182765"},
+                                     {"M_LN2", "0.69314718055994530942"},
+                                     {"M_LN10", "2.30258509299404568402"},
+                                     {"M_PI", "3.14159265358979323846"},
+                                     {"M_PI_2", "1.57079632679489661923"},
+                                     {"M_PI_4", "0.78539816339744830962"},
+                                     {"M_1_PI", "0.31830988618379067154"},
+                                     {"M_2_PI", "0.63661977236758134308"},
+                                     {"M_2_SQRTPI", "1.12837916709551257390"},
+                                     {"M_SQRT2", "1.41421356237309504880"},
+                                     {"M_SQRT1_2", "0.70710678118654752440"}}) {
+    text += unless_defined(macro, value);
+  }
+  return text;
+}
+
+std::map<std::string, std::string> all_standard_headers() {
+  std::map<std::string, std::string> headers{
+      {"cfloat", float_limits()},
+      {"float.h", float_limits()},
+      {"cmath", from_libcudacxx("cmath") + math_constants()},
+      {"math.h", math_constants()},
+      {"stdint.h", from_libcudacxx("cstdint")},
+      {"limits.h", from_libcudacxx("climits")},
+      {"stddef.h", from_libcudacxx("cstddef")},
+      {"cstdio", "namespace std { using ::printf; }\n"},
+      {"cstring", "namespace std { using ::memcpy, ::memset; }\n"},
+  };
+  for (const char* name : {"array", "bit", "climits", "complex", "cstddef", "cstdint", "cstdlib",
+                           "functional", "limits", "tuple", "type_traits", "utility"}) {
+    headers[name] = from_libcudacxx(name);
+  }
+  for (const char* built_in : {"assert.h", "cassert", "stdio.h", "stdlib.h", "string.h", "cuda.h",
+                               "cuda_runtime.h", "cuda_runtime_api.h", "device_launch_parameters.h"}) {
+    headers[built_in] = "";
+  }
+  return headers;
+}
+
+}  // namespace
+
+std::map<std::string, std::string> standard_headers(const std::set<std::string>& names) {
+  static const std::map<std::string, std::string> all = all_standard_headers();
+  std::map<std::string, std::string> wanted;
+  for (const auto& [name, text] : all) {
+    if (names.contains(name)) wanted[name] = "#pragma once\n" + text;
+  }
+  return wanted;
+}
+
+std::string advice_on(const std::string& log) {
+  const auto mentions = [&](const char* words) { return log.find(words) != std::string::npos; };
+  if (mentions("more than one instance of overloaded function") ||
+      mentions("cannot determine which instance of")) {
+    return "If the kernel is overloaded, add its parameter list to its name: `kernel: scale(float*, int)`.";
+  }
+  if (mentions("host function") || mentions("host variable") || mentions("__host__") ||
+      mentions("cannot open source file") || mentions("could not open source file")) {
+    return "NVRTC compiles device code only. Move the host functions and variables named above, and the "
+           "headers that only they need, "
+           "to another file, or put them between `#ifndef __CUDACC_RTC__` and `#endif`. A helper that "
+           "kernels call needs `__device__`. "
+           "A header of your own needs its folder in `include_dirs`.";
+  }
+  return {};
+}
+
+}  // namespace autotune

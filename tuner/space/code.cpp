@@ -1,0 +1,107 @@
+#include "space/code.hpp"
+
+#include <fmt/format.h>
+
+#include "space/elements.hpp"
+#include "space/names.hpp"
+
+namespace autotune {
+namespace {
+
+/// The statements that compute `data[i]`.
+std::string fill_statements(const Expression& value, ElementType type,
+                            const std::function<std::string(Slot)>& code_of) {
+  const ElementTraits& traits = traits_of(type);
+  if (!traits.is_floating()) {
+    const auto [lowest, highest] = integer_range(type);
+    return fmt::format(R"(const ::tuned::detail::Checked result = {};
+    if (!result.ok || result.value < {} || result.value > {}) __trap();
+    data[i] = static_cast<{}>(result.value);)",
+                       value.to_cpp(code_of), integer_literal(lowest), highest, traits.cpp_name);
+  }
+  return fmt::format(R"(const double result = {};
+    const auto element = static_cast<{}>(result);
+    if (!isfinite(static_cast<{}>(element)){}) __trap();
+    data[i] = element;)",
+                     value.to_real_cpp(code_of), traits.cpp_name, traits.bytes == 8 ? "double" : "float",
+                     value.names_infinity() ? " && !isinf(result)" : "");
+}
+
+}  // namespace
+
+std::string cpp_value(const Space& space, size_t parameter, int64_t value) {
+  const bool is_integer = space.parameters.at(parameter).kind == ValueKind::integer;
+  return is_integer ? integer_literal(value) : to_text(space.value_of(parameter, value));
+}
+
+std::string instantiate(const Space& space, const KernelName& kernel, const Config& config) {
+  std::string name = kernel.texts.at(0);
+  for (size_t i = 0; i < kernel.parameters.size(); ++i) {
+    const Slot slot = kernel.parameters[i];
+    name += cpp_value(space, slot, config.at(slot)) + kernel.texts.at(i + 1);
+  }
+  return name;
+}
+
+std::string define_lines(const Space& space, const Config& config, const Device& device) {
+  const std::vector<int64_t> values = space.bind(config, {}, device);
+  const auto spell = [&](const Define& define) {
+    if (define.text) return instantiate(space, *define.text, config);
+    for (const Slot slot : define.value.slots()) {
+      if (slot < space.size_slot(0) && define.value.is_just(slot))
+        return cpp_value(space, slot, values[slot]);
+    }
+    return integer_literal(define.value.evaluate(values));
+  };
+  std::string lines;
+  for (const Define& define : space.defines)
+    lines += fmt::format("#define {} {}\n", define.macro, spell(define));
+  for (const std::string& line : space.preamble) lines += line + '\n';
+  return lines;
+}
+
+std::string kernel_address(const Space& space, const Step& step, const Config& config,
+                           const std::string& name) {
+  if (!step.overload) return name;
+  return fmt::format("static_cast<void (*){}>({})", instantiate(space, *step.overload, config), name);
+}
+
+std::string register_cap_lines(const Space& space, const Config& config, const Device& device) {
+  const std::vector<int64_t> values = space.bind(config, {}, device);
+  const int64_t cap = space.register_cap ? space.register_cap->evaluate(values) : 0;
+  if (cap == 0) return {};
+  if (cap < 0 || cap > 255)
+    throw space.register_cap->error(values, fmt::format("gives {} registers", cap),
+                                    "keep it within 255, or 0 for no cap");
+  // Unlike --maxrregcount, this can differ between the files of one build, and launch bounds cannot override
+  // it.
+  return fmt::format(R"(#undef __launch_bounds__
+#define __launch_bounds__(...)
+#undef __global__
+#define __global__ inline __location__(global) __maxnreg__({})
+#pragma nv_diag_suppress 20050
+)",
+                     cap);
+}
+
+std::string fill_source(const Space& space, const Argument& argument) {
+  const ElementTraits& type = traits_of(argument.type);
+  const auto code_of = [&](Slot slot) {
+    return slot == space.index_slot() ? "i" : fmt::format("value{}", slot);
+  };
+  std::string parameters;
+  for (Slot slot = 0; slot < space.index_slot(); ++slot) parameters += ", long long " + code_of(slot);
+  return fmt::format(R"({}{}
+extern "C" __global__ void autotune_fill({}* data, long long count{}) {{
+  const long long stride = static_cast<long long>(gridDim.x) * blockDim.x;
+  for (long long i = static_cast<long long>(blockIdx.x) * blockDim.x + threadIdx.x; i < count; i += stride) {{
+    {}
+  }}
+}}
+)",
+                     type.header.empty() ? "" : fmt::format("#include <{}>\n", type.header),
+                     checked_arithmetic_source(), type.cpp_name, parameters,
+                     fill_statements(argument.fill.value, argument.type, code_of));
+}
+
+}  // namespace autotune
