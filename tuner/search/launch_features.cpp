@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "search/occupancy.hpp"
 #include "space/resolve.hpp"
 
 namespace autotune {
@@ -11,8 +12,6 @@ namespace {
 constexpr int most_registers = 255;
 constexpr int features_per_launch = 7;
 constexpr int features_per_program = 2;
-
-int64_t rounded_up(int64_t value, int64_t unit) { return (value + unit - 1) / unit * unit; }
 
 double volume(const Dim3& extents) {
   return static_cast<double>(extents[0]) * static_cast<double>(extents[1]) * static_cast<double>(extents[2]);
@@ -23,7 +22,8 @@ std::array<double, features_per_launch> describe_launch(const Geometry& geometry
                                                         const Device& device) {
   if (exceeded_limit(geometry, device)) return {};
   const double threads = volume(geometry.block);
-  const auto lanes = static_cast<double>(rounded_up(static_cast<int64_t>(threads), device.warp_size));
+  const auto warp = static_cast<double>(device.warp_size);
+  const double lanes = std::ceil(threads / warp) * warp;
   const auto resident = static_cast<double>(resident_blocks(geometry, resources, device));
   const double blocks_per_sm = std::max(1.0, volume(geometry.grid)) / static_cast<double>(device.sm_count);
   const double waves = blocks_per_sm / std::max(1.0, resident);
@@ -39,19 +39,6 @@ std::array<double, features_per_launch> describe_launch(const Geometry& geometry
 }
 
 }  // namespace
-
-int64_t resident_blocks(const Geometry& geometry, const Resources& resources, const Device& device) {
-  // Registers are handed to warps 256 at a time, from four files; the driver keeps 1 KB for each block.
-  constexpr int64_t register_files = 4;
-  const int64_t reserved_bytes = device.compute_major >= 8 ? 1024 : 0;
-  const int64_t warps =
-      rounded_up(static_cast<int64_t>(volume(geometry.block)), device.warp_size) / device.warp_size;
-  const int64_t warp_registers = rounded_up(std::max(1, resources.registers) * device.warp_size, 256);
-  const int64_t shared = rounded_up(geometry.shared_bytes + resources.shared_bytes + reserved_bytes, 128);
-  return std::min({device.max_blocks_per_sm, device.max_threads_per_sm / device.warp_size / warps,
-                   device.registers_per_sm / register_files / warp_registers * register_files / warps,
-                   device.max_shared_per_sm / std::max<int64_t>(1, shared)});
-}
 
 void ResourceModel::tell(const Config& config, const Resources& resources) {
   if (known_.try_emplace(domain_.program_of(config), resources).second) examples_.push_back(config);

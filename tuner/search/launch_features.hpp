@@ -6,9 +6,6 @@
 
 namespace autotune {
 
-/// How many blocks an SM holds at a time. 0 if not even one fits.
-int64_t resident_blocks(const Geometry& geometry, const Resources& resources, const Device& device);
-
 /// Knows the resources of compiled programs, and guesses those of the others.
 class ResourceModel {
  public:

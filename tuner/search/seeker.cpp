@@ -52,24 +52,37 @@ std::optional<Config> Seeker::propose(Among among) {
   answers_ = std::ranges::count_if(knowledge_.attempts, [&](const Knowledge::Attempt& attempt) {
     return !attempt.times.empty() && attempt.times[goal_];
   });
-  const size_t turn = among == Among::all ? proposals_++ : 0;
+  const size_t turn = among == Among::all ? ++proposals_ : 0;
   if (answers_ < answers_to_start) {
     if (among == Among::compiled) return std::nullopt;
-    const std::optional<Config> favourite = turn % 4 == 0 ? next_favourite() : std::nullopt;
+    const std::optional<Config> favourite = turn % answers_to_start == 1 ? next_favourite() : std::nullopt;
     return favourite ? favourite : opening();
   }
 
+  trust_ = 0;
   catch_up();
-  const std::vector<std::optional<float>> targets = weigh_evidence();
-  if (among == Among::all && trust_ > 0.5F && turn % 3 == 1) {
-    if (std::optional<Config> favourite = next_favourite()) return favourite;
+  // Hearsay can be right about everything but the best. So it guides only some turns, and ever fewer until
+  // one of them finds a new leader.
+  if (guided_.erase(knowledge_.attempts[leader_].config) > 0) guidance_gap_ = 0;
+  const bool is_guided = reputation_ && turn > last_guided_ + 2 * guidance_gap_;
+  if (is_guided) {
+    last_guided_ = turn;
+    ++guidance_gap_;
   }
   // The optimum is often a lone spike among good variants, which no smooth model expects to beat the best.
   // So every other turn aims only at the best tenth.
-  set_bar(posterior_->set_targets(targets), turn % 2 == 0 ? 0.1 : 0);
-  appraise(0);
+  set_bar(posterior_->set_targets(weigh_evidence(is_guided)), turn % 2 == 1 ? 0.1 : 0);
+  constexpr float fair_trust = 0.3F;
+  const bool takes_its_word = trust_ > fair_trust && guidance_gap_ % 2 == 1;
+  std::optional<Config> config = takes_its_word ? next_favourite() : std::nullopt;
+  if (!config) config = climb(among);
+  if (config && trust_ > 0) guided_.insert(*config);
+  return config;
+}
 
-  // Climbs from the pool's best, so that the pool need not hold the whole space.
+// From the pool's best to its neighbours, so that the pool need not hold the whole space.
+std::optional<Config> Seeker::climb(Among among) {
+  appraise(0);
   constexpr int most_steps = 3;
   Candidate* best = most_promising(among);
   for (int step = 0; step < most_steps && best != nullptr && !best->is_explored; ++step) {
@@ -177,7 +190,7 @@ void Seeker::rebuild() {
 
 void Seeker::refit(const Matrix& points) {
   answers_at_fit_ = answers_;
-  const std::vector<std::optional<float>> targets = weigh_evidence();
+  const std::vector<std::optional<float>> targets = weigh_evidence(false);
   const auto answered =
       static_cast<size_t>(std::ranges::find(targets, std::optional<float>()) - targets.begin());
   if (answered == 0) return;
@@ -225,7 +238,7 @@ void Seeker::explore(const Config& config) {
 
 // The targets: what prejudice leaves unexplained of the scores. Hearsay is trusted as far as it explains
 // them.
-std::vector<std::optional<float>> Seeker::weigh_evidence() {
+std::vector<std::optional<float>> Seeker::weigh_evidence(bool is_guided) {
   std::vector<size_t> answered;
   std::vector<double> times;
   for (size_t i = 0; i < evidence_.size(); ++i) {
@@ -235,14 +248,14 @@ std::vector<std::optional<float>> Seeker::weigh_evidence() {
     }
   }
   const std::vector<float> scores = scores_of(times);
-  if (reputation_ && !scores.empty()) {
+  if (is_guided && !scores.empty()) {
     Vector said(scores.size());
     for (Eigen::Index i = 0; i < said.size(); ++i) said[i] = evidence_[answered[i]].prejudice.reputation;
     said.array() -= said.mean();
-    // The slope of a regression, less a part of its standard error, and shrunk while there are few answers.
-    const float doubt = 2.0F;
+    // The slope of a regression, less its standard error, and shrunk while there are few answers.
+    constexpr float doubt = 2;
     const float agreement = said.dot(Eigen::Map<const Vector>(scores.data(), said.size()));
-    trust_ = std::clamp((agreement - 0.5F * said.norm()) / (said.squaredNorm() + doubt), 0.0F, 1.0F);
+    trust_ = std::clamp((agreement - said.norm()) / (said.squaredNorm() + doubt), 0.0F, 1.0F);
   }
   std::vector<std::optional<float>> targets(evidence_.size());
   for (size_t i = 0; i < answered.size(); ++i)

@@ -56,6 +56,7 @@ class Seeker {
   std::optional<double> time_of(size_t attempt) const;
   std::optional<Config> opening();
   std::optional<Config> next_favourite() const;
+  std::optional<Config> climb(Among among);
   void catch_up();
   void rebuild();
   std::vector<size_t> choose_evidence();
@@ -63,7 +64,7 @@ class Seeker {
   Matrix describe(const std::vector<Config>& configs, std::vector<Prejudice>& prejudices);
   void offer(std::vector<Config> configs);
   void explore(const Config& config);
-  std::vector<std::optional<float>> weigh_evidence();
+  std::vector<std::optional<float>> weigh_evidence(bool is_guided);
   float expectation(const Prejudice& prejudice) const;
   void set_bar(const Vector& believed, double share_above);
   void appraise(size_t from);
@@ -85,7 +86,10 @@ class Seeker {
   size_t answers_at_fit_ = 0;
   size_t proposals_ = 0;
   size_t leader_ = 0;  ///< the best attempt
-  float trust_ = 0;    ///< in the reputations
+  float trust_ = 0;    ///< in the reputations, on this turn
+  ConfigSet guided_;
+  size_t last_guided_ = 0;  ///< the turn
+  size_t guidance_gap_ = 0;
   float score_to_beat_ = 0;
 };
 

@@ -1,0 +1,1 @@
+autotune_test(search autotune_search)
