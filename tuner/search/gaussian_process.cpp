@@ -12,17 +12,17 @@ using Eigen::Index;
 constexpr float usual_weight = 0.3F;
 constexpr float usual_amplitude = 1;
 constexpr float usual_trend = 0.3F;
-constexpr float usual_noise = 0.02F;
+constexpr float usual_noise = 0.005F;
 constexpr float constant_variance = 1;
 constexpr float least_noise = 2e-3F;
 
-/// Sqrt(3) times the distances, from the points' inner products.
+/// Sqrt(5) times the distances, from the points' inner products.
 Eigen::ArrayXXf matern_distances(const Matrix& inner, const Vector& left_norms, const Vector& right_norms) {
   Matrix squares = -2 * inner;
   squares.colwise() += left_norms;
   squares.rowwise() += right_norms.transpose();
   // The cap keeps exp(-distance) far from subnormal numbers, which are slow.
-  return (3 * squares.array().max(1e-12F)).sqrt().min(20.0F);
+  return (5 * squares.array().max(1e-12F)).sqrt().min(20.0F);
 }
 
 Matrix cholesky_factor(Matrix covariance, float noise) {
@@ -71,7 +71,8 @@ Matrix Covariance::between(const Eigen::Ref<const Matrix>& left,
   const Matrix inner = inner_products(left, right);
   const Eigen::ArrayXXf distances =
       matern_distances(inner, left.colwise().squaredNorm(), right.colwise().squaredNorm());
-  return amplitude() * (1 + distances) * (-distances).exp() + trend() * inner.array() + constant_variance;
+  return amplitude() * (1 + distances + distances.square() / 3) * (-distances).exp() +
+         trend() * inner.array() + constant_variance;
 }
 
 Vector Covariance::variances(const Matrix& points) const {
@@ -84,14 +85,14 @@ Vector Covariance::gradient(const Matrix& points, const Vector& targets) const {
   const Matrix inner = inner_products(weighed, weighed);
   const Eigen::ArrayXXf distances = matern_distances(inner, inner.diagonal(), inner.diagonal());
   const Eigen::ArrayXXf decay = amplitude() * (-distances).exp();
-  const Eigen::ArrayXXf matern = (1 + distances) * decay;
+  const Eigen::ArrayXXf matern = (1 + distances + distances.square() / 3) * decay;
 
   // The derivative with respect to each element of the covariance matrix.
   Matrix slope = inverse_of(matern + trend() * inner.array() + constant_variance, noise());
   const Vector coefficients = inner_products(slope, targets);
   slope = (slope - coefficients * coefficients.transpose()) / 2;
   // The same with respect to the inner products, through the distances and the trend.
-  Matrix by_inner = 3 * slope.array() * decay;
+  Matrix by_inner = 5.0F / 3 * slope.array() * (1 + distances) * decay;
   by_inner.diagonal() -= by_inner.rowwise().sum().eval();
   by_inner += trend() * slope;
 

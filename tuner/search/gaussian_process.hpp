@@ -11,7 +11,7 @@ namespace autotune {
 using Matrix = Eigen::MatrixXf;
 using Vector = Eigen::VectorXf;
 
-/// Matern-3/2 with a weight for each feature, plus a linear trend, a constant and noise.
+/// Matern-5/2 with a weight for each feature, plus a linear trend, a constant and noise.
 class Covariance {
  public:
   /// `relevance` is each feature's weight until data says otherwise.

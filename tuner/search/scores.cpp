@@ -17,9 +17,7 @@ std::vector<size_t> fastest_first(const std::vector<double>& times) {
   return order;
 }
 
-}  // namespace
-
-std::vector<float> scores_of(const std::vector<double>& times) {
+std::vector<float> normal_scores(const std::vector<double>& times) {
   const std::vector<size_t> order = fastest_first(times);
   const auto count = static_cast<double>(times.size());
   std::vector<float> scores(times.size());
@@ -28,6 +26,23 @@ std::vector<float> scores_of(const std::vector<double>& times) {
     const double share = static_cast<double>(first + end) / 2 / count;
     for (size_t i = first; i < end; ++i) scores[order[i]] = static_cast<float>(-normal_quantile(share));
   }
+  return scores;
+}
+
+}  // namespace
+
+std::vector<float> scores_of(const std::vector<double>& times) {
+  constexpr float rank_share = 0.25F;
+  std::vector<float> scores = normal_scores(times);
+  if (times.empty()) return scores;
+  const double fastest = std::ranges::min(times);
+  Vector speeds(times.size());
+  std::ranges::transform(times, speeds.begin(), [&](double time) {
+    return time == fastest ? 1 : static_cast<float>(fastest / time);
+  });
+  speeds.array() -= speeds.mean();
+  speeds *= std::sqrt(static_cast<float>(times.size())) / std::max(speeds.norm(), 1e-6F);
+  for (Eigen::Index i = 0; i < speeds.size(); ++i) scores[i] = std::lerp(speeds[i], scores[i], rank_share);
   return scores;
 }
 
@@ -40,7 +55,7 @@ Reputation::Reputation(const Hearsay& hearsay, const ParameterFeatures& features
     configs.push_back(config);
     times.push_back(time);
   }
-  const std::vector<float> scores = scores_of(times);
+  const std::vector<float> scores = normal_scores(times);
   for (size_t i = 0; i < configs.size(); ++i) scores_.emplace(configs[i], scores[i]);
 
   std::vector<size_t> order = fastest_first(times);

@@ -5,8 +5,9 @@
 
 namespace autotune {
 
-/// What the model learns in place of times, which have a tail of slow variants and failures: the normal
-/// scores of their ranks. Higher is faster.
+/// What the model learns in place of times, which have a tail of slow variants and failures: a blend of
+/// standardised speeds, which keep near-ties close, and the normal scores of the ranks, which still tell slow
+/// variants apart. Higher is faster.
 std::vector<float> scores_of(const std::vector<double>& times);
 
 /// The scores that hearsay gives to all configurations, also to those that it does not mention.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace autotune {
 namespace {
@@ -71,11 +72,15 @@ std::optional<Config> Seeker::propose(Among among) {
   }
   // The optimum is often a lone spike among good variants, which no smooth model expects to beat the best.
   // So every other turn aims only at the best tenth.
-  set_bar(posterior_->set_targets(weigh_evidence(is_guided)), turn % 2 == 1 ? 0.1 : 0);
+  aims_at_best_ = turn % 2 == 0;
+  set_bar(posterior_->set_targets(weigh_evidence(is_guided)));
   constexpr float fair_trust = 0.3F;
   const bool takes_its_word = trust_ > fair_trust && guidance_gap_ % 2 == 1;
   std::optional<Config> config = takes_its_word ? next_favourite() : std::nullopt;
-  if (!config) config = climb(among);
+  const bool looks_around = among == Among::all && turn % 3 == 0 && answers_ >= 3 * answers_to_start;
+  const std::optional<Config> climbed = climb(among);  // on every turn, since it also renews the pool
+  if (!config && looks_around) config = beside_leader();
+  if (!config) config = climbed;
   if (config && trust_ > 0) guided_.insert(*config);
   return config;
 }
@@ -95,6 +100,27 @@ std::optional<Config> Seeker::climb(Among among) {
   if (best == nullptr || best->promise < fair_chance * most_promising(Among::all)->promise)
     return std::nullopt;
   return best->config;
+}
+
+// One changed value can matter more than a smooth model believes, so the leader's neighbours get the benefit
+// of the doubt.
+std::optional<Config> Seeker::beside_leader() const {
+  constexpr float deviations = 3;
+  const Config& leader = knowledge_.attempts[leader_].config;
+  std::optional<Config> chosen;
+  float highest_hope = score_to_beat_;
+  for (Eigen::Index i = 0; i < std::ssize(pool_); ++i) {
+    const Candidate& candidate = pool_[i];
+    const int changes = std::inner_product(leader.begin(), leader.end(), candidate.config.begin(), 0,
+                                           std::plus(), std::not_equal_to());
+    if (changes != 1 || candidate.is_tried) continue;
+    const float hope = posterior_->mean(i) + expectation(candidate.prejudice) +
+                       deviations * std::sqrt(std::max(0.0F, posterior_->variance(i)));
+    if (hope <= highest_hope) continue;
+    highest_hope = hope;
+    chosen = candidate.config;
+  }
+  return chosen;
 }
 
 // The least odd of a few random candidates.
@@ -268,19 +294,20 @@ float Seeker::expectation(const Prejudice& prejudice) const {
   return trust_ * prejudice.reputation - cost_of_oddness * prejudice.oddness;
 }
 
-void Seeker::set_bar(const Vector& believed, double share_above) {
+void Seeker::set_bar(const Vector& believed) {
   std::vector<float> scores(believed.begin(), believed.end());
   for (size_t i = 0; i < scores.size(); ++i) scores[i] += expectation(evidence_[i].prejudice);
   std::ranges::sort(scores, std::greater());
-  score_to_beat_ =
-      scores.empty() ? 0 : scores[static_cast<size_t>(share_above * static_cast<double>(scores.size()))];
+  score_to_beat_ = scores.empty() ? 0 : scores[aims_at_best_ ? 0 : scores.size() / 10];
 }
 
 void Seeker::appraise(size_t from) {
   for (auto i = static_cast<Eigen::Index>(from); i < std::ssize(pool_); ++i) {
     Candidate& candidate = pool_[i];
     const float lead = posterior_->mean(i) + expectation(candidate.prejudice) - score_to_beat_;
-    candidate.promise = candidate.is_tried ? 0 : expected_improvement(lead, posterior_->variance(i));
+    // To be sure of the best tenth is worth nothing: a twin of a good variant would teach nothing.
+    const float credited = aims_at_best_ ? lead : -std::abs(lead);
+    candidate.promise = candidate.is_tried ? 0 : expected_improvement(credited, posterior_->variance(i));
   }
 }
 

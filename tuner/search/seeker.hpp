@@ -57,6 +57,7 @@ class Seeker {
   std::optional<Config> opening();
   std::optional<Config> next_favourite() const;
   std::optional<Config> climb(Among among);
+  std::optional<Config> beside_leader() const;
   void catch_up();
   void rebuild();
   std::vector<size_t> choose_evidence();
@@ -66,7 +67,7 @@ class Seeker {
   void explore(const Config& config);
   std::vector<std::optional<float>> weigh_evidence(bool is_guided);
   float expectation(const Prejudice& prejudice) const;
-  void set_bar(const Vector& believed, double share_above);
+  void set_bar(const Vector& believed);
   void appraise(size_t from);
   Candidate* most_promising(Among among);
 
@@ -90,6 +91,7 @@ class Seeker {
   ConfigSet guided_;
   size_t last_guided_ = 0;  ///< the turn
   size_t guidance_gap_ = 0;
+  bool aims_at_best_ = true;
   float score_to_beat_ = 0;
 };
 
