@@ -4,9 +4,11 @@ source: ../templates/transpose.cuh
 kernel: transpose<float, block_size, tile_rows, tile_columns, padding, vector_width>
 
 sizes:
-  - {rows: 1024, columns: 1024}
+  - {rows: 2048, columns: 2048}
   - {rows: 8192, columns: 8192}
   - {rows: 5001, columns: 7003}
+  - {rows: 2**16, columns: 200}
+  - {rows: 200, columns: 2**16}
   - {rows: 2**19, columns: 24}
   - {rows: 24, columns: 2**19}
   - {rows: 2**20, columns: 11}
