@@ -26,9 +26,8 @@ bool may_prove_quick(const Domain& domain, const SearchOptions& options) {
   return allows_all(domain, options) && !is_recording && domain.list() != nullptr;
 }
 
-AutomaticSearch::AutomaticSearch(const Domain& domain, const SearchOptions& options,
-                                 std::unique_ptr<Strategy> model)
-    : domain_(domain), options_(options), model_(std::move(model)), exhaustive_(domain) {
+AutomaticSearch::AutomaticSearch(const Domain& domain, SearchOptions options, std::unique_ptr<Strategy> model)
+    : domain_(domain), options_(std::move(options)), model_(std::move(model)), exhaustive_(domain) {
   for (const Config& config : *domain.list()) uncompiled_.insert(domain.program_of(config));
 }
 

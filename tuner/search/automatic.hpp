@@ -15,7 +15,7 @@ bool may_prove_quick(const Domain& domain, const SearchOptions& options);
 /// quick.
 class AutomaticSearch : public Strategy {
  public:
-  AutomaticSearch(const Domain& domain, const SearchOptions& options, std::unique_ptr<Strategy> model);
+  AutomaticSearch(const Domain& domain, SearchOptions options, std::unique_ptr<Strategy> model);
 
   std::optional<Config> ask() override;
   void tell(const Config& config, const Observation& observation) override;
