@@ -38,7 +38,9 @@ function(_autotune_emit result out)
   # The generated files count too, so that one which is deleted or edited comes back.
   _autotune_json_list(generated "${manifest}" files)
   list(TRANSFORM generated PREPEND "${out}/")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${emitter}" ${records} ${generated})
+  # So do the spaces and their sources, so that a record is called stale as soon as it is.
+  _autotune_json_list(watched "${manifest}" watched)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${emitter}" ${records} ${generated} ${watched})
   set(${result} "${manifest}" PARENT_SCOPE)
 endfunction()
 

@@ -3,6 +3,8 @@
 // machine.
 #include <unistd.h>
 
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
@@ -21,6 +23,17 @@ namespace {
 std::string setting(const char* name, const char* otherwise = "") {
   const char* value = std::getenv(name);
   return value != nullptr ? value : otherwise;
+}
+
+size_t ordinal = 0;
+
+std::vector<std::string> listed(const char* name) {
+  std::vector<std::string> items;
+  return boost::split(items, setting(name), boost::is_any_of(","));
+}
+
+double slowdown() {
+  return setting("SCRIPTED_SLOWDOWNS").empty() ? 1 : std::stod(listed("SCRIPTED_SLOWDOWNS").at(ordinal));
 }
 
 int64_t scalar_from_end(const Launch& launch, size_t place) {
@@ -97,7 +110,7 @@ class ScriptedBench : public Bench {
 
   Outcome success(const Measure& request, const Workload& workload, bool is_disturbed) {
     const Sampling& sampling = request.sampling;
-    const double time_us = static_cast<double>(scalar_from_end(request.launch, 2)) / 1e3;
+    const double time_us = static_cast<double>(scalar_from_end(request.launch, 2)) / 1e3 * slowdown();
     const bool is_dropped = sampling.give_up_us > 0 && time_us > sampling.give_up_us;
     Outcome outcome{.output_hash = request.launch.calls.front().kernel.symbol,
                     .unwritten = std::vector<int64_t>(workload.buffers.size())};
@@ -121,13 +134,20 @@ Hello scripted_hello() {
   Hello hello{typical_device(90), setting("SCRIPTED_CARD", "GPU-scripted"),
               setting("SCRIPTED_DRIVER", "1.0")};
   hello.device.name = setting("SCRIPTED_GPU", "Scripted GPU");
+  if (setting("SCRIPTED_DEVICES").empty()) return hello;
+  const std::vector<std::string> names = listed("SCRIPTED_DEVICES");
+  if (ordinal >= names.size()) throw std::runtime_error("there is no such device");
+  hello.device.name = names[ordinal];
+  hello.card += std::to_string(ordinal);
+  hello.device_count = static_cast<int>(names.size());
   return hello;
 }
 
 }  // namespace
 }  // namespace autotune::testing
 
-int main() {
+int main(int count, char** words) {
   using namespace autotune::testing;
+  ordinal = count > 1 ? std::atoi(words[1]) : 0;
   return autotune::serve(scripted_hello, [] { return std::make_unique<ScriptedBench>(); });
 }

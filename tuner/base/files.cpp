@@ -47,6 +47,12 @@ std::string read_file(const fs::path& path) {
   return std::move(content).str();
 }
 
+std::string read_text_file(const fs::path& path) {
+  std::string text = read_file(path);
+  std::erase(text, '\r');
+  return text;
+}
+
 bool write_file(const fs::path& path, std::string_view content, Durability durability) {
   if (has_content(path, content)) return false;
   create_parents(path);

@@ -12,6 +12,9 @@ namespace fs = std::filesystem;
 /// The file's bytes. Throws InputError if it cannot be read.
 std::string read_file(const fs::path& path);
 
+/// Likewise, without carriage returns, so that line ends make no difference.
+std::string read_text_file(const fs::path& path);
+
 enum class Durability {
   synced,  ///< survives a power cut
   cache    ///< faster; for what can be rebuilt

@@ -27,13 +27,22 @@ struct Option {
 const std::vector<Option>& all_options() {
   static const std::vector<Option> options{
       {"out", "DIR", "the folder of the header, the records and the trials (out)"},
-      {"device", "N", "the GPU, counted as CUDA does (0)"},
+      {"device", "N", "the GPU, counted as CUDA does (0); for tuning, also `all`"},
       {"jobs", "N", "compiler processes (one for each core)"},
       {"strategy", "NAME", "auto, exhaustive, random or model"},
       {"time-limit", "TIME", "stop searching after 90s, 5m or 2h; the finals follow"},
       {"max-variants", "N", "try at most this many new variants"},
       {"seed", "N", "for the search and the order of the finals (0)"},
       {"fresh", nullptr, "reuse no trial and no compiled code; the record still stands"},
+      {"shard", "I/N", "search only part I of N, counted from 1"},
+      {"no-record", nullptr, "store the trials, but write no record and no header"},
+      {"fail-on-regression", "PERCENT", "exit 1 if a best time is this much above its baseline, such as 5%"},
+      {"accept-regression", nullptr, "make slower times the new baseline"},
+      {"gpus", "LIST", "the cluster's GPU types, such as h100,a100"},
+      {"shards", "N", "jobs for each GPU type (1)"},
+      {"sbatch", "OPTION", "passed on to sbatch, as in --sbatch=--partition=gpu; may be repeated"},
+      {"dry-run", nullptr, "print the job scripts, and submit nothing"},
+      {"dump", "DIR", "save the variant's source, PTX and cubin"},
       {"compile", "WHAT", "default, all or none (default)"},
       {"arch", "sm_NN", "the architecture to compile for (sm_90)"},
       {"set", "NAME=VALUE", "a parameter or a size; may be repeated"},
@@ -107,11 +116,12 @@ void check_usage(const Arguments& arguments) {
     if (!takes(command, option))
       throw InputError(
           fmt::format("--{} has no meaning for `{}`; see its --help", option, usage_of(command)));
-    if (values.size() > 1 && option != "set")
+    if (values.size() > 1 && option != "set" && option != "sbatch")
       throw InputError(fmt::format("--{} is given twice; give it once", option));
     // The parser would take the next option for a missing value.
-    if (std::ranges::any_of(
-            values, [](const std::string& value) { return value.empty() || value.starts_with("--"); })) {
+    if (option != "sbatch" && std::ranges::any_of(values, [](const std::string& value) {
+          return value.empty() || value.starts_with("--");
+        })) {
       throw InputError(fmt::format("--{} needs a value", option));
     }
   }
@@ -173,6 +183,15 @@ std::string Arguments::choice(const std::string& option, const std::vector<std::
   std::string value = text(option).value_or(choices.front());
   if (std::ranges::count(choices, value) > 0) return value;
   throw InputError(fmt::format("--{} cannot be '{}'; {}", option, value, suggest(value, choices)));
+}
+
+std::optional<double> Arguments::percentage(const std::string& option) const {
+  if (!has(option)) return std::nullopt;
+  const std::string value = *text(option);
+  double number = 0;
+  const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), number);
+  if (error == std::errc() && std::string_view(end) == "%" && number >= 0) return number / 100;
+  throw InputError(fmt::format("--{} takes a percentage such as 5%, not '{}'", option, value));
 }
 
 int Arguments::jobs() const { return static_cast<int>(integer("jobs", 1, 1024).value_or(available_cores())); }

@@ -21,6 +21,8 @@ struct Arguments {
   std::optional<std::string> text(const std::string& option) const;
   std::optional<int64_t> integer(const std::string& option, int64_t least, int64_t most = INT64_MAX) const;
   std::optional<double> seconds(const std::string& option) const;
+  /// "5%" gives 0.05.
+  std::optional<double> percentage(const std::string& option) const;
   /// The first choice is the default.
   std::string choice(const std::string& option, const std::vector<std::string>& choices) const;
 

@@ -24,8 +24,16 @@ int check_command(const Arguments& arguments);
 int emit_command(const Arguments& arguments);
 int run_command(const Arguments& arguments);
 int export_command(const Arguments& arguments);
+int status_command(const Arguments& arguments);
+int profile_command(const Arguments& arguments);
+int report_command(const Arguments& arguments);
+int merge_command(const Arguments& arguments);
+int fleet_command(const Arguments& arguments);
 int init_command(const Arguments& arguments);
 int import_command(const Arguments& arguments);
 int replay_command(const Arguments& arguments);
+
+/// Tuning with `--device all`.
+int tune_on_all_devices(const Arguments& arguments);
 
 }  // namespace autotune

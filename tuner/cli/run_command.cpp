@@ -39,7 +39,7 @@ std::pair<Config, Size> chosen_variant(const Space& space, const Config& default
   const Incumbents incumbents(space, record != nullptr ? record->find_instance(space.instance) : nullptr);
   const size_t tuned = std::ranges::find(space.sizes, size) - space.sizes.begin();
   config =
-      (tuned < space.sizes.size() ? incumbents.winners[tuned] : incumbents.best).value_or(default_config);
+      (tuned < space.sizes.size() ? incumbents.at[tuned].winner : incumbents.best).value_or(default_config);
   apply_settings();
   return {config, size};
 }

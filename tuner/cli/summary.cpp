@@ -1,6 +1,7 @@
 #include "cli/summary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
@@ -8,6 +9,7 @@
 #include "cli/table.hpp"
 #include "trial/settings_json.hpp"
 #include "tuning/cover.hpp"
+#include "tuning/insight.hpp"
 
 namespace autotune {
 namespace {
@@ -76,7 +78,36 @@ std::string variants_lines(const Space& space, const InstanceReport& report) {
       failed > 0 ? std::to_string(failed) : "none", failures);
 }
 
+std::vector<std::string> all_changes(const SpaceReport& report) {
+  std::vector<std::string> changes = report.input_changes;
+  for (const InstanceReport& instance : report.instances)
+    changes.insert(changes.end(), instance.decision.changes.begin(), instance.decision.changes.end());
+  return changes;
+}
+
 }  // namespace
+
+std::string change_text(const SpaceReport& report) {
+  const std::vector<std::string> changes = all_changes(report);
+  if (changes.empty()) return {};
+  return fmt::format("\nRetune {} for {}\n\n- {}\n\n", report.record.space,
+                     gpu_identifier(report.record.gpu.name), fmt::join(changes, "\n- "));
+}
+
+std::string regression_text(const SpaceReport& report, bool is_accepted) {
+  std::string text = fmt::format("{} has become slower on {}:\n", report.record.space,
+                                 gpu_identifier(report.record.gpu.name));
+  for (const Regression& regression : report.regressions) {
+    text += fmt::format("  {:.1f}%{}{}: {:.2f} us, against {:.2f} us\n", 100 * regression.slowdown(),
+                        regression.instance.empty() ? "" : " in " + regression.instance,
+                        at_size(regression.size), regression.time_us, regression.baseline_us);
+  }
+  text += report.input_changes.empty()
+              ? "Nothing has changed since the record was last written. "
+              : fmt::format("Since the record, {}. ", fmt::join(report.input_changes, "; "));
+  return text + (is_accepted ? "These times are now the baseline."
+                             : "--accept-regression makes these times the baseline.");
+}
 
 std::string summary_text(const SpaceFile& file, const SpaceReport& report, double seconds) {
   const Device& device = report.record.gpu;
@@ -85,8 +116,8 @@ std::string summary_text(const SpaceFile& file, const SpaceReport& report, doubl
     const Space& space = file.instances[i];
     const Decision& decision = report.instances[i].decision;
     if (!space.instance.empty()) text += space.title() + "\n";
-    text += winners_table(space, device, decision.measured) + dispatch_line(space, decision.record) +
-            variants_lines(space, report.instances[i]);
+    text += winners_table(space, device, decision.measured) + insight_text(space, decision.measured) +
+            dispatch_line(space, decision.record) + variants_lines(space, report.instances[i]);
     for (const std::string& note : decision.notes) text += "  " + note + "\n";
   }
   return text;
@@ -115,6 +146,11 @@ std::string summary_json(const SpaceReport& report, double seconds) {
     }
     for (const std::string& note : instance.decision.notes) notes.push_back(note);
   }
+  OrderedJson regressions = OrderedJson::array();
+  for (const auto& [instance, size, baseline_us, time_us] : report.regressions) {
+    regressions.push_back(
+        {{"instance", instance}, {"size", size}, {"baseline_us", baseline_us}, {"time_us", time_us}});
+  }
   return json_text({{"name", report.record.space},
                     {"gpu", gpu_identifier(report.record.gpu.name)},
                     {"seconds", seconds},
@@ -122,6 +158,8 @@ std::string summary_json(const SpaceReport& report, double seconds) {
                     {"reused", reused},
                     {"winners", winners},
                     {"notes", notes},
+                    {"changes", all_changes(report)},
+                    {"regressions", regressions},
                     {"disturbed", !report.disturbance.empty()}}) +
          "\n";
 }

@@ -9,6 +9,12 @@ namespace autotune {
 
 std::string summary_text(const SpaceFile& file, const SpaceReport& report, double seconds);
 
+/// What differs from the earlier record and why, as a commit message between blank lines. Empty on a quiet
+/// night.
+std::string change_text(const SpaceReport& report);
+
+std::string regression_text(const SpaceReport& report, bool is_accepted);
+
 /// One line.
 std::string summary_json(const SpaceReport& report, double seconds);
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <iostream>
+#include <regex>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -14,14 +15,50 @@
 namespace autotune {
 namespace {
 
+Shard shard_of(const Arguments& arguments) {
+  const std::string text = arguments.text("shard").value_or("1/1");
+  std::smatch parts;
+  if (!std::regex_match(text, parts, std::regex(R"(([1-9]\d{0,5})/([1-9]\d{0,5}))")) ||
+      std::stoul(parts[1]) > std::stoul(parts[2])) {
+    throw InputError(fmt::format("--shard takes I/N with I from 1 to N, such as 2/4, not '{}'", text));
+  }
+  return {std::stoul(parts[1]) - 1, std::stoul(parts[2])};
+}
+
 TuneOptions tune_options(const Arguments& arguments) {
-  return {.out = arguments.out(),
-          .fresh = arguments.has("fresh"),
-          .search = {.strategy = arguments.choice("strategy", strategy_names()),
-                     .seed = static_cast<uint64_t>(arguments.integer("seed", 0).value_or(0)),
-                     .max_variants = arguments.integer("max-variants", 1),
-                     .time_limit_seconds = arguments.seconds("time-limit"),
-                     .jobs = static_cast<size_t>(arguments.jobs())}};
+  TuneOptions options{.out = arguments.out(),
+                      .fresh = arguments.has("fresh"),
+                      .search = {.strategy = arguments.choice("strategy", strategy_names()),
+                                 .seed = static_cast<uint64_t>(arguments.integer("seed", 0).value_or(0)),
+                                 .max_variants = arguments.integer("max-variants", 1),
+                                 .time_limit_seconds = arguments.seconds("time-limit"),
+                                 .jobs = static_cast<size_t>(arguments.jobs()),
+                                 .shard = shard_of(arguments)},
+                      .accepts_regressions = arguments.has("accept-regression")};
+  options.regression_threshold =
+      std::min(options.regression_threshold, arguments.percentage("fail-on-regression").value_or(1));
+  return options;
+}
+
+/// Ends the command if the run was disturbed, or has regressed further than it may.
+void judge(const SpaceReport& report, const Arguments& arguments) {
+  const std::string& name = report.record.space;
+  if (!report.disturbance.empty()) {
+    const std::string doubt =
+        fmt::format("{}: the times cannot be trusted, since {}; tune again when the GPU is quiet", name,
+                    report.disturbance);
+    if (report.had_record) throw MachineError(doubt + ". The record is left as it was");
+    print_warning(doubt);
+  }
+  if (report.regressions.empty()) return;
+  const bool is_accepted = arguments.has("accept-regression");
+  const double allowed = arguments.percentage("fail-on-regression").value_or(HUGE_VAL);
+  const std::string text = regression_text(report, is_accepted);
+  if (!is_accepted && std::ranges::any_of(report.regressions, [&](const Regression& regression) {
+        return regression.slowdown() > allowed;
+      }))
+    throw AnswerIsNo(text);
+  print_warning(text);
 }
 
 void tune_and_publish(Rig& rig, const SpaceFile& file, const TuneOptions& options,
@@ -36,33 +73,36 @@ void tune_and_publish(Rig& rig, const SpaceFile& file, const TuneOptions& option
   // earlier's winner.
   const fs::path locks = trials_folder(options.out);
   const FileLock card_lock(locks / (gpu.card + ".lock"), wait_for_other_run);
-  const FileLock record_lock(locks / fmt::format("{}.{}.lock", gpu_identifier(gpu.device.name), file.name),
-                             wait_for_other_run);
+  const bool is_recorded = !arguments.has("no-record");
+  std::optional<FileLock> record_lock;
+  if (is_recorded)
+    record_lock.emplace(locks / fmt::format("{}.{}.lock", gpu_identifier(gpu.device.name), file.name),
+                        wait_for_other_run);
 
   const Stopwatch stopwatch;
   const SpaceReport report = tune(rig, file, read_records(options.out), options, display.observer());
   display.clear();
-  const bool may_publish = report.disturbance.empty() || !report.had_record;
+  // A disturbed run replaces no record, and a shard none that is current.
+  const bool may_replace =
+      !report.record.is_provisional || (report.disturbance.empty() && !report.input_changes.empty());
+  const bool may_publish = is_recorded && (may_replace || !report.had_record);
   const bool changed = may_publish && publish(options.out, &report.record);
 
   if (arguments.has("json")) {
     std::cout << summary_json(report, stopwatch.seconds());
   } else {
-    std::cout << summary_text(file, report, stopwatch.seconds()) << publication_line(options.out, changed);
+    std::cout << summary_text(file, report, stopwatch.seconds()) << (may_publish ? change_text(report) : "")
+              << publication_line(options.out, changed);
   }
   std::cout.flush();
-  if (report.disturbance.empty()) return;
-  const std::string doubt =
-      fmt::format("{}: the times cannot be trusted, since {}; tune again when the GPU is quiet", file.name,
-                  report.disturbance);
-  if (!may_publish) throw MachineError(doubt + ". The record is left as it was");
-  print_warning(doubt);
+  judge(report, arguments);
 }
 
 }  // namespace
 
 int tune_command(const Arguments& arguments) {
   const TuneOptions options = tune_options(arguments);
+  if (arguments.text("device") == "all") return tune_on_all_devices(arguments);
   Rig rig(arguments.device(), arguments.jobs(), options.fresh);
   const std::vector<SpaceFile> files = read_spaces(arguments.operands);
   check_emittable(files);

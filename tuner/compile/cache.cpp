@@ -11,23 +11,66 @@
 
 namespace autotune {
 
-fs::path default_cache_folder() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return fs::path(value == nullptr ? "" : value);
-  };
-  if (fs::path own = variable("AUTOTUNE_CACHE_DIR"); !own.empty()) return own;
-  if (const fs::path caches = variable("XDG_CACHE_HOME"); !caches.empty()) return caches / "autotune";
-  return variable("HOME") / ".cache/autotune";
+namespace {
+
+constexpr uintmax_t cache_buckets = 16;  // the first digit of a hash
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
 }
 
-fs::path CompileCache::path_of(const std::string& hash, std::string_view extension) const {
-  return folder_ / hash.substr(0, 1) / (hash + std::string(extension));
+uintmax_t bucket_bytes() {
+  const uintmax_t mebibytes = std::strtoull(environment("AUTOTUNE_CACHE_MIB").c_str(), nullptr, 10);
+  return ((mebibytes > 0 ? mebibytes : 1024) << 20) / cache_buckets;
+}
+
+uintmax_t on_disk(uintmax_t bytes) { return (bytes / 4096 + 1) * 4096; }
+
+/// Another process may be doing the same, so no failure matters.
+void trim_bucket(const fs::path& bucket) {
+  std::error_code ignored;
+  std::multimap<fs::file_time_type, fs::directory_entry, std::greater<>> newest_first;
+  for (const fs::directory_entry& entry : fs::directory_iterator(bucket, ignored))
+    newest_first.emplace(entry.last_write_time(ignored), entry);
+  uintmax_t kept = 0;
+  for (const auto& [time, entry] : newest_first) {
+    kept += on_disk(entry.is_regular_file(ignored) ? entry.file_size(ignored) : 0);
+    if (kept > bucket_bytes() * 3 / 4 && time != newest_first.begin()->first)
+      fs::remove_all(entry.path(), ignored);
+  }
+}
+
+std::string read_and_mark_used(const fs::path& path) {
+  std::error_code ignored;
+  fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
+  return read_file(path);
+}
+
+}  // namespace
+
+fs::path default_cache_folder() {
+  if (const std::string own = environment("AUTOTUNE_CACHE_DIR"); !own.empty()) return own;
+  if (const fs::path caches = environment("XDG_CACHE_HOME"); !caches.empty()) return caches / "autotune";
+  return fs::path(environment("HOME")) / ".cache/autotune";
+}
+
+fs::path cache_path(const fs::path& folder, const std::string& hash, std::string_view extension) {
+  return fs::absolute(folder) / hash.substr(0, 1) / (hash + std::string(extension));
+}
+
+void CompileCache::write(const std::string& hash, std::string_view extension,
+                         const std::string& content) const {
+  write_file(path_of(hash, extension), content, Durability::cache);
+  // A bucket is trimmed about whenever a thirtieth of its share has been added. The hash serves as the dice,
+  // so that no count need be kept across processes.
+  if (std::stoull(hash.substr(1, 12), nullptr, 16) % (bucket_bytes() / 30) < on_disk(content.size()))
+    trim_bucket(path_of(hash, extension).parent_path());
 }
 
 std::shared_ptr<const Binary> CompileCache::find_binary(const std::string& hash) {
   if (auto held = binaries_[hash].lock()) return held;
-  auto binary = std::make_shared<const Binary>(Binary{hash, read_file(path_of(hash, ".cubin"))});
+  auto binary = std::make_shared<const Binary>(Binary{hash, read_and_mark_used(path_of(hash, ".cubin"))});
   if (hash_of(binary->cubin) != hash) return nullptr;
   binaries_[hash] = binary;
   return binary;
@@ -36,7 +79,7 @@ std::shared_ptr<const Binary> CompileCache::find_binary(const std::string& hash)
 std::optional<Compiled> CompileCache::find(const std::string& key) try {
   if (fresh_ ? !stored_.contains(key) : access(path_of(key, ".entry").c_str(), R_OK) != 0)
     return std::nullopt;
-  const std::string entry = read_file(path_of(key, ".entry"));
+  const std::string entry = read_and_mark_used(path_of(key, ".entry"));
   const std::string body = entry.substr(std::min(key.size(), entry.size()));
   if (!entry.starts_with(hash_of_all({key, body}))) return std::nullopt;
 
@@ -53,12 +96,11 @@ void CompileCache::store(const std::string& key, const Compiled& compiled) try {
   CompilerMessage message = Rejected{compiled.log};
   if (const auto& binary = compiled.binary) {
     message = BuiltElsewhere{binary->hash, compiled.kernels};
-    if (binaries_[binary->hash].expired())
-      write_file(path_of(binary->hash, ".cubin"), binary->cubin, Durability::cache);
+    if (binaries_[binary->hash].expired()) write(binary->hash, ".cubin", binary->cubin);
     binaries_[binary->hash] = binary;
   }
   const std::string body = encode(message);
-  write_file(path_of(key, ".entry"), hash_of_all({key, body}) + body, Durability::cache);
+  write(key, ".entry", hash_of_all({key, body}) + body);
   if (fresh_) stored_.insert(key);
 } catch (const Error&) {
   return;

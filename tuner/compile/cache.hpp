@@ -16,6 +16,10 @@ namespace autotune {
 /// $AUTOTUNE_CACHE_DIR, or `autotune` in the user's cache folder.
 fs::path default_cache_folder();
 
+/// Where a cache keeps what has this hash. What has not been used for longest makes room, once the cache has
+/// outgrown $AUTOTUNE_CACHE_MIB, or 1 GiB.
+fs::path cache_path(const fs::path& folder, const std::string& hash, std::string_view extension);
+
 /// A missing, damaged or unwritable entry only costs a compile.
 class CompileCache {
  public:
@@ -26,7 +30,10 @@ class CompileCache {
   void store(const std::string& key, const Compiled& compiled);
 
  private:
-  fs::path path_of(const std::string& hash, std::string_view extension) const;
+  fs::path path_of(const std::string& hash, std::string_view extension) const {
+    return cache_path(folder_, hash, extension);
+  }
+  void write(const std::string& hash, std::string_view extension, const std::string& content) const;
   std::shared_ptr<const Binary> find_binary(const std::string& hash);
 
   fs::path folder_;

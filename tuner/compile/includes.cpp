@@ -16,10 +16,6 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-std::string read_without_carriage_returns(const fs::path& file) {
-  return boost::erase_all_copy(read_file(file), "\r");
-}
-
 fs::file_time_type time_of(const fs::path& file) {
   std::error_code ignored;
   return fs::last_write_time(file, ignored);
@@ -44,7 +40,7 @@ void SourceFiles::add(const fs::path& file) {
   const fs::path folder = fs::canonical(fs::absolute(file).parent_path());
   const fs::path path = folder / file.filename();
   if (!times_.emplace(path, time_of(path)).second) return;
-  std::string text = read_without_carriage_returns(path);
+  std::string text = read_text_file(path);
   hashes_[path] = hash_of(text);
   has_mark_ |= text.starts_with(byte_order_mark);
 
@@ -109,7 +105,7 @@ bool SourceFiles::copy_without_marks(const fs::path& folder) const {
 void SourceFiles::check_unchanged() {
   for (auto& [path, time] : times_) {
     const fs::file_time_type now = time_of(path);
-    if (std::exchange(time, now) != now && hash_of(read_without_carriage_returns(path)) != hashes_.at(path)) {
+    if (std::exchange(time, now) != now && hash_of(read_text_file(path)) != hashes_.at(path)) {
       throw InputError({path.string()},
                        "was edited while variants were being compiled from it; run the command again");
     }

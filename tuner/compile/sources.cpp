@@ -31,17 +31,21 @@ std::string describe_passed(const Argument& argument) {
 
 }  // namespace
 
+SourceFiles scan_sources(const Space& space) {
+  return {sources_of(space), space.include_dirs, fmt::format("{}", fmt::join(space.options, " "))};
+}
+
 Sources::Sources(const Space& space, Device device)
     : space_(space),
       device_(std::move(device)),
-      files_(sources_of(space), space.include_dirs, fmt::format("{}", fmt::join(space.options, " "))),
+      files_(scan_sources(space)),
       headers_(standard_headers(files_.system_includes())),
       architecture_option_(fmt::format("-arch=sm_{}", device_.architecture())),
       options_(space.options) {
   std::vector<std::string> parts;
   for (const auto& [path, hash] : files_.hashes()) parts.insert(parts.end(), {path.string(), hash});
   files_hash_ = hash_of_all(parts);
-  const fs::path copies = fs::absolute(default_cache_folder()) / "sources" / files_hash_;
+  const fs::path copies = cache_path(default_cache_folder(), files_hash_, ".sources");
   const fs::path root = files_.copy_without_marks(copies) ? copies : "/";
   const auto readable = [&](const fs::path& folder) { return root / fs::canonical(folder).relative_path(); };
   for (const fs::path& source : sources_of(space))

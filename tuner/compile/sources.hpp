@@ -39,6 +39,9 @@ class Sources {
   std::vector<std::string> options_;
 };
 
+/// All that the space's kernels may include.
+SourceFiles scan_sources(const Space& space);
+
 /// Throws InputError unless the toolkit can compile for the device.
 void check_architecture(const Toolkit& toolkit, const Device& device);
 

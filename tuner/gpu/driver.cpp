@@ -76,7 +76,8 @@ Hello describe_gpu(int ordinal) {
   DRIVER(cuDeviceGetName, name.data(), name.size(), device);
   Hello hello{.device = {.name = name.data()},
               .card = uuid_of(device),
-              .driver = fmt::format("{} ({})", nvml_driver_version(), cuda)};
+              .driver = fmt::format("{} ({})", nvml_driver_version(), cuda),
+              .device_count = count};
   for (const DeviceLimit& limit : device_limits) {
     int value = 0;
     DRIVER(cuDeviceGetAttribute, &value, static_cast<CUdevice_attribute>(limit.attribute), device);

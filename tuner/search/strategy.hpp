@@ -37,12 +37,19 @@ class Strategy {
 /// Times from elsewhere, such as another GPU. Infinity is a failure.
 using Hearsay = std::map<Config, double>;
 
+/// One of the parts into which a search is split.
+struct Shard {
+  size_t index = 0;
+  size_t count = 1;
+};
+
 struct SearchOptions {
   std::string strategy = "auto";
   uint64_t seed = 0;
   std::optional<size_t> max_variants;
   std::optional<double> time_limit_seconds;
   size_t jobs = 1;  ///< how many programs are compiled at a time
+  Shard shard;
 };
 
 /// Gives hearsay for each tuned size, or none at all. Only a strategy that has a use for it calls this.

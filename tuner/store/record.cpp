@@ -18,7 +18,9 @@ void fields_of(Winner& winner, const auto& field) {
   field("time_us", winner.time_us);
   field("error_us", winner.error_us);
   field("default_time_us", winner.default_time_us);
+  field("baseline_us", winner.baseline_us);
   field("output_hash", winner.output_hash);
+  field("insight", winner.insight);
 }
 
 void fields_of(Row& row, const auto& field) {
@@ -52,6 +54,7 @@ void fields_of(Device& device, const auto& field) {
 void fields_of(Record& record, const auto& field) {
   field("space", record.space);
   field("gpu", record.gpu);
+  field("provisional", record.is_provisional);
   field("instances", record.instances);
   field("fingerprint", record.fingerprint);
   field("system_includes", record.system_includes);
@@ -66,6 +69,7 @@ concept HasFields = requires(T& value) { fields_of(value, 0); };
 
 template <HasFields T>
 static void to_json(OrderedJson& json, T value) {
+  json = OrderedJson::object();
   fields_of(value, [&]<class Member>(const std::string& key, const Member& member) {
     if constexpr (std::is_floating_point_v<Member>) {
       json[key] = std::round(member * 1e4) / 1e4;
@@ -77,7 +81,10 @@ static void to_json(OrderedJson& json, T value) {
 
 template <HasFields T>
 static void from_json(const OrderedJson& json, T& value) {
-  fields_of(value, [&](const std::string& key, auto& member) { json.at(key).get_to(member); });
+  fields_of(value, [&](const std::string& key, auto& member) {
+    // An insight only explains, so it may say less than this version knows to ask.
+    if (!std::is_same_v<T, Insight> || json.contains(key)) json.at(key).get_to(member);
+  });
 }
 
 namespace {

@@ -11,6 +11,7 @@
 
 #include "base/files.hpp"
 #include "trial/device.hpp"
+#include "trial/insight.hpp"
 #include "trial/settings.hpp"
 
 namespace autotune {
@@ -25,6 +26,8 @@ struct Winner {
   double error_us = 0;  ///< half the width of the 95% confidence interval
   double default_time_us = 0;
   std::string output_hash;  ///< empty if the output's bits differ from launch to launch
+  double baseline_us = 0;   ///< the best time at this size, since a regression was last accepted
+  Insight insight;
 };
 
 /// What the header hands out around one tuned size. The rows' boxes cover all sizes and do not overlap.
@@ -64,6 +67,8 @@ struct Record {
   Fingerprint fingerprint;
   std::set<std::string> system_includes;  ///< of the source and the files that it includes
   std::vector<InstanceRecord> instances;
+  /// From a shard or a disturbed run: right, but only standing in until a whole and quiet run replaces it.
+  bool is_provisional = false;
 
   /// Null if there is none.
   const InstanceRecord* find_instance(const std::string& instance) const;

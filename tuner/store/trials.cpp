@@ -11,6 +11,10 @@
 namespace autotune {
 namespace {
 
+constexpr int64_t studies_kept = 8;  // of each space and instance
+constexpr int64_t most_variants_in_a_study = 1'000'000;
+constexpr int64_t nights_kept = 10'000;  // winners of each space and instance
+
 constexpr std::string_view trials_schema = R"(
   CREATE TABLE IF NOT EXISTS studies (
     id INTEGER PRIMARY KEY,
@@ -21,7 +25,7 @@ constexpr std::string_view trials_schema = R"(
     variants_when_finished INTEGER NOT NULL DEFAULT 0,
     started TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now')));
   CREATE TABLE IF NOT EXISTS trials (
-    study INTEGER NOT NULL REFERENCES studies,
+    study INTEGER NOT NULL REFERENCES studies ON DELETE CASCADE,
     parameters TEXT NOT NULL,
     size TEXT NOT NULL,
     status TEXT NOT NULL,
@@ -34,7 +38,16 @@ constexpr std::string_view trials_schema = R"(
     registers INTEGER,
     spill_bytes INTEGER,
     shared_bytes INTEGER,
+    seconds REAL NOT NULL,
     PRIMARY KEY (study, parameters, size)) WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS nights (
+    space TEXT NOT NULL,
+    instance TEXT NOT NULL,
+    gpu TEXT NOT NULL,
+    finished TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now')),
+    size TEXT NOT NULL,
+    parameters TEXT NOT NULL,
+    time_us REAL NOT NULL);
 )";
 
 /// 0 for a file that has no tables yet.
@@ -58,17 +71,23 @@ Database open_for_writing(const fs::path& path) {
                     "PRAGMA user_version = {}; COMMIT",
                     trials_schema, trials_format));
   }
-  database.execute("PRAGMA synchronous = NORMAL");
+  database.execute("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
   return database;
 }
 
 int64_t open_study(Database& database, const Study& study, bool fresh) {
   const std::vector<Statement::Cell> identity{study.space, study.instance, study.gpu, study.key};
-  Statement latest(
-      database, "SELECT id FROM studies WHERE (space, instance, gpu, key) = (?, ?, ?, ?) ORDER BY id DESC");
-  if (fresh || !latest.with(identity).step()) {
+  Statement latest(database,
+                   "SELECT id, variants_when_finished FROM studies WHERE (space, instance, gpu, key) = (?, "
+                   "?, ?, ?) ORDER BY id DESC");
+  if (fresh || !latest.with(identity).step() || latest.integer(1) >= most_variants_in_a_study) {
     Statement(database, "INSERT INTO studies (space, instance, gpu, key) VALUES (?, ?, ?, ?)")
         .with(identity)
+        .step();
+    Statement(database,
+              "DELETE FROM studies WHERE id IN (SELECT id FROM studies WHERE (space, instance) = (?, ?) "
+              "ORDER BY id DESC LIMIT -1 OFFSET ?)")
+        .with({study.space, study.instance, studies_kept})
         .step();
     latest.with(identity).step();
   }
@@ -78,7 +97,7 @@ int64_t open_study(Database& database, const Study& study, bool fresh) {
 void visit_study(Database& database, int64_t study, const std::function<void(Trial&&)>& visit) {
   Statement row(database,
                 "SELECT parameters, size, status, cause, failed_at, time_us, error_us, samples, disturbed, "
-                "registers, spill_bytes, shared_bytes FROM trials WHERE study = ?");
+                "registers, spill_bytes, shared_bytes, seconds FROM trials WHERE study = ?");
   for (row.with({study}); row.step();) {
     Verdict verdict{
         .status = static_cast<Status>(std::ranges::find(status_names, row.text(2)) - status_names.begin()),
@@ -91,25 +110,32 @@ void visit_study(Database& database, int64_t study, const std::function<void(Tri
       verdict.resources = {static_cast<int>(row.integer(9)), static_cast<int>(row.integer(10)),
                            static_cast<int>(row.integer(11))};
     }
-    visit({OrderedJson::parse(row.text(0)), OrderedJson::parse(row.text(1)), std::move(verdict)});
+    visit(
+        {OrderedJson::parse(row.text(0)), OrderedJson::parse(row.text(1)), std::move(verdict), row.real(12)});
+  }
+}
+
+void for_each_card(const fs::path& out,
+                   const std::function<void(Database&, const std::string& card)>& visit) {
+  if (!fs::is_directory(out / "trials")) return;
+  const std::set<fs::path> files(fs::directory_iterator(out / "trials"), {});
+  for (const fs::path& path : files) {
+    if (path.extension() != ".sqlite") continue;
+    Database database(path);
+    if (format_of(database, path) > 0) visit(database, path.stem());
   }
 }
 
 /// On every card, the studies that `selection`, which follows WHERE, picks.
 void visit_studies(const fs::path& out, const std::string& selection,
                    const std::vector<Statement::Cell>& values, const TrialVisitor& visit) {
-  if (!fs::is_directory(out / "trials")) return;
-  const std::set<fs::path> files(fs::directory_iterator(out / "trials"), {});
-  for (const fs::path& path : files) {
-    if (path.extension() != ".sqlite") continue;
-    Database database(path);
-    if (format_of(database, path) == 0) continue;
+  for_each_card(out, [&](Database& database, const std::string& card) {
     Statement row(database, "SELECT id, space, instance, gpu, key, started FROM studies WHERE " + selection);
     for (row.with(values); row.step();) {
-      const Study study{row.text(1), row.text(2), row.text(3), row.text(4), row.text(5)};
+      const Study study{row.text(1), row.text(2), row.text(3), row.text(4), row.text(5), card};
       visit_study(database, row.integer(0), [&](const Trial& trial) { visit(study, trial); });
     }
-  }
+  });
 }
 
 }  // namespace
@@ -122,7 +148,13 @@ fs::path trials_folder(const fs::path& out) {
 TrialLog::TrialLog(const fs::path& out, const std::string& card, const Study& study, bool fresh)
     : database_(open_for_writing(trials_folder(out) / (card + ".sqlite"))),
       study_(open_study(database_, study, fresh)),
-      insert_(database_, "INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)") {}
+      insert_(database_,
+              "INSERT OR REPLACE INTO trials VALUES (?1, ?2, ?3, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+              "coalesce((SELECT seconds FROM trials WHERE (study, parameters, size) = (?1, ?2, ?3)), ?))") {
+  Statement spent(database_, "SELECT max(seconds) FROM trials WHERE study = ?");
+  spent.with({study_}).step();
+  seconds_before_ = spent.real(0);
+}
 
 std::vector<Trial> TrialLog::stored() {
   std::vector<Trial> trials;
@@ -142,7 +174,7 @@ void TrialLog::put(const Trial& trial) {
              verdict.cause, failed_at, verdict.time.time_us, verdict.time.error_us,
              int64_t{verdict.time.samples}, int64_t{verdict.disturbed ? 1 : 0},
              resource(&Resources::registers), resource(&Resources::spill_bytes),
-             resource(&Resources::shared_bytes)})
+             resource(&Resources::shared_bytes), seconds_before_ + since_opened_.seconds()})
       .step();
 }
 
@@ -152,7 +184,17 @@ size_t TrialLog::variants_when_finished() {
   return query.integer(0);
 }
 
-void TrialLog::finish(size_t variants) {
+void TrialLog::finish(size_t variants, const std::vector<Winner>& winners) {
+  Statement night(database_,
+                  "INSERT INTO nights (space, instance, gpu, size, parameters, time_us) SELECT space, "
+                  "instance, gpu, ?, ?, ? FROM studies WHERE id = ?");
+  for (const Winner& winner : winners)
+    night.with({json_text(winner.size), json_text(winner.parameters), winner.time_us, study_}).step();
+  Statement(database_,
+            "DELETE FROM nights WHERE rowid IN (SELECT nights.rowid FROM nights JOIN studies USING (space, "
+            "instance) WHERE id = ? ORDER BY 1 DESC LIMIT -1 OFFSET ?)")
+      .with({study_, nights_kept})
+      .step();
   Statement(database_, "UPDATE studies SET variants_when_finished = ? WHERE id = ?")
       .with({static_cast<int64_t>(variants), study_})
       .step();
@@ -168,6 +210,19 @@ void for_each_recent_trial(const fs::path& out, const std::string& space, const 
                 "(space, instance) = (?, ?) AND EXISTS (SELECT 1 FROM trials WHERE study = id) "
                 "ORDER BY id DESC LIMIT ?",
                 {space, instance, studies}, visit);
+}
+
+void for_each_night(const fs::path& out, const std::string& space,
+                    const std::function<void(const Night&)>& visit) {
+  for_each_card(out, [&](Database& database, const std::string& card) {
+    Statement row(database,
+                  "SELECT finished, instance, gpu, size, parameters, time_us FROM nights WHERE space = ? "
+                  "ORDER BY rowid");
+    for (row.with({space}); row.step();) {
+      visit({row.text(0), row.text(1), row.text(2), card, OrderedJson::parse(row.text(3)),
+             OrderedJson::parse(row.text(4)), row.real(5)});
+    }
+  });
 }
 
 }  // namespace autotune

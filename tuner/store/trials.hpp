@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/stopwatch.hpp"
+#include "store/record.hpp"
 #include "store/sqlite.hpp"
 #include "trial/trial.hpp"
 
@@ -20,6 +22,18 @@ struct Study {
   std::string gpu;
   std::string key;      ///< a hash of all that they depend on
   std::string started;  ///< UTC; set by the store
+  std::string card;     ///< likewise
+};
+
+/// A winner of one finished run.
+struct Night {
+  std::string finished;  ///< UTC
+  std::string instance;
+  std::string gpu;
+  std::string card;
+  Settings size;
+  Settings parameters;
+  double time_us = 0;
 };
 
 /// Creates the folder, which git is told to ignore.
@@ -28,7 +42,8 @@ fs::path trials_folder(const fs::path& out);
 /// Writes one study's trials. Each is safe from the death of this process once put() returns.
 class TrialLog {
  public:
-  /// Continues the latest study with this key, unless there is none or `fresh` is set.
+  /// Continues the latest study with this key, unless there is none, it is full, or `fresh` is set. Starting
+  /// a study drops all but the last few of its space and instance.
   TrialLog(const fs::path& out, const std::string& card, const Study& study, bool fresh);
 
   std::vector<Trial> stored();
@@ -37,12 +52,14 @@ class TrialLog {
 
   /// How many variants were known when a run last finished. Any more are the work of an interrupted run.
   size_t variants_when_finished();
-  void finish(size_t variants);
+  void finish(size_t variants, const std::vector<Winner>& winners);
 
  private:
   Database database_;
   int64_t study_;
   Statement insert_;
+  double seconds_before_ = 0;
+  Stopwatch since_opened_;
 };
 
 using TrialVisitor = std::function<void(const Study&, const Trial&)>;
@@ -53,5 +70,9 @@ void for_each_trial(const fs::path& out, const std::string& space, const TrialVi
 /// Visits the trials of an instance's last few studies on every card, newest first within a card.
 void for_each_recent_trial(const fs::path& out, const std::string& space, const std::string& instance,
                            int64_t studies, const TrialVisitor& visit);
+
+/// Visits the winners of a space's finished runs on every card, oldest first within a card.
+void for_each_night(const fs::path& out, const std::string& space,
+                    const std::function<void(const Night&)>& visit);
 
 }  // namespace autotune

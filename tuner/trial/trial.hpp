@@ -41,6 +41,7 @@ struct Trial {
   Settings parameters;
   Settings size;
   Verdict verdict;
+  double seconds = 0;  ///< of tuning, in its study, when it was first stored; set by the store
 };
 
 }  // namespace autotune

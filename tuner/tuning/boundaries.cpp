@@ -25,8 +25,9 @@ int64_t midway(int64_t low, int64_t high) {
 /// Splits the tuned sizes as a k-d tree does, which suits lists of sizes as well as grids.
 class Splitter {
  public:
-  Splitter(const std::vector<Size>& sizes, const std::vector<Config>& rows, const Referee& referee)
-      : sizes_(sizes), rows_(rows), referee_(referee) {}
+  Splitter(const std::vector<Size>& sizes, const std::vector<Config>& rows, const Referee& referee,
+           const std::vector<std::optional<Box>>& earlier)
+      : sizes_(sizes), rows_(rows), referee_(referee), earlier_(earlier) {}
 
   void split(const std::vector<size_t>& members, const Box& box, std::vector<Box>& boxes) const {
     if (members.size() == 1) {
@@ -77,6 +78,10 @@ class Splitter {
     constexpr int most_duels = 4;
     const double close_enough = std::log(1.3);
     const auto pair = rivals(lower, upper, axis, low);
+    if (pair && !earlier_.empty() && earlier_[pair->first] && earlier_[pair->second]) {
+      const std::optional<int64_t> kept = earlier_[pair->first]->below[axis];
+      if (kept && *kept > low && *kept <= high) return *kept;
+    }
     for (int duels = 0;
          pair && duels < most_duels && log_extent(high) - log_extent(low) > close_enough && high - low > 1;
          ++duels) {
@@ -92,17 +97,18 @@ class Splitter {
   const std::vector<Size>& sizes_;
   const std::vector<Config>& rows_;
   const Referee& referee_;
+  const std::vector<std::optional<Box>>& earlier_;
 };
 
 }  // namespace
 
 std::vector<Box> place_boundaries(const std::vector<Size>& sizes, const std::vector<Config>& rows,
-                                  const Referee& referee) {
+                                  const Referee& referee, const std::vector<std::optional<Box>>& earlier) {
   std::vector<size_t> all(sizes.size());
   std::iota(all.begin(), all.end(), size_t{0});
   const std::vector<std::optional<int64_t>> unbounded(sizes.front().size());
   std::vector<Box> boxes(sizes.size());
-  Splitter(sizes, rows, referee).split(all, {unbounded, unbounded}, boxes);
+  Splitter(sizes, rows, referee, earlier).split(all, {unbounded, unbounded}, boxes);
   return boxes;
 }
 

@@ -24,8 +24,10 @@ struct Duel {
 using Referee = std::function<std::optional<Duel>(size_t lower, size_t upper, const Size& between)>;
 
 /// A box around each tuned size. Together they cover all sizes once. Where neighbours have different rows,
-/// the referee is asked until the point at which one overtakes the other is known well enough.
+/// the referee is asked until the point at which one overtakes the other is known well enough. `earlier` may
+/// have the box that a size had with the same row: a boundary between two such stays where it was.
 std::vector<Box> place_boundaries(const std::vector<Size>& sizes, const std::vector<Config>& rows,
-                                  const Referee& referee);
+                                  const Referee& referee,
+                                  const std::vector<std::optional<Box>>& earlier = {});
 
 }  // namespace autotune

@@ -3,36 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
-#include "space/valid_set.hpp"
-#include "tuning/boundaries.hpp"
 #include "tuning/finals.hpp"
+#include "tuning/insight.hpp"
 #include "tuning/nearby_sizes.hpp"
+#include "tuning/notes.hpp"
 
 namespace autotune {
 namespace {
 
-/// The element of `items` that belongs to this size, or null.
-template <class Item>
-const Item* find_at(const Space& space, const std::vector<Item>& items, const Size& size) {
-  const auto found =
-      std::ranges::find_if(items, [&](const Item& item) { return space.find_size(item.size) == size; });
-  return found == items.end() ? nullptr : &*found;
-}
-
-Settings bounds_of(const Space& space, const std::vector<std::optional<int64_t>>& bounds) {
-  Settings settings;
-  for (size_t d = 0; d < bounds.size(); ++d) {
-    if (bounds[d]) settings.entries.emplace_back(space.size_names[d], *bounds[d]);
-  }
-  return settings;
-}
-
 std::vector<Entry> invitations(const Campaign& campaign, const Incumbents& incumbents) {
   std::vector<Entry> entries;
   for (size_t size = 0; size < campaign.space.sizes.size(); ++size) {
-    for (const auto& config : {std::optional(campaign.default_config), incumbents.winners[size],
-                               incumbents.rows[size], incumbents.best}) {
+    for (const auto& config : {std::optional(campaign.default_config), incumbents.at[size].winner,
+                               incumbents.at[size].row, incumbents.best}) {
       if (config) entries.push_back({*config, size});
     }
   }
@@ -41,25 +26,32 @@ std::vector<Entry> invitations(const Campaign& campaign, const Incumbents& incum
 
 class Decider {
  public:
-  Decider(Campaign& campaign, const Incumbents& incumbents, uint64_t seed)
+  Decider(Campaign& campaign, const Incumbents& incumbents, const Continuity& same, uint64_t seed)
       : campaign_(campaign),
         space_(campaign.space),
         incumbents_(incumbents),
+        same_(same),
         vetting_(campaign),
-        finals_(campaign, vetting_, invitations(campaign, incumbents), seed) {}
+        finals_(campaign, vetting_, invitations(campaign, incumbents), seed, same.inputs && same.variants) {}
 
-  Decision decide(bool inputs_unchanged) {
+  Decision decide() {
     Decision decision;
-    // Measuring for the boundaries checks the rows at further sizes, where one may yet fall.
+    // Measuring head to head checks finalists further, and one may yet fall.
     do {
       finals_.settle();
       choose_winners();
-      decision.measured = describe_winners();
-      decision.record =
-          inputs_unchanged && incumbents_stand() ? *incumbents_.record : new_record(decision.measured);
+      decision.record = same_.inputs && incumbents_stand() ? *incumbents_.record : new_record();
     } while (has_a_finalist_fallen());
     vetting_.report();
-    decision.notes = notes_on_bits();
+    decision.measured = describe_winners();
+    add_insights(campaign_, decision.measured);
+    decision.record.winners = decision.measured;
+    for (size_t size = 0; size < winners_.size(); ++size) {
+      if (same_.inputs && winners_[size] == incumbents_.at[size].winner)
+        decision.record.winners[size] = *incumbents_.at[size].recorded_winner;
+    }
+    decision.notes = notes_on_bits(campaign_, finals_, incumbents_, winners_);
+    decision.changes = describe_changes(campaign_, finals_, incumbents_, decision.record);
     return decision;
   }
 
@@ -69,13 +61,23 @@ class Decider {
     table_.assign(space_.sizes.size(), {});
     for (size_t size = 0; size < table_.size(); ++size) {
       const std::map<Config, Estimate> times = finals_.race(size).estimates();
-      const Config& winner = winners_.emplace_back(choose_winner(times, incumbents_.winners[size]));
+      const std::optional<Config>& incumbent = incumbents_.at[size].winner;
+      Config& winner = winners_.emplace_back(choose_winner(times, incumbent));
+      if (incumbent && winner != *incumbent && times.contains(*incumbent) &&
+          !beats_again(winner, *incumbent, size))
+        winner = *incumbent;
       // What failed to beat the winner counts as just behind it, so that rows and `best` prefer the winner
       // too.
       const double floor_us = times.at(winner).time_us * (1 + 1e-9);
       for (const auto& [config, time] : times)
         table_[size][config] = config == winner ? time.time_us : std::max(time.time_us, floor_us);
     }
+  }
+
+  /// The fastest of many challengers may have been lucky.
+  bool beats_again(const Config& challenger, const Config& incumbent, size_t size) {
+    const auto times = finals_.head_to_head(challenger, incumbent, space_.sizes[size], 12);
+    return times && beats(times->first, times->second);
   }
 
   std::vector<Winner> describe_winners() const {
@@ -93,21 +95,45 @@ class Decider {
     return winners;
   }
 
+  bool is_sound(const std::optional<Config>& config, size_t size) const {
+    return config && table_[size].contains(*config);
+  }
+
   bool incumbents_stand() const {
     for (size_t size = 0; size < winners_.size(); ++size) {
-      const auto is_sound = [&](const std::optional<Config>& config) {
-        return config && table_[size].contains(*config);
-      };
-      if (winners_[size] != incumbents_.winners[size] || !is_sound(incumbents_.rows[size]) ||
-          !is_sound(incumbents_.best) ||
-          !is_sound(space_.find_config(incumbents_.record->default_parameters))) {
+      if (winners_[size] != incumbents_.at[size].winner || !is_sound(incumbents_.at[size].row, size) ||
+          !is_sound(incumbents_.best, size) ||
+          !is_sound(space_.find_config(incumbents_.record->default_parameters), size)) {
         return false;
       }
     }
     return true;
   }
 
-  InstanceRecord new_record(const std::vector<Winner>& winners) {
+  /// A row that was the winner goes with it. One that stood in for the winner stays until it is clearly out
+  /// of tolerance.
+  bool row_stands(size_t size) const {
+    const Incumbents::AtSize& earlier = incumbents_.at[size];
+    if (!same_.dispatch || !is_sound(earlier.row, size)) return false;
+    if (earlier.row == earlier.winner) return earlier.winner == winners_[size];
+    const std::map<Config, Estimate> times = finals_.race(size).estimates();
+    return !beats(times.at(winners_[size]), times.at(*earlier.row),
+                  std::max(space_.dispatch_tolerance, earlier.recorded_row->loss));
+  }
+
+  std::vector<Config> new_rows() const {
+    TimeTable open = table_;
+    for (size_t size = 0; size < open.size(); ++size) {
+      if (row_stands(size)) open[size] = {{*incumbents_.at[size].row, 1}};
+    }
+    const std::vector<Config> rows = choose_rows(space_, open, space_.dispatch_tolerance);
+    std::set<Config> instantiations;
+    for (const Config& row : rows) instantiations.insert(instantiation_of(space_, row));
+    const bool is_over_cap = std::ssize(instantiations) > space_.max_instantiations.value_or(INT32_MAX);
+    return is_over_cap ? choose_rows(space_, table_, space_.dispatch_tolerance) : rows;
+  }
+
+  Config new_best() const {
     const std::vector<Config> all_rounders = rank_across_sizes(table_);
     if (all_rounders.empty()) {
       throw AnswerIsNo(space_.title() +
@@ -115,21 +141,33 @@ class Decider {
                        "sizes as separate spaces");
     }
     const Config& best = all_rounders.front();
+    if (std::ranges::count(all_rounders, incumbents_.best) == 0) return best;
+    double log_ratio = 0;
+    for (const auto& times : table_) log_ratio += std::log(times.at(best) / times.at(*incumbents_.best));
+    return std::exp(log_ratio / static_cast<double>(table_.size())) <= 0.99 ? best : *incumbents_.best;
+  }
+
+  InstanceRecord new_record() {
+    const Config best = new_best();
     InstanceRecord record{.instance = space_.instance,
                           .default_parameters = space_.describe(fallback(best)),
-                          .best = space_.describe(best),
-                          .winners = winners};
-
-    const std::vector<Config> rows = choose_rows(space_, table_, space_.dispatch_tolerance);
-    const std::vector<Box> boxes =
-        place_boundaries(space_.sizes, rows, [&](size_t lower, size_t upper, const Size& between) {
-          return duel(rows[lower], rows[upper], space_.sizes[lower], between);
-        });
+                          .best = space_.describe(best)};
+    const std::vector<Config> rows = new_rows();
+    std::vector<std::optional<Box>> earlier(rows.size());
     for (size_t size = 0; size < rows.size(); ++size) {
+      if (rows[size] == incumbents_.at[size].row)
+        earlier[size] = box_of(space_, *incumbents_.at[size].recorded_row);
+    }
+    const Referee referee = [&](size_t lower, size_t upper, const Size& between) {
+      return duel(rows[lower], rows[upper], space_.sizes[lower], between);
+    };
+    const std::vector<Box> boxes = place_boundaries(space_.sizes, rows, referee, earlier);
+    for (size_t size = 0; size < rows.size(); ++size) {
+      const bool is_as_before =
+          same_.inputs && earlier[size] && winners_[size] == incumbents_.at[size].winner;
+      Row& row = record.rows.emplace_back(row_of(space_, space_.sizes[size], rows[size], boxes[size]));
+      row.loss = is_as_before ? incumbents_.at[size].recorded_row->loss : loss_of(table_, size, rows[size]);
       record.best_loss = std::max(record.best_loss, loss_of(table_, size, best));
-      record.rows.push_back({winners[size].size, space_.describe(rows[size]),
-                             bounds_of(space_, boxes[size].from), bounds_of(space_, boxes[size].below),
-                             loss_of(table_, size, rows[size])});
     }
     return record;
   }
@@ -149,9 +187,13 @@ class Decider {
              campaign_.index_of(tried) == space_.sizes.size();
     });
     if (!size) return std::nullopt;
-    const std::optional<bool> lower_wins = finals_.first_is_faster(lower, upper, *size);
+    const auto times = finals_.head_to_head(lower, upper, *size, 2);
     campaign_.lab.release(*size);
-    return lower_wins ? std::optional(Duel{*size, *lower_wins}) : std::nullopt;
+    if (!times) return std::nullopt;
+    const double lead_us = times->second.time_us - times->first.time_us;
+    return std::abs(lead_us) > error_of_difference(times->first, times->second)
+               ? std::optional(Duel{*size, lead_us > 0})
+               : std::nullopt;
   }
 
   bool has_a_finalist_fallen() const {
@@ -164,40 +206,10 @@ class Decider {
     return false;
   }
 
-  std::vector<std::string> notes_on_bits() const {
-    size_t changed = 0;
-    size_t varying = 0;
-    for (size_t size = 0; size < winners_.size(); ++size) {
-      const Config before = incumbents_.winners[size].value_or(campaign_.default_config);
-      const Winner* recorded = incumbents_.record != nullptr
-                                   ? find_at(space_, incumbents_.record->winners, space_.sizes[size])
-                                   : nullptr;
-      const std::string now = finals_.output_hash(winners_[size], size);
-      if (winners_[size] == before && (recorded == nullptr || incumbents_.winners[size])) continue;
-      varying += now.empty() ? 1 : 0;
-      changed += !now.empty() && now != (recorded != nullptr ? recorded->output_hash
-                                                             : finals_.output_hash(before, size))
-                     ? 1
-                     : 0;
-    }
-    const auto where = [&](size_t count) {
-      return winners_.size() > 1 ? fmt::format(" at {} of {} sizes", count, winners_.size()) : "";
-    };
-    std::vector<std::string> notes;
-    if (changed > 0) {
-      notes.push_back(fmt::format(
-          "The new winner changes the bits of the output{}, against {}; it is within the tolerance.",
-          where(changed), incumbents_.record != nullptr ? "the earlier winner" : "the default"));
-    }
-    if (varying > 0)
-      notes.push_back(
-          fmt::format("The bits of the new winner's output differ from launch to launch{}.", where(varying)));
-    return notes;
-  }
-
   Campaign& campaign_;
   const Space& space_;
   const Incumbents& incumbents_;
+  Continuity same_;
   Vetting vetting_;
   Finals finals_;
   std::vector<Config> winners_;
@@ -206,30 +218,8 @@ class Decider {
 
 }  // namespace
 
-Incumbents::Incumbents(const Space& space, const InstanceRecord* earlier)
-    : record(earlier), winners(space.sizes.size()), rows(space.sizes.size()) {
-  if (earlier == nullptr) return;
-  best = space.find_config(earlier->best);
-  for (size_t size = 0; size < space.sizes.size(); ++size) {
-    if (const Winner* winner = find_at(space, earlier->winners, space.sizes[size]))
-      winners[size] = space.find_config(winner->parameters);
-    if (const Row* row = find_at(space, earlier->rows, space.sizes[size]))
-      rows[size] = space.find_config(row->parameters);
-  }
-}
-
-std::vector<Config> Incumbents::all() const {
-  std::vector<Config> configs;
-  for (const auto& group : {winners, rows, {best}}) {
-    for (const std::optional<Config>& config : group) {
-      if (config) configs.push_back(*config);
-    }
-  }
-  return configs;
-}
-
-Decision decide(Campaign& campaign, const Incumbents& incumbents, bool inputs_unchanged, uint64_t seed) {
-  return Decider(campaign, incumbents, seed).decide(inputs_unchanged);
+Decision decide(Campaign& campaign, const Incumbents& incumbents, const Continuity& same, uint64_t seed) {
+  return Decider(campaign, incumbents, same, seed).decide();
 }
 
 }  // namespace autotune

@@ -6,29 +6,25 @@
 
 #include "store/record.hpp"
 #include "tuning/campaign.hpp"
+#include "tuning/incumbents.hpp"
 
 namespace autotune {
 
-/// What an earlier record ships, as far as it is still in the space.
-struct Incumbents {
-  Incumbents(const Space& space, const InstanceRecord* earlier);
-
-  const InstanceRecord* record;                ///< null in a first run
-  std::vector<std::optional<Config>> winners;  ///< by tuned size
-  std::vector<std::optional<Config>> rows;
-  std::optional<Config> best;
-
-  std::vector<Config> all() const;
+/// How much is as it was when the earlier record was made.
+struct Continuity {
+  bool inputs = false;    ///< the space and the fingerprint
+  bool dispatch = false;  ///< the space's rules for choosing rows
+  bool variants = false;  ///< nothing has been screened since
 };
 
 struct Decision {
   std::vector<Winner> measured;  ///< the winners, with this run's times
   InstanceRecord record;         ///< the earlier one, if nothing calls for a change
   std::vector<std::string> notes;
+  std::vector<std::string> changes;  ///< against the earlier record
 };
 
-/// Holds the finals, and chooses the winners, the rows and `best`. With `inputs_unchanged`, the earlier
-/// record stands as it is if its winners do.
-Decision decide(Campaign& campaign, const Incumbents& incumbents, bool inputs_unchanged, uint64_t seed);
+/// Holds the finals, and chooses the winners, the rows and `best`, keeping what is not clearly beaten.
+Decision decide(Campaign& campaign, const Incumbents& incumbents, const Continuity& same, uint64_t seed);
 
 }  // namespace autotune

@@ -37,17 +37,19 @@ size_t field_size(double time_us) {
 
 }  // namespace
 
-Finals::Finals(Campaign& campaign, Vetting& vetting, std::vector<Entry> invited, uint64_t seed)
+Finals::Finals(Campaign& campaign, Vetting& vetting, std::vector<Entry> invited, uint64_t seed,
+               bool is_rematch)
     : campaign_(campaign),
       space_(campaign.space),
       vetting_(vetting),
       invited_(std::move(invited)),
       random_(seed),
+      is_rematch_(is_rematch),
       races_(space_.sizes.size()) {}
 
 void Finals::settle() {
   // The races correct the times from which variants for several sizes were picked, so those are picked anew.
-  constexpr int picks_across_sizes = 3;
+  const int picks_across_sizes = is_rematch_ ? 1 : 3;
   campaign_.progress = {.title = space_.title(), .phase = "finals"};
   for (int picks = 0; picks < picks_across_sizes;) {
     if (picks == 0) {
@@ -76,7 +78,7 @@ std::vector<Entry> Finals::nominate() {
     if (table[size].contains(config) && races_[size].enter(config, margin)) entries.push_back({config, size});
   };
   for (const auto& [config, size] : invited_) invite(config, size, 0.01);
-  if (races_.size() == 1) return entries;
+  if (races_.size() == 1 || (is_rematch_ && fallen_ == 0)) return entries;
 
   const double tolerance = space_.dispatch_tolerance;
   for (const double slack : {0.0, 0.01}) {
@@ -100,7 +102,7 @@ void Finals::nominate_leaders(size_t size, const std::vector<Standing>& ranking,
   const double reach_us = 1.015 * best.time_us + 2 * errors[errors.size() / 2];
   // Where many fall, more are tried at once.
   const size_t fewest = 3 + fallen_ / 4;
-  const size_t most = std::max(fewest, field_size(best.time_us));
+  const size_t most = is_rematch_ && fallen_ == 0 ? fewest : std::max(fewest, field_size(best.time_us));
 
   Race& race = races_[size];
   for (size_t place = 0; place < ranking.size(); ++place) {
@@ -182,20 +184,17 @@ std::string Finals::output_hash(const Config& config, size_t size) const {
   return found == output_hashes_.end() ? "" : found->second;
 }
 
-std::optional<bool> Finals::first_is_faster(const Config& first, const Config& second, const Size& size) {
-  constexpr int rounds = 2;
+std::optional<std::pair<Estimate, Estimate>> Finals::head_to_head(const Config& first, const Config& second,
+                                                                  const Size& size, int rounds) {
+  std::vector<Experiment> experiments;
+  for (int round = 0; round < rounds; ++round)
+    experiments.insert(experiments.end(), {{first, size, round_sampling}, {second, size, round_sampling}});
+  const std::vector<Result> results = run_round(experiments);
+  if (results.size() < experiments.size()) return std::nullopt;
   std::map<Config, std::vector<double>> samples_us;
-  for (int round = 0; round < rounds; ++round) {
-    const std::vector<Result> results =
-        run_round({{first, size, round_sampling}, {second, size, round_sampling}});
-    if (results.size() < 2) return results.empty() ? std::nullopt : std::optional(results[0].config == first);
-    for (const Result& result : results)
-      std::ranges::copy(result.outcome->samples_us, std::back_inserter(samples_us[result.config]));
-  }
-  const Estimate a = estimate(samples_us[first]);
-  const Estimate b = estimate(samples_us[second]);
-  if (std::abs(a.time_us - b.time_us) <= error_of_difference(a, b)) return std::nullopt;
-  return a.time_us < b.time_us;
+  for (const Result& result : results)
+    std::ranges::copy(result.outcome->samples_us, std::back_inserter(samples_us[result.config]));
+  return std::pair(estimate(samples_us[first]), estimate(samples_us[second]));
 }
 
 }  // namespace autotune

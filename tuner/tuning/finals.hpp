@@ -13,8 +13,9 @@ namespace autotune {
 /// Checks the leaders of the screening harder, and races them on fresh samples: the screening's flatter them.
 class Finals {
  public:
-  /// `invited` race if they are sound, however they screened.
-  Finals(Campaign& campaign, Vetting& vetting, std::vector<Entry> invited, uint64_t seed);
+  /// `invited` race if they are sound, however they screened. In a rematch all variants have been through
+  /// finals before, so a few leaders will do.
+  Finals(Campaign& campaign, Vetting& vetting, std::vector<Entry> invited, uint64_t seed, bool is_rematch);
 
   /// Until every race is settled among sound variants. Call it again after a disqualification. Throws
   /// AnswerIsNo if a size is left without a variant.
@@ -23,8 +24,9 @@ class Finals {
   const Race& race(size_t size) const { return races_[size]; }
   std::string output_hash(const Config& config, size_t size) const;
 
-  /// Which of two variants is faster at a size that was not tuned; nothing for a tie or a failure.
-  std::optional<bool> first_is_faster(const Config& first, const Config& second, const Size& size);
+  /// The times of two variants on fresh samples, at any size. Nothing if either fails there.
+  std::optional<std::pair<Estimate, Estimate>> head_to_head(const Config& first, const Config& second,
+                                                            const Size& size, int rounds);
 
  private:
   std::vector<Entry> nominate();
@@ -39,6 +41,7 @@ class Finals {
   Vetting& vetting_;
   std::vector<Entry> invited_;
   std::mt19937_64 random_;
+  bool is_rematch_;
   std::vector<Race> races_;
   std::map<std::pair<Config, size_t>, std::string> output_hashes_;
   size_t fallen_ = 0;

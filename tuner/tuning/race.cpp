@@ -56,13 +56,16 @@ std::vector<Config> Race::unsettled() const {
   return racing;
 }
 
+bool beats(const Estimate& challenger, const Estimate& incumbent, double allowance) {
+  return challenger.time_us * (1 + allowance) <= 0.99 * incumbent.time_us &&
+         is_surely_behind(incumbent, challenger, allowance);
+}
+
 Config choose_winner(const std::map<Config, Estimate>& times, const std::optional<Config>& incumbent) {
   const auto& [fastest, time] =
       *std::ranges::min_element(times, {}, [](const auto& entry) { return entry.second.time_us; });
   if (!incumbent || !times.contains(*incumbent)) return fastest;
-  const Estimate& held = times.at(*incumbent);
-  const bool is_beaten = time.time_us <= 0.99 * held.time_us && is_surely_behind(held, time, 0);
-  return is_beaten ? fastest : *incumbent;
+  return beats(time, times.at(*incumbent)) ? fastest : *incumbent;
 }
 
 }  // namespace autotune

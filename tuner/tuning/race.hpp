@@ -35,7 +35,10 @@ class Race {
   std::map<Config, Entrant> entrants_;
 };
 
-/// The fastest, unless the incumbent is among them and is not beaten significantly and by at least 1%.
+/// Whether the challenger is faster significantly, and by at least 1% beyond `allowance`.
+bool beats(const Estimate& challenger, const Estimate& incumbent, double allowance = 0);
+
+/// The fastest, unless the incumbent is among them and that does not beat it.
 Config choose_winner(const std::map<Config, Estimate>& times, const std::optional<Config>& incumbent);
 
 }  // namespace autotune

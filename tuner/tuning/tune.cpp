@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "store/staleness.hpp"
+#include "trial/settings_json.hpp"
 #include "tuning/screening.hpp"
 #include "tuning/warm_start.hpp"
 
@@ -19,6 +21,10 @@ std::map<Status, Tally> tally(const Space& space, const Board& board) {
       tally.example = {space.describe(config), space.describe_size(space.sizes[*size]), verdict};
   }
   return tallies;
+}
+
+OrderedJson dispatch_rules(const std::string& definition) {
+  return OrderedJson::parse(definition)["dispatch"];
 }
 
 int revision_of(const SpaceFile& file, const std::vector<Record>& records) {
@@ -41,22 +47,39 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
                                 .revision = revision_of(file, records),
                                 .space_file = fs::relative(file.path, fs::absolute(options.out)).string(),
                                 .definition = file.definition},
-                     .had_record = earlier != nullptr};
+                     .had_record = earlier != nullptr && !earlier->is_provisional};
   for (const Space& space : file.instances) {
     Campaign campaign(rig, space, file.definition, options.out, options.fresh, observer);
     report.record.fingerprint = campaign.fingerprint;
     report.record.system_includes = campaign.lab.workshop().sources().files().system_includes();
-    const Incumbents incumbents(space, earlier != nullptr ? earlier->find_instance(space.instance) : nullptr);
-    const bool inputs_unchanged = incumbents.record != nullptr && earlier->definition == file.definition &&
-                                  earlier->fingerprint == campaign.fingerprint;
+    const InstanceRecord* recorded = earlier != nullptr ? earlier->find_instance(space.instance) : nullptr;
+    const Incumbents incumbents(space, report.had_record ? recorded : nullptr);
+    if (earlier != nullptr)
+      report.input_changes = changes_since(*earlier, file.definition, campaign.fingerprint);
 
     const size_t reused = campaign.board.variants_tried();
     const WarmStart warm_start = [&] { return gather_hearsay(campaign, options.out); };
     screen(campaign, options.search, incumbents.all(), options.fresh ? WarmStart() : warm_start);
     repeat_disturbed(campaign);
-    const Decision decision = decide(campaign, incumbents, inputs_unchanged, options.search.seed);
-    campaign.log.finish(campaign.board.variants_tried());
+    Continuity same;
+    if (incumbents.record != nullptr) {
+      same = {.inputs = report.input_changes.empty(),
+              .dispatch = dispatch_rules(earlier->definition) == dispatch_rules(file.definition),
+              .variants = campaign.board.variants_tried() == campaign.log.variants_when_finished()};
+    }
+    Decision decision = decide(campaign, incumbents, same, options.search.seed);
+    const bool is_trusted = campaign.disturbance.empty() && options.search.shard.count == 1;
+    campaign.log.finish(campaign.board.variants_tried(),
+                        is_trusted ? decision.measured : std::vector<Winner>());
 
+    carry_baselines(recorded, decision.record);
+    if (recorded != nullptr && is_trusted) {
+      const std::vector<Regression> found =
+          find_regressions(*recorded, decision.measured, options.regression_threshold);
+      if (options.accepts_regressions) accept_regressions(found, decision.record);
+      report.regressions.insert(report.regressions.end(), found.begin(), found.end());
+    }
+    report.record.is_provisional |= !is_trusted;
     report.instances.push_back({decision, tally(space, campaign.board), campaign.valid_variants, reused});
     report.record.instances.push_back(decision.record);
     if (!campaign.disturbance.empty()) report.disturbance = campaign.disturbance;

@@ -7,6 +7,7 @@
 
 #include "search/strategy.hpp"
 #include "tuning/decision.hpp"
+#include "tuning/regression.hpp"
 
 namespace autotune {
 
@@ -14,6 +15,8 @@ struct TuneOptions {
   fs::path out;
   bool fresh = false;
   SearchOptions search;
+  double regression_threshold = 0.03;  ///< below which a slowdown goes unmentioned
+  bool accepts_regressions = false;
 };
 
 /// The variants that ended with one status.
@@ -32,7 +35,9 @@ struct InstanceReport {
 struct SpaceReport {
   std::vector<InstanceReport> instances;
   Record record;
-  bool had_record = false;
+  bool had_record = false;                 ///< that is not provisional
+  std::vector<std::string> input_changes;  ///< since that
+  std::vector<Regression> regressions;
   std::string disturbance;
 };
 

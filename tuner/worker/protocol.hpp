@@ -40,6 +40,7 @@ struct Hello {
   Device device;
   std::string card;  ///< the UUID
   std::string driver;
+  int device_count = 1;  ///< that the driver shows
 };
 
 struct Running {

@@ -1,0 +1,130 @@
+#include <boost/algorithm/string/replace.hpp>
+
+#include "cli/scripted_project.hpp"
+
+namespace autotune::testing {
+namespace {
+
+/// Tile 1 wins at the first size, 2 at the second and 3 at the third.
+Script three_rows(const std::string& extra_ns = "0") {
+  return {.parameters = "{tile: [1, 2, 3, 4], threads: [32]}",
+          .sizes = "[1000, 30000, 1000000]",
+          .time_ns =
+              "(tile == 1 ? 10000 + 3 * n : tile == 2 ? 20000 + 2 * n : tile == 3 ? 200000 + n : 300000 + 3 "
+              "* n) + (" +
+              extra_ns + ")"};
+}
+
+TEST(Nightly, TenNoisyNightsAmongTiesChangeNoByte) {
+  const ScriptedProject project({.parameters = "{tile: [1, 2, 3], threads: {from: 1, to: 20}}",
+                                 .sizes = "[1000, 100000]",
+                                 .time_ns = "7000 + n / 10 + 10 * ((threads * 7 + tile * n) % 13)"});
+  project.tune("", "SCRIPTED_NOISE=0.04");
+  const std::string first = project.shipped();
+  for (int night = 1; night <= 10; ++night) {
+    const auto summary = project.tune(fmt::format("--seed {} {}", night, night % 2 == 0 ? "--fresh" : ""),
+                                      fmt::format("SCRIPTED_NOISE=0.04 SCRIPTED_SEED={}", night + 1));
+    EXPECT_TRUE(summary["changes"].empty() && summary["regressions"].empty()) << summary;
+    ASSERT_EQ(project.shipped(), first) << night;
+  }
+}
+
+TEST(Nightly, AQuietNightMeasuresAFifthAtMost) {
+  const ScriptedProject project({.parameters = "{tile: [1, 2, 3], threads: {from: 1, to: 200}}"});
+  project.tune();
+  const size_t first = project.measurements();
+  project.tune();
+  EXPECT_LT(project.measurements() - first, first / 5);
+}
+
+TEST(Nightly, AnEditChangesOnlyItsRowAndSaysWhy) {
+  const ScriptedProject project(three_rows());
+  project.tune();
+  auto expected = project.recorded()["rows"];
+  project.rewrite(three_rows("tile == 4 && n == 1000 ? -295000 : 0"));
+  const Ran ran = project.autotune("space.yaml");
+  EXPECT_THAT(ran.out, HasSubstr("Retune space for scripted_gpu\n\n- the space changed (arguments)\n- space "
+                                 "at n=1000: tile 1 -> 4; 8.00 us against 13.00 us, 38.5% faster\n"));
+  const auto rows = project.recorded()["rows"];
+  EXPECT_EQ(rows[0]["parameters"], variant(4, 32));
+  EXPECT_EQ(rows[1]["parameters"], expected[1]["parameters"]);
+  EXPECT_EQ(rows[2], expected[2]);
+}
+
+TEST(Nightly, AnIncumbentThatHasBecomeWrongOrInvalidIsReplaced) {
+  const ScriptedProject project;
+  project.tune();
+  project.rewrite({.fault = "tile == 3 && threads == 64"});
+  EXPECT_THAT(project.tune()["changes"].dump(), HasSubstr("the old one fails (wrong_result"));
+  project.rewrite({.fault = "tile == 3 && threads == 64", .more = "constraints: [tile != 3]"});
+  EXPECT_THAT(project.tune()["changes"].dump(), HasSubstr("the old one is no longer valid"));
+  EXPECT_NE(project.recorded()["best"]["tile"], 3);
+}
+
+TEST(Regression, DriftAddsUpAgainstTheEarlierBestUntilItIsAccepted) {
+  const ScriptedProject project;
+  const auto night = [&](const char* slowdown, const std::string& options) {
+    return project.autotune("space.yaml " + options,
+                            fmt::format("SCRIPTED_SLOWDOWNS={0} SCRIPTED_DRIVER={0}", slowdown));
+  };
+  night("1", "");
+  const Ran slightly = night("1.04", "--fail-on-regression 5%");
+  EXPECT_EQ(slightly.status, 0);
+  EXPECT_THAT(slightly.err, ::testing::AllOf(HasSubstr("4.0% at n=4096: 10.40 us, against 10.00 us"),
+                                             HasSubstr("the driver changed from 1 to 1.04")));
+  EXPECT_EQ(night("1.08", "--fail-on-regression 5%").status, 1);
+  EXPECT_EQ(night("1.08", "--fail-on-regression 5%").status, 1);
+  EXPECT_EQ(night("1.08", "").status, 0);
+  EXPECT_EQ(night("1.08", "--fail-on-regression 5% --accept-regression").status, 0);
+  EXPECT_EQ(night("1.08", "--fail-on-regression 5%").err, "");
+  night("0.9", "");
+  EXPECT_EQ(night("1", "--fail-on-regression 5%").status, 1);
+}
+
+TEST(Status, NamesWhatChangedSinceEachRecord) {
+  const ScriptedProject project;
+  EXPECT_EQ(project.autotune("status space.yaml").status, 1);
+  project.write("kernel.cuh", "#include \"part.h\"\n" + std::string(ScriptedProject::kernel));
+  project.write("part.h", "// one\n");
+  project.tune();
+  const Ran current = project.autotune("status space.yaml");
+  EXPECT_EQ(current.status, 0);
+  EXPECT_EQ(current.out + current.err, "space on scripted_gpu: current\n");
+
+  project.write("part.h", "// two\n");
+  project.rewrite({.sizes = "[64]"});
+  const Ran stale = project.autotune("status space.yaml");
+  EXPECT_EQ(stale.status, 1);
+  EXPECT_EQ(stale.out, "space on scripted_gpu: stale: the space changed (sizes); part.h changed\n");
+}
+
+TEST(Status, SurvivesAnotherCheckoutLineEndsAndToolkit) {
+  const ScriptedProject project;
+  project.tune();
+  const ScriptedProject checkout;
+  for (const char* name : {"space.yaml", "kernel.cuh", ScriptedProject::record}) {
+    checkout.write(name, boost::replace_all_copy(boost::replace_all_copy(project.read(name), "\n", "\r\n"),
+                                                 "\"toolkit\": \"", "\"toolkit\": \"old "));
+  }
+  const Ran ran = checkout.autotune("status space.yaml");
+  EXPECT_EQ(ran.status, 0) << ran.out;
+  EXPECT_THAT(ran.err, HasSubstr("records were tuned with old"));
+}
+
+TEST(Bounds, OldStudiesAreDropped) {
+  const ScriptedProject project({.parameters = "{tile: [3], threads: [64]}"});
+  for (int driver = 0; driver < 10; ++driver) project.tune("", fmt::format("SCRIPTED_DRIVER={}", driver));
+  EXPECT_EQ(project.trials().size(), 8);
+}
+
+TEST(Bounds, TheCacheStaysWithinItsSize) {
+  const ScriptedProject project({.parameters = "{tile: {from: 1, to: 600}, threads: [64]}"});
+  EXPECT_EQ(project.tune("", "AUTOTUNE_CACHE_MIB=1")["variants"]["ok"], 600);
+  size_t files = 0;
+  for (const auto& entry : fs::recursive_directory_iterator(project / "cache"))
+    files += entry.is_regular_file() ? 1 : 0;
+  EXPECT_LE(files, 256) << "each takes 4 KiB at least";
+}
+
+}  // namespace
+}  // namespace autotune::testing

@@ -1,0 +1,9 @@
+#include "tuning/insight.hpp"
+
+namespace autotune {
+
+void add_insights(Campaign& /*campaign*/, std::vector<Winner>& /*winners*/) {}
+
+std::string insight_text(const Space& /*space*/, const std::vector<Winner>& /*winners*/) { return {}; }
+
+}  // namespace autotune

@@ -1,0 +1,32 @@
+// A record keeps each size's earlier best time as a baseline, so that a slow drift adds up and is noticed.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "store/record.hpp"
+
+namespace autotune {
+
+struct Regression {
+  std::string instance;
+  Settings size;
+  double baseline_us = 0;
+  double time_us = 0;
+
+  double slowdown() const { return time_us / baseline_us - 1; }
+};
+
+/// The winners that are slower than their baselines in `earlier` by more than `threshold`, and by more than
+/// noise.
+std::vector<Regression> find_regressions(const InstanceRecord& earlier, const std::vector<Winner>& measured,
+                                         double threshold);
+
+/// Gives the winners of a record that is about to be stored their baselines: the earlier ones until they are
+/// beaten.
+void carry_baselines(const InstanceRecord* earlier, InstanceRecord& record);
+
+/// Makes the slower times the baselines.
+void accept_regressions(const std::vector<Regression>& regressions, InstanceRecord& record);
+
+}  // namespace autotune
