@@ -7,7 +7,7 @@ import shlex
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -39,11 +39,11 @@ def run(*command: object, env: Mapping[str, Path] | None = None) -> Finished:
     return Finished(process.stdout, time.perf_counter() - start)
 
 
-def build(source: Path, folder: Path, *include_dirs: Path) -> Path:
+def build(source: Path, folder: Path, *include_dirs: Path, options: Sequence[object] = ()) -> Path:
     """Builds a CUDA program for this machine's GPU, and returns its path."""
     program = folder / source.stem
     includes = [f"-I{path}" for path in (BENCH, ROOT / "templates", *include_dirs)]
-    run("nvcc", "-std=c++17", "-O2", "-arch=native", *includes, source, "-o", program)
+    run("nvcc", "-std=c++17", "-O2", "-arch=native", *includes, source, *options, "-o", program)
     return program
 
 

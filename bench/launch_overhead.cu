@@ -77,15 +77,15 @@ int main() {
   const cudaLaunchConfig_t config{shape.grid, shape.block, shape.shared_bytes,
                                   stream,     &carveout,   shape.carveout < 0 ? 0U : 1U};
 
-  const auto direct = [&](int) {
-    long long n = elements;
+  const auto direct = [&](long long n) {
     void* arguments[] = {&in, &out, &partials, &ticket, &n};
     return cudaLaunchKernelExC(&config, shape.kernel, arguments);
   };
-  compare("one size", direct,
-          [&](int) { return tuned::reduce::launch(in, out, partials, ticket, elements, stream); });
+  compare(
+      "one size", [&](int) { return direct(elements); },
+      [&](int) { return tuned::reduce::launch(in, out, partials, ticket, elements, stream); });
   // One element less gives the same row and grid, but cannot reuse the last launch's plan.
-  compare("a new size each time", direct, [&](int i) {
-    return tuned::reduce::launch(in, out, partials, ticket, elements - (i & 1), stream);
-  });
+  compare(
+      "a new size each time", [&](int i) { return direct(elements - (i & 1)); },
+      [&](int i) { return tuned::reduce::launch(in, out, partials, ticket, elements - (i & 1), stream); });
 }

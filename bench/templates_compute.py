@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from harness import BENCH, ROOT, run, verdict
+from harness import BENCH, ROOT, build, run, verdict
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,8 @@ def library_options(name: str) -> list[str]:
     return [f"-l{name}"]
 
 
-def build(benchmark: Benchmark, folder: Path, out: Path) -> Path:
-    source = BENCH / benchmark.source
-    program = folder / source.stem
-    flags = ["-std=c++17", "-O2", "-arch=native", f"-I{ROOT / 'templates'}", f"-I{out}"]
-    run("nvcc", *flags, source, *library_options(benchmark.peer.lower()), "-o", program)
-    return program
+def build_benchmark(benchmark: Benchmark, folder: Path, out: Path) -> Path:
+    return build(BENCH / benchmark.source, folder, out, options=library_options(benchmark.peer.lower()))
 
 
 def compare(name: str, program: Path) -> None:
@@ -73,7 +69,7 @@ def main() -> None:
             sys.exit(f"{options.out} has no launcher of {name}; run `autotune spaces/{name}.yaml` first")
 
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
-        programs = list(pool.map(lambda name: build(BENCHMARKS[name], Path(scratch), options.out), names))
+        programs = list(pool.map(lambda name: build_benchmark(BENCHMARKS[name], Path(scratch), options.out), names))
         for name, program in zip(names, programs, strict=True):
             compare(name, program)
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from harness import BENCH, ROOT, run, verdict
+from harness import BENCH, ROOT, build, run, verdict
 
 Shape = tuple[int, int]
 Peer = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
@@ -123,10 +123,7 @@ def tuned_shapes(name: str, out: Path) -> list[Shape]:
 
 def build_library(name: str, folder: Path, out: Path) -> Path:
     source, libraries, _ = BENCHMARKS[name]
-    library = folder / f"{name}.so"
-    flags = ["-std=c++17", "-O2", "-arch=native", "-shared", "-Xcompiler=-fPIC"]
-    run("nvcc", *flags, f"-I{ROOT / 'templates'}", f"-I{out}", BENCH / source, *libraries, "-o", library)
-    return library
+    return build(BENCH / source, folder, out, options=["-shared", "-Xcompiler=-fPIC", *libraries])
 
 
 def main() -> None:

@@ -11,9 +11,7 @@ parameters:
   block_x: [32, 64, 128]
   block_y: [1, 4, 8]
   control: [host, graph]            # who repeats the steps
-  check_every: [1, 4, 16, 64]       # iterations between the host's looks at the flag
-constraints:
-  - control == host or check_every == 1
+  check_every: [1, 4, 16, 64]       # iterations between looks at the flag
 default: {block_x: 32, block_y: 4, control: host, check_every: 1}
 
 arguments:

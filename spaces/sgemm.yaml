@@ -21,26 +21,28 @@ parameters:
   by_rows: [false, true]            # the order of the multiplications, which steers register allocation
   min_blocks: [1, 2, 3, 4]          # per SM; caps the registers
   band: [1, 2, 4, 8, 16]            # rows of tiles that run together; an argument, so it costs no compilation
+let:
+  threads: tile_m * tile_n / (thread_m * thread_n)
+  shared: 4 * stages * tile_k * (tile_m + 4 + tile_n)
 constraints:
-  # What the kernel needs. The block has tile_m * tile_n / (thread_m * thread_n) threads.
+  # What the kernel needs.
   - n % vector_width == 0
   - unroll <= tile_k
   - tile_m % (32 / lanes_n * thread_m) == 0 and tile_n % (lanes_n * thread_n) == 0
-  - tile_m * tile_n / (thread_m * thread_n) * vector_width <= tile_k * tile_n   # each thread copies some of B
+  - threads * vector_width <= tile_k * tile_n   # each thread copies some of B
   # What cannot win.
   - 32 <= thread_m * thread_n <= 128
-  - 128 <= tile_m * tile_n / (thread_m * thread_n) <= 512
+  - 128 <= threads <= 512
   - >-   # the sums, two sets of operands and some addresses must fit in the registers
-    min_blocks * tile_m * tile_n / (thread_m * thread_n) * (thread_m * thread_n + 2 * (thread_m + thread_n) + 24)
-    <= device.registers_per_sm
-  - min_blocks * 4 * stages * tile_k * (tile_m + 4 + tile_n) <= device.max_shared_per_sm
+    min_blocks * threads * (thread_m * thread_n + 2 * (thread_m + thread_n) + 24) <= device.registers_per_sm
+  - min_blocks * shared <= device.max_shared_per_sm
 default: {tile_m: 128, tile_n: 128, tile_k: 8, thread_m: 8, thread_n: 8, lanes_n: 8, stages: 3, unroll: 8,
           vector_width: 1, by_rows: false, min_blocks: 2, band: 8}
 
 launch:
-  block: tile_m * tile_n / (thread_m * thread_n)
+  block: threads
   grid: ceil_div(m, tile_m) * ceil_div(n, tile_n)
-  shared_bytes: 4 * stages * tile_k * (tile_m + 4 + tile_n)
+  shared_bytes: shared
 
 arguments:
   - {name: a, type: float32, count: m * k, role: input, fill: {uniform: [-1, 1]}}

@@ -2,7 +2,7 @@
 // method. A diagonal of 4 gives Poisson's equation, and a larger one an implicit step of the heat equation.
 //
 // An iteration is four launches: sweep from u to v, sweep back, check_residual and finish_iteration. Once
-// `*done` is set they change nothing, so the result is the same however seldom the host looks at the flag.
+// `*done` is set they change nothing, so the result is the same however seldom the flag is looked at.
 // The first three take a thread for each cell, x along the rows, in blocks of any shape.
 #pragma once
 

@@ -97,8 +97,8 @@ std::string change_text(const SpaceReport& report) {
 std::string regression_text(const SpaceReport& report, bool is_accepted) {
   std::string text = fmt::format("{} has become slower on {}:\n", report.record.space,
                                  gpu_identifier(report.record.gpu.name));
-  for (const Regression& regression : report.regressions) {
-    text += fmt::format("  {:.1f}%{}{}: {:.2f} us, against {:.2f} us\n", 100 * regression.slowdown(),
+  for (const Slowdown& regression : report.regressions) {
+    text += fmt::format("  {:.1f}%{}{}: {:.2f} us, against {:.2f} us\n", 100 * regression.fraction(),
                         regression.instance.empty() ? "" : " in " + regression.instance,
                         at_size(regression.size), regression.time_us, regression.baseline_us);
   }

@@ -54,8 +54,8 @@ void judge(const SpaceReport& report, const Arguments& arguments) {
   const bool is_accepted = arguments.has("accept-regression");
   const double allowed = arguments.percentage("fail-on-regression").value_or(HUGE_VAL);
   const std::string text = regression_text(report, is_accepted);
-  if (!is_accepted && std::ranges::any_of(report.regressions, [&](const Regression& regression) {
-        return regression.slowdown() > allowed;
+  if (!is_accepted && std::ranges::any_of(report.regressions, [&](const Slowdown& regression) {
+        return regression.fraction() > allowed;
       }))
     throw AnswerIsNo(text);
   print_warning(text);

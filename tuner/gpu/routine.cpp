@@ -70,28 +70,42 @@ void Routine::run_host_loop() const {
 }
 
 void Routine::build_graph() {
+  constexpr int64_t most_iterations_in_a_pass = 256;  // as in the generated launcher
+  // A pass of the WHILE node holds several iterations, since it costs as much as a few small kernels. Those
+  // that do not fill a pass come first.
+  const int64_t per_pass = std::min(loop_->check_every, most_iterations_in_a_pass);
+  const int64_t passes = loop_->limit / per_pass;
+  const auto queue_iterations = [&](int64_t count) {
+    for (int64_t i = 0; i < count; ++i) queue_calls();
+  };
   CUgraph graph = nullptr;
   DRIVER(cuGraphCreate, &graph, 0);
   const Owned<CUgraph> owned(graph, DRIVER_FUNCTION(cuGraphDestroy));
   CUcontext context = nullptr;
   DRIVER(cuCtxGetCurrent, &context);
   CUgraphConditionalHandle condition = 0;
-  DRIVER(cuGraphConditionalHandleCreate, &condition, graph, context, loop_->limit > 0 ? 1 : 0,
+  DRIVER(cuGraphConditionalHandleCreate, &condition, graph, context, passes > 0 ? 1 : 0,
          CU_GRAPH_COND_ASSIGN_DEFAULT);
 
-  stream_.capture(graph, [&] { stream_.run("start_loop", 0, flag_); });
-  CUgraphNode start = nullptr;
-  size_t nodes = 1;
-  DRIVER(cuGraphGetNodes, graph, &start, &nodes);
+  std::vector<CUgraphNode> before;
+  stream_.capture(graph, [&] {
+    stream_.run("start_loop", 0, flag_);
+    queue_iterations(loop_->limit % per_pass);
+    CUstreamCaptureStatus state{};
+    const CUgraphNode* last = nullptr;
+    size_t count = 0;
+    DRIVER(cuStreamGetCaptureInfo, stream_.handle(), &state, nullptr, nullptr, &last, nullptr, &count);
+    before.assign(last, last + count);
+  });
 
   CUgraphNodeParams repeat{.type = CU_GRAPH_NODE_TYPE_CONDITIONAL};
   repeat.conditional = {.handle = condition, .type = CU_GRAPH_COND_TYPE_WHILE, .size = 1, .ctx = context};
   CUgraphNode node = nullptr;
-  DRIVER(cuGraphAddNode, &node, graph, &start, nullptr, 1, &repeat);
+  DRIVER(cuGraphAddNode, &node, graph, before.data(), nullptr, before.size(), &repeat);
   try {
     stream_.capture(repeat.conditional.phGraph_out[0], [&] {
-      queue_calls();
-      stream_.run("continue_loop", 0, condition, flag_, loop_->limit);
+      queue_iterations(per_pass);
+      stream_.run("continue_loop", 0, condition, flag_, passes);
     });
     CUgraphExec executable = nullptr;
     DRIVER(cuGraphInstantiate, &executable, graph, 0);

@@ -52,7 +52,9 @@ bool is_macro_text(const Reading& reading, const SpaceNode& node) {
     return unsigned_part.text.find('.') != std::string_view::npos ||
            unsigned_part.text.find("e-") != std::string_view::npos;
   }
-  if (!is_word(node.text) || is_expression_word(first) || first == "not") return false;
+  if (!is_word(node.text) || is_expression_word(first) || first == "not" || first == "sizeof" ||
+      reading.lets.contains(first))
+    return false;
   const auto known = reading.instance_values.find(first);
   if (known != reading.instance_values.end()) return std::holds_alternative<std::string>(known->second);
   return first == "i" || reading.scope(per_variant).find(first) == nullptr;

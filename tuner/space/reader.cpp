@@ -55,7 +55,9 @@ void read_measurement(Reading& reading, SpaceNode& node) {
 }
 
 void read_dispatch(Reading& reading, SpaceNode& node) {
-  const Fields fields(node, "`dispatch`", {"max_instantiations", "tolerance"});
+  const Fields fields(node, "`dispatch`", {"max_instantiations", "tolerance", "by"});
+  if (const SpaceNode* size = fields.find("by"))
+    reading.space.dispatch_by = read_choice(*size, reading.space.size_names);
   if (SpaceNode* most = fields.find("max_instantiations")) {
     const int64_t count = reading.integer(*most);
     if (count < 1) most->refuse(fmt::format("`max_instantiations` is {}; write 1 or more", count));
@@ -77,6 +79,7 @@ Space read_instance(Reading reading, Fields& fields) {
   SpaceNode* sizes = fields.find("sizes");
   space.sizes = sizes != nullptr ? read_sizes(reading, *sizes) : std::vector<Size>{{}};
   if (SpaceNode* parameters = fields.find("parameters")) read_parameters(reading, *parameters);
+  if (SpaceNode* lets = fields.find("let")) read_lets(reading, *lets);
   for (SpaceNode& item : fields.items("requires"))
     space.requirements.push_back(reading.expression(item, per_size));
   for (SpaceNode& item : fields.items("constraints"))
@@ -156,11 +159,11 @@ SpaceFile read_document(SpaceNode root, const fs::path& path, bool checks_files)
   if (!root.is_map())
     root.refuse("this is not a space; write a YAML map with source, kernel, launch and arguments");
   SpaceFile file{.name = read_name(root, path), .path = path};
-  Fields fields(root, "the space",
-                {"name",         "source",    "kernel",   "defines",    "preamble",   "options",
-                 "include_dirs", "instances", "sizes",    "requires",   "parameters", "constraints",
-                 "default",      "launch",    "steps",    "loop",       "arguments",  "setup",
-                 "verify",       "measure",   "dispatch", "unsupported"});
+  Fields fields(
+      root, "the space",
+      {"name",  "source",    "kernel",     "defines", "preamble",    "options",  "include_dirs", "instances",
+       "sizes", "requires",  "parameters", "let",     "constraints", "default",  "launch",       "steps",
+       "loop",  "arguments", "setup",      "verify",  "measure",     "dispatch", "unsupported"});
   const Reading common{.space = {.name = file.name, .file = path, .default_where = {path.string()}},
                        .checks_files = checks_files && fields.find("unsupported") == nullptr,
                        .values_left = limit::values_per_file};

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "space/lexer.hpp"
+#include "space/limits.hpp"
 #include "space/names.hpp"
 #include "space/parser.hpp"
 
@@ -78,20 +79,53 @@ Scope Reading::scope(Access access) const {
 void Reading::check_new_name(const SpaceNode& entry, std::string_view what) const {
   check_name(entry.key, what, entry.where);
   const bool is_parameter = std::ranges::count(space.parameters, entry.key, &Parameter::name) > 0;
-  if (is_parameter || instance_values.contains(entry.key) ||
+  if (is_parameter || lets.contains(entry.key) || instance_values.contains(entry.key) ||
       std::ranges::count(space.size_names, entry.key) > 0) {
-    entry.refuse(fmt::format("the {} '{}' has the name of a size or of an instance's value; rename one", what,
-                             entry.key));
+    entry.refuse(fmt::format("the {} '{}' has a name that is taken already; rename one", what, entry.key));
   }
+}
+
+std::string Reading::expand(const SpaceNode& node) const {
+  const std::string& text = node.scalar();
+  if (lets.empty() && text.find("sizeof") == std::string::npos) return text;
+  std::string expanded;
+  size_t copied = 0;
+  for (const Token& token : tokenize(text)) {
+    if (token.kind != Token::Kind::name) continue;
+    const auto start = static_cast<size_t>(token.text.data() - text.data());
+    const auto let = lets.find(std::string(token.text));
+    if (start < copied || (let == lets.end() && token.text != "sizeof")) continue;
+    expanded.append(text, copied, start - copied);
+    if (let != lets.end()) {
+      expanded += "(" + let->second + ")";
+      copied = start + token.text.size();
+    } else {
+      const size_t opening = text.find_first_not_of(' ', start + token.text.size());
+      const size_t closing = text.find(')', start);
+      const bool is_call = closing != std::string::npos && text[opening] == '(';
+      const std::string name = is_call ? single_spaced(text.substr(opening + 1, closing - opening - 1)) : "";
+      const std::optional<ElementType> type =
+          parse_element_type(instance_values.contains(name) ? to_text(instance_values.at(name)) : name);
+      if (!type)
+        node.refuse("sizeof takes an element type, or an instance's value that names one, as in sizeof(T)");
+      expanded += std::to_string(traits_of(*type).bytes);
+      copied = closing + 1;
+    }
+    if (expanded.size() > limit::file_bytes)
+      node.refuse("this expression is too long once its names are written out; simplify it");
+  }
+  return expanded + text.substr(copied);
 }
 
 Expression Reading::expression(SpaceNode& node, Access access, bool is_real) const {
   Scope names = scope(access);
   names.is_real = is_real;
-  Expression parsed = Expression::parse(node.scalar(), names, node.where);
+  const std::string text = expand(node);
+  Expression parsed = Expression::parse(text, names, node.where);
   // What reads nothing can fail now, rather than in the middle of a run.
   if (parsed.slots().empty() && is_real) parsed.evaluate_real({});
   if (parsed.slots().empty() && !is_real) parsed.evaluate({});
+  if (text != node.text) return parsed;
   node.text = canonical_text(parsed.text());
   return node.text == parsed.text() ? parsed : Expression::parse(node.text, names, node.where);
 }
@@ -100,7 +134,7 @@ Expression Reading::choice(const SpaceNode& node, Access access,
                            const std::vector<std::string>& choices) const {
   Scope names = scope(access);
   names.choices = choices;
-  return Expression::parse(node.scalar(), names, node.where);
+  return Expression::parse(expand(node), names, node.where);
 }
 
 int64_t Reading::integer(SpaceNode& node) const { return expression(node, {}).evaluate({}); }

@@ -26,6 +26,7 @@ inline constexpr Access per_launch{.parameters = true, .sizes = true, .device = 
 struct Reading {
   Space space;
   std::map<std::string, Value> instance_values{};
+  std::map<std::string, std::string> lets{};  ///< expanded
   bool checks_files = true;
   bool has_setup = false;
   size_t values_left = 0;  ///< that its parameters may still take
@@ -34,6 +35,8 @@ struct Reading {
   /// Refuses a name that is no identifier, or that a parameter, a size or an instance's value already has.
   void check_new_name(const SpaceNode& entry, std::string_view what) const;
 
+  /// The text with `sizeof(TYPE)` and the names of `let` written out.
+  std::string expand(const SpaceNode& node) const;
   Expression expression(SpaceNode& node, Access access, bool is_real = false) const;
   /// One that names one of the choices, or a word parameter that does, and gives its index.
   Expression choice(const SpaceNode& node, Access access, const std::vector<std::string>& choices) const;
@@ -57,6 +60,7 @@ size_t read_choice(const SpaceNode& node, const std::vector<std::string>& choice
 void read_parameters(Reading& reading, SpaceNode& node);
 /// The first call names the sizes.
 std::vector<Size> read_sizes(Reading& reading, SpaceNode& node);
+void read_lets(Reading& reading, SpaceNode& node);
 void read_default(Reading& reading, SpaceNode& node);
 /// The node's value among those of a parameter.
 int64_t read_parameter_value(const Reading& reading, size_t parameter, SpaceNode& node);

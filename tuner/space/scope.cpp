@@ -45,8 +45,9 @@ class Binder {
     for (const int64_t word : parameter->words) {
       Term index = Term::integer(index_of({.text = scope_.words[word]}, scope_.choices));
       Term test = Term::call(op::equal, read(*parameter), Term::integer(word));
-      result =
-          result ? Term::choice(std::move(test), std::move(index), std::move(*result)) : std::move(index);
+      // Even a lone word is tested, so that the parameter counts as used.
+      Term otherwise = result ? std::move(*result) : index;
+      result = Term::choice(std::move(test), std::move(index), std::move(otherwise));
     }
     return *result;
   }

@@ -153,7 +153,7 @@ struct Space {
   std::vector<fs::path> include_dirs;
   std::vector<std::string> options;
   std::vector<Define> defines;
-  std::vector<std::string> preamble;  ///< lines of C++ that follow the defines
+  std::vector<std::string> preamble;       ///< lines of C++ that follow the defines
   std::optional<Expression> register_cap;  ///< for all steps; 0 is none
   std::vector<Step> steps;
   std::optional<LoopSpec> loop;
@@ -174,6 +174,7 @@ struct Space {
   std::vector<Size> verify_sizes;
   Measurement measure;
   std::optional<int> max_instantiations;  ///< `dispatch.max_instantiations`
+  std::optional<size_t> dispatch_by;      ///< `dispatch.by`
   double dispatch_tolerance = 0.02;       ///< `dispatch.tolerance`
 
   // Slots are the parameters, the sizes, device_limits, `occupancy`, and last the element index `i`.

@@ -173,6 +173,15 @@ int64_t read_parameter_value(const Reading& reading, size_t parameter, SpaceNode
                           fmt::join(shown, ", "), shown.size() < values.size() ? ", ..." : ""));
 }
 
+void read_lets(Reading& reading, SpaceNode& node) {
+  for (SpaceNode& entry : node.entries("{threads: block_x * block_y}")) {
+    reading.check_new_name(entry, "`let`");
+    // What it may read depends on where it is used. Here it need only make sense somewhere.
+    reading.expression(entry, {true, true, true, true, true}, entry.scalar().find('.') != std::string::npos);
+    reading.lets[entry.key] = reading.expand(entry);
+  }
+}
+
 void read_default(Reading& reading, SpaceNode& node) {
   Space& space = reading.space;
   std::vector<std::string> names;

@@ -75,7 +75,7 @@ struct Loop {
   size_t flag = 0;  ///< a buffer of one 32-bit integer, which is cleared first
   int64_t limit = 0;
   bool is_graph = false;
-  int64_t check_every = 1;  ///< where the host reads the flag
+  int64_t check_every = 1;  ///< iterations between looks at the flag
 };
 
 /// A buffer as one variant wants it.

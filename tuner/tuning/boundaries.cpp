@@ -26,8 +26,8 @@ int64_t midway(int64_t low, int64_t high) {
 class Splitter {
  public:
   Splitter(const std::vector<Size>& sizes, const std::vector<Config>& rows, const Referee& referee,
-           const std::vector<std::optional<Box>>& earlier)
-      : sizes_(sizes), rows_(rows), referee_(referee), earlier_(earlier) {}
+           const std::vector<std::optional<Box>>& earlier, std::optional<size_t> first_axis)
+      : sizes_(sizes), rows_(rows), referee_(referee), earlier_(earlier), first_axis_(first_axis) {}
 
   void split(const std::vector<size_t>& members, const Box& box, std::vector<Box>& boxes) const {
     if (members.size() == 1) {
@@ -39,7 +39,9 @@ class Splitter {
     for (size_t d = 0; d < box.from.size(); ++d) {
       std::set<int64_t> here;
       for (const size_t member : members) here.insert(sizes_[member][d]);
-      if (here.size() > extents.size()) std::tie(axis, extents) = std::pair(d, here);
+      const bool is_first = d == first_axis_ && here.size() > 1;
+      if (is_first || here.size() > extents.size()) std::tie(axis, extents) = std::pair(d, here);
+      if (is_first) break;
     }
     const auto high = std::next(extents.begin(), std::ssize(extents) / 2);
     std::vector<size_t> lower;
@@ -98,17 +100,19 @@ class Splitter {
   const std::vector<Config>& rows_;
   const Referee& referee_;
   const std::vector<std::optional<Box>>& earlier_;
+  std::optional<size_t> first_axis_;
 };
 
 }  // namespace
 
 std::vector<Box> place_boundaries(const std::vector<Size>& sizes, const std::vector<Config>& rows,
-                                  const Referee& referee, const std::vector<std::optional<Box>>& earlier) {
+                                  const Referee& referee, const std::vector<std::optional<Box>>& earlier,
+                                  std::optional<size_t> first_axis) {
   std::vector<size_t> all(sizes.size());
   std::iota(all.begin(), all.end(), size_t{0});
   const std::vector<std::optional<int64_t>> unbounded(sizes.front().size());
   std::vector<Box> boxes(sizes.size());
-  Splitter(sizes, rows, referee, earlier).split(all, {unbounded, unbounded}, boxes);
+  Splitter(sizes, rows, referee, earlier, first_axis).split(all, {unbounded, unbounded}, boxes);
   return boxes;
 }
 

@@ -25,9 +25,10 @@ using Referee = std::function<std::optional<Duel>(size_t lower, size_t upper, co
 
 /// A box around each tuned size. Together they cover all sizes once. Where neighbours have different rows,
 /// the referee is asked until the point at which one overtakes the other is known well enough. `earlier` may
-/// have the box that a size had with the same row: a boundary between two such stays where it was.
+/// have the box that a size had with the same row: a boundary between two such stays where it was. Sizes are
+/// told apart by `first_axis` where they differ in it, and else by the dimension with the most values.
 std::vector<Box> place_boundaries(const std::vector<Size>& sizes, const std::vector<Config>& rows,
-                                  const Referee& referee,
-                                  const std::vector<std::optional<Box>>& earlier = {});
+                                  const Referee& referee, const std::vector<std::optional<Box>>& earlier = {},
+                                  std::optional<size_t> first_axis = {});
 
 }  // namespace autotune

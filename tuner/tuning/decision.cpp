@@ -126,7 +126,7 @@ class Decider {
     for (size_t size = 0; size < open.size(); ++size) {
       if (row_stands(size)) open[size] = {{*incumbents_.at[size].row, 1}};
     }
-    const std::vector<Config> rows = choose_rows(space_, open, space_.dispatch_tolerance);
+    std::vector<Config> rows = choose_rows(space_, open, space_.dispatch_tolerance);
     std::set<Config> instantiations;
     for (const Config& row : rows) instantiations.insert(instantiation_of(space_, row));
     const bool is_over_cap = std::ssize(instantiations) > space_.max_instantiations.value_or(INT32_MAX);
@@ -161,7 +161,7 @@ class Decider {
     const Referee referee = [&](size_t lower, size_t upper, const Size& between) {
       return duel(rows[lower], rows[upper], space_.sizes[lower], between);
     };
-    const std::vector<Box> boxes = place_boundaries(space_.sizes, rows, referee, earlier);
+    const std::vector<Box> boxes = place_boundaries(space_.sizes, rows, referee, earlier, space_.dispatch_by);
     for (size_t size = 0; size < rows.size(); ++size) {
       const bool is_as_before =
           same_.inputs && earlier[size] && winners_[size] == incumbents_.at[size].winner;

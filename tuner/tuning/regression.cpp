@@ -4,18 +4,18 @@
 
 namespace autotune {
 
-std::vector<Regression> find_regressions(const InstanceRecord& earlier, const std::vector<Winner>& measured,
-                                         double threshold) {
+std::vector<Slowdown> find_regressions(const InstanceRecord& earlier, const std::vector<Winner>& measured,
+                                       double threshold) {
   // The same kernel reads this differently from one process to the next, which no interval within a run
   // shows.
   constexpr double between_processes_us = 0.2;
-  std::vector<Regression> regressions;
+  std::vector<Slowdown> regressions;
   for (const Winner& now : measured) {
     const auto then = std::ranges::find(earlier.winners, now.size, &Winner::size);
     if (then == earlier.winners.end()) continue;
-    const Regression regression{earlier.instance, now.size, then->baseline_us, now.time_us};
+    const Slowdown regression{earlier.instance, now.size, then->baseline_us, now.time_us};
     const double noise_us = now.error_us + then->error_us + between_processes_us;
-    if (regression.slowdown() > threshold && now.time_us - then->baseline_us > noise_us)
+    if (regression.fraction() > threshold && now.time_us - then->baseline_us > noise_us)
       regressions.push_back(regression);
   }
   return regressions;
@@ -31,8 +31,8 @@ void carry_baselines(const InstanceRecord* earlier, InstanceRecord& record) {
   }
 }
 
-void accept_regressions(const std::vector<Regression>& regressions, InstanceRecord& record) {
-  for (const Regression& regression : regressions) {
+void accept_regressions(const std::vector<Slowdown>& regressions, InstanceRecord& record) {
+  for (const Slowdown& regression : regressions) {
     std::ranges::find(record.winners, regression.size, &Winner::size)->baseline_us = regression.time_us;
   }
 }

@@ -8,25 +8,25 @@
 
 namespace autotune {
 
-struct Regression {
+struct Slowdown {
   std::string instance;
   Settings size;
   double baseline_us = 0;
   double time_us = 0;
 
-  double slowdown() const { return time_us / baseline_us - 1; }
+  double fraction() const { return time_us / baseline_us - 1; }
 };
 
 /// The winners that are slower than their baselines in `earlier` by more than `threshold`, and by more than
 /// noise.
-std::vector<Regression> find_regressions(const InstanceRecord& earlier, const std::vector<Winner>& measured,
-                                         double threshold);
+std::vector<Slowdown> find_regressions(const InstanceRecord& earlier, const std::vector<Winner>& measured,
+                                       double threshold);
 
 /// Gives the winners of a record that is about to be stored their baselines: the earlier ones until they are
 /// beaten.
 void carry_baselines(const InstanceRecord* earlier, InstanceRecord& record);
 
 /// Makes the slower times the baselines.
-void accept_regressions(const std::vector<Regression>& regressions, InstanceRecord& record);
+void accept_regressions(const std::vector<Slowdown>& regressions, InstanceRecord& record);
 
 }  // namespace autotune

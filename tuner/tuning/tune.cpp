@@ -74,7 +74,7 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
 
     carry_baselines(recorded, decision.record);
     if (recorded != nullptr && is_trusted) {
-      const std::vector<Regression> found =
+      const std::vector<Slowdown> found =
           find_regressions(*recorded, decision.measured, options.regression_threshold);
       if (options.accepts_regressions) accept_regressions(found, decision.record);
       report.regressions.insert(report.regressions.end(), found.begin(), found.end());

@@ -37,7 +37,7 @@ struct SpaceReport {
   Record record;
   bool had_record = false;                 ///< that is not provisional
   std::vector<std::string> input_changes;  ///< since that
-  std::vector<Regression> regressions;
+  std::vector<Slowdown> regressions;
   std::string disturbance;
 };
 

@@ -7,14 +7,14 @@
 
 namespace tuned::detail {
 
-static __global__ void start_loop(unsigned* flag, long long* iterations) {
+static __global__ void start_loop(unsigned* flag, long long* passes_done) {
   *flag = 0;
-  *iterations = 0;
+  *passes_done = 0;
 }
 
 static __global__ void continue_loop(cudaGraphConditionalHandle condition, const unsigned* flag,
-                                     long long* iterations, long long limit) {
-  if (*flag != 0 || ++*iterations >= limit) cudaGraphSetConditional(condition, 0);
+                                     long long* passes_done, long long limit) {
+  if (*flag != 0 || ++*passes_done >= limit) cudaGraphSetConditional(condition, 0);
 }
 
 /// A stream that is only ever captured.
@@ -44,12 +44,21 @@ class CaptureStream {
   cudaError_t status_;
 };
 
-/// Adds a WHILE node to what is being captured on the stream. The graph owns the count of iterations.
+/// Adds a WHILE node to what is being captured on the stream. A pass of it holds several iterations, and
+/// those that do not fill a pass come first. The graph owns the count of passes.
 template <class Plan>
 static cudaError_t capture_loop(const Plan& plan, Arguments arguments, unsigned* flag, cudaStream_t stream) {
-  long long* iterations = nullptr;
-  if (const cudaError_t status = cudaMallocAsync(&iterations, sizeof *iterations, stream)) return status;
-  start_loop<<<1, 1, 0, stream>>>(flag, iterations);
+  const long long per_pass = plan.loop.check_every < 256 ? plan.loop.check_every : 256;
+  const long long passes = plan.loop.limit / per_pass;
+  const auto queue_iterations = [&](long long count, cudaStream_t on) {
+    cudaError_t status = cudaSuccess;
+    for (long long i = 0; i < count && status == cudaSuccess; ++i) status = launch(plan, arguments, on);
+    return status;
+  };
+  long long* passes_done = nullptr;
+  if (const cudaError_t status = cudaMallocAsync(&passes_done, sizeof *passes_done, stream)) return status;
+  start_loop<<<1, 1, 0, stream>>>(flag, passes_done);
+  if (const cudaError_t status = queue_iterations(plan.loop.limit % per_pass, stream)) return status;
 
   cudaStreamCaptureStatus state{};
   cudaGraph_t graph = nullptr;
@@ -63,8 +72,8 @@ static cudaError_t capture_loop(const Plan& plan, Arguments arguments, unsigned*
   repeat.conditional.type = cudaGraphCondTypeWhile;
   repeat.conditional.size = 1;
   cudaGraphConditionalHandle& condition = repeat.conditional.handle;
-  if (const cudaError_t status = cudaGraphConditionalHandleCreate(&condition, graph, plan.loop.limit > 0,
-                                                                  cudaGraphCondAssignDefault))
+  if (const cudaError_t status =
+          cudaGraphConditionalHandleCreate(&condition, graph, passes > 0, cudaGraphCondAssignDefault))
     return status;
   cudaGraphNode_t node = nullptr;
   if (const cudaError_t status = cudaGraphAddNode(&node, graph, before, nullptr, count, &repeat))
@@ -75,11 +84,11 @@ static cudaError_t capture_loop(const Plan& plan, Arguments arguments, unsigned*
 
   const cudaError_t status =
       CaptureStream().capture(repeat.conditional.phGraph_out[0], [&](cudaStream_t body) {
-        const cudaError_t queued = launch(plan, arguments, body);
-        continue_loop<<<1, 1, 0, body>>>(condition, flag, iterations, plan.loop.limit);
+        const cudaError_t queued = queue_iterations(per_pass, body);
+        continue_loop<<<1, 1, 0, body>>>(condition, flag, passes_done, passes);
         return queued;
       });
-  return status != cudaSuccess ? status : cudaFreeAsync(iterations, stream);
+  return status != cudaSuccess ? status : cudaFreeAsync(passes_done, stream);
 }
 
 /// The graph of one thread's last launch, which serves again while nothing changes.

@@ -204,7 +204,8 @@ class Planner {
     return true;
   }
 
-  void choose(const Size& size, const Pointers& pointers) {
+  /// Flattened, so that the many constant parts of the geometry cost nothing.
+  [[gnu::flatten]] void choose(const Size& size, const Pointers& pointers) {
     bool depends_on_pointers = false;
     const auto try_row = [&](int row) {
       if (!evaluate(row, size)) return false;
