@@ -3,46 +3,16 @@
 #include <algorithm>
 #include <iostream>
 
-#include "base/text.hpp"
+#include "cli/chosen_variant.hpp"
 #include "cli/commands.hpp"
 #include "cli/need_gpu.hpp"
+#include "compile/dump.hpp"
 #include "space/reader.hpp"
-#include "space/resolve.hpp"
-#include "space/valid_set.hpp"
-#include "tuning/decision.hpp"
+#include "tuning/explain.hpp"
+#include "tuning/lab.hpp"
 
 namespace autotune {
 namespace {
-
-const Space& chosen_instance(const SpaceFile& file, const Arguments& arguments) {
-  if (file.instances.front().instance.empty() && arguments.has("instance")) {
-    throw InputError({file.path.string()}, "has no `instances`; leave out --instance");
-  }
-  std::vector<std::string> names;
-  for (const Space& space : file.instances) names.push_back(space.instance);
-  return *std::ranges::find(file.instances, arguments.choice("instance", names), &Space::instance);
-}
-
-/// The winner at the chosen size, or else `best` or the default, changed as --set says.
-std::pair<Config, Size> chosen_variant(const Space& space, const Config& default_config, const Device& device,
-                                       const Arguments& arguments) {
-  Config config = default_config;
-  Size size = space.sizes.back();
-  const auto apply_settings = [&] {
-    if (!arguments.has("set")) return;
-    for (const std::string& setting : arguments.options.at("set"))
-      apply_setting(space, setting, config, size);
-  };
-  apply_settings();
-  const std::vector<Record> records = read_records(arguments.out());
-  const Record* record = find_record(records, space.name, device);
-  const Incumbents incumbents(space, record != nullptr ? record->find_instance(space.instance) : nullptr);
-  const size_t tuned = std::ranges::find(space.sizes, size) - space.sizes.begin();
-  config =
-      (tuned < space.sizes.size() ? incumbents.at[tuned].winner : incumbents.best).value_or(default_config);
-  apply_settings();
-  return {config, size};
-}
 
 Result run_alone(Lab& lab, const Experiment& experiment) {
   lab.submit(experiment);
@@ -51,35 +21,49 @@ Result run_alone(Lab& lab, const Experiment& experiment) {
   return results.front();
 }
 
+Result run_checked(Lab& lab, const Space& space, const ChosenVariant& variant) {
+  // The default's run sets the deadline, and shows how much of the outputs the reference should write.
+  const Size& tuned_size =
+      std::ranges::count(space.sizes, variant.size) > 0 ? variant.size : space.sizes.back();
+  if (variant.config != variant.default_config)
+    run_alone(lab, {variant.default_config, tuned_size, {.timed = false}});
+  return run_alone(
+      lab, {variant.config, variant.size, {.samples = 20, .check_every_launch = true, .timed = false}});
+}
+
+void dump_variant(Rig& rig, Lab& lab, const Space& space, const Config& config, const fs::path& folder) {
+  // With ".variant", --dump . cannot replace a source that is named after its space.
+  const std::string stem = space.name + (space.instance.empty() ? "" : "." + space.instance) + ".variant";
+  for (const fs::path& file :
+       dump_program(rig.loop, lab.workshop().sources().variant(config), space.source, folder / stem))
+    std::cout << fmt::format("Wrote {}\n", file.string());
+}
+
 }  // namespace
 
 int run_command(const Arguments& arguments) {
   Rig rig(arguments.device(), arguments.jobs(), arguments.has("fresh"));
   const SpaceFile file = read_space(arguments.operands.front());
   const Space& space = chosen_instance(file, arguments);
-  const Device& device = need_gpu(rig).device;
-  const Config fallback = default_config(space, device);
-  const auto [config, size] = chosen_variant(space, fallback, device, arguments);
-  const std::string title = fmt::format("{} with {}{}", space.title(), to_text(space.describe(config)),
-                                        at_size(space.describe_size(size)));
-  if (!size_is_allowed(space, size, device) || !is_valid_at(space, config, size, device)) {
-    throw InputError(title +
-                     " breaks the space's `requires` or `constraints`; choose other values with --set");
-  }
-  resolve_workload(space, fallback, size, device);  // for its message, if this size cannot be set up
-  resolve_launch(space, config, size, device);
+  const Hello gpu = need_gpu(rig);
+  const ChosenVariant variant = chosen_variant(space, gpu.device, arguments);
 
-  Lab lab(rig, space, fallback);
-  // The default's run sets the deadline, and shows how much of the outputs the reference should write.
-  const Size& tuned_size = std::ranges::count(space.sizes, size) > 0 ? size : space.sizes.back();
-  if (config != fallback) run_alone(lab, {fallback, tuned_size, {.timed = false}});
-  const Result result =
-      run_alone(lab, {config, size, {.samples = 20, .check_every_launch = true, .timed = false}});
+  Lab lab(rig, space, variant.default_config);
+  if (const auto folder = arguments.text("dump")) dump_variant(rig, lab, space, variant.config, *folder);
+  const bool is_plain = !gpu.tool.empty();
+  const Result result = is_plain ? run_alone(lab, {variant.config, variant.size, {.purpose = Purpose::plain}})
+                                 : run_checked(lab, space, variant);
+  if (is_plain) rig.gpu.dismiss();
   const Outcome& outcome = result.outcome.value();
   std::cerr << result.printed;
-  if (outcome.setup_failed) throw_setup_failure(space, size, outcome);
-  std::cout << fmt::format("{}: {}{}\n", title, name_of(outcome.status),
-                           outcome.cause.empty() ? "" : ": " + outcome.cause);
+  if (outcome.setup_failed) throw_setup_failure(space, variant.size, outcome);
+  if (is_plain && outcome.status == Status::ok) {
+    std::cout << fmt::format("{}: launched once for {}; its results were not checked\n", variant.title,
+                             gpu.tool);
+  } else {
+    std::cout << fmt::format("{}: {}{}\n", variant.title, name_of(outcome.status),
+                             outcome.cause.empty() ? "" : ": " + outcome.cause);
+  }
   return outcome.status == Status::ok ? 0 : 1;
 }
 

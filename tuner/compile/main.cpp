@@ -22,7 +22,7 @@ int main() try {
       const auto microseconds = static_cast<int64_t>(std::clamp(build.processor_seconds, 1e-3, 1e7) * 1e6);
       const itimerval limit{.it_value = {microseconds / 1'000'000, microseconds % 1'000'000}};
       setitimer(ITIMER_PROF, &limit, nullptr);
-      Parent::send(encode(nvrtc.compile(build.program)));
+      Parent::send(encode(nvrtc.compile(build.program, build.wants_ptx)));
     }
   } catch (const Error& error) {
     Parent::send(encode(CompilerFailure{error.exit_status(), error.what()}));

@@ -170,7 +170,7 @@ Toolkit Nvrtc::toolkit() {
   return toolkit;
 }
 
-CompilerMessage Nvrtc::compile(const Program& program) const {
+CompilerMessage Nvrtc::compile(const Program& program, bool wants_ptx) const {
   NvrtcProgram handle(program.unit);
   for (const std::string& kernel : program.kernels) handle.instantiate(kernel);
   std::vector<std::string> options = program.unit.options;
@@ -189,6 +189,7 @@ CompilerMessage Nvrtc::compile(const Program& program) const {
     }
     built.kernels.push_back(describe_kernel(symbol, ptx, log));
   }
+  if (wants_ptx) built.ptx = ptx;
   return built;
 }
 

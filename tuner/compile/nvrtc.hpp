@@ -14,7 +14,7 @@ class Nvrtc {
 
   static Toolkit toolkit();
   /// Built or Rejected. Throws an Error if the code is not to blame.
-  CompilerMessage compile(const Program& program) const;
+  CompilerMessage compile(const Program& program, bool wants_ptx) const;
 
  private:
   std::vector<std::string> toolkit_options_;

@@ -6,11 +6,11 @@ namespace autotune {
 
 AUTOTUNE_MESSAGE(Unit, name, text, options, headers, includes_hash)
 AUTOTUNE_MESSAGE(Program, unit, kernels)
-AUTOTUNE_MESSAGE(Build, program, processor_seconds)
+AUTOTUNE_MESSAGE(Build, program, processor_seconds, wants_ptx)
 AUTOTUNE_MESSAGE(Toolkit, version, architectures)
 AUTOTUNE_MESSAGE(KernelParameter, bytes, kind)
 AUTOTUNE_MESSAGE(CompiledKernel, symbol, parameters, registers, spill_bytes, shared_bytes)
-AUTOTUNE_MESSAGE(Built, cubin, kernels)
+AUTOTUNE_MESSAGE(Built, cubin, kernels, ptx)
 AUTOTUNE_MESSAGE(Rejected, log)
 AUTOTUNE_MESSAGE(CompilerFailure, exit_status, message)
 AUTOTUNE_MESSAGE(BuiltElsewhere, binary_hash, kernels)

@@ -12,13 +12,16 @@ namespace autotune {
 
 struct Build {
   Program program;
-  /// The compiler dies of SIGPROF when they are used up. Time on the clock would blame a program for a busy machine.
+  /// The compiler dies of SIGPROF when they are used up. Time on the clock would blame a program for a busy
+  /// machine.
   double processor_seconds = 0;
+  bool wants_ptx = false;
 };
 
 struct Built {
   std::string cubin;
   std::vector<CompiledKernel> kernels;
+  std::string ptx{};  ///< if it was wanted
 };
 
 /// The code has errors.

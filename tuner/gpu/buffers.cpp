@@ -20,9 +20,10 @@ KernelArgument integer_argument(int64_t value) {
 
 }  // namespace
 
-Buffers::Buffers(const Stream& stream, Modules& modules, const Workload& workload)
+Buffers::Buffers(const Stream& stream, Modules& modules, const Workload& workload, Guarding guarding)
     : stream_(stream),
       modules_(modules),
+      guarding_(guarding),
       descriptions_(workload.buffers),
       setup_(workload.setup),
       originals_(descriptions_.size()),
@@ -30,7 +31,7 @@ Buffers::Buffers(const Stream& stream, Modules& modules, const Workload& workloa
   for (size_t i = 0; i < descriptions_.size(); ++i) {
     const Buffer& buffer = descriptions_[i];
     allocations_.push_back({buffer.count});
-    memory_.emplace_back(stream.ordinal(), buffer.bytes());
+    memory_.emplace_back(stream.ordinal(), buffer.bytes(), guarding);
     if (buffer.role == Role::inout) originals_[i].emplace(stream.ordinal(), buffer.bytes());
     if (buffer.texture) textures_[i].emplace(buffer, memory_[i].data());
   }
@@ -56,13 +57,18 @@ uint64_t Buffers::guard_pattern(size_t buffer) const {
   return (descriptions_[buffer].role == Role::input ? 0xfff3 : 0x1b21 + buffer % 128) * every_half;
 }
 
+void Buffers::paint_guards(size_t buffer) const {
+  if (guarding_ == Guarding::margins)
+    stream_.run_over("paint", memory_[buffer].whole(), guard_pattern(buffer));
+}
+
 void Buffers::fill(size_t buffer, uint64_t draw) {
   const Fill& fill = descriptions_[buffer].fill;
   const Elements data = elements(buffer);
   const Bytes target = memory_[buffer].data();
   switch (fill.kind) {
     case Fill::Kind::poison:
-      stream_.run_over("paint", target, poisons[0]);
+      if (guarding_ == Guarding::margins) stream_.run_over("paint", target, poisons[0]);
       break;
     case Fill::Kind::constant:
       stream_.run_over("paint", target, repeated(fill.element));
@@ -92,7 +98,7 @@ void Buffers::fill(size_t buffer, uint64_t draw) {
 void Buffers::fill_inputs(uint64_t draw) {
   const auto is_copy = [&](size_t i) { return descriptions_[i].fill.kind == Fill::Kind::copy; };
   for (size_t i = 0; i < descriptions_.size(); ++i) {
-    stream_.run_over("paint", memory_[i].whole(), guard_pattern(i));
+    paint_guards(i);
     if (!is_copy(i)) fill(i, draw);
   }
   for (const KernelCall& call : setup_) modules_.bind(call, handles()).queue(stream_);
@@ -110,7 +116,7 @@ bool Buffers::allocate(const std::vector<Allocation>& allocations) {
     const size_t bytes = allocations[i].count * traits_of(descriptions_[i].type).bytes;
     memory_[i].resize(bytes, allocations[i].placement);
     if (originals_[i]) originals_[i]->resize(bytes);
-    stream_.run_over("paint", memory_[i].whole(), guard_pattern(i));
+    paint_guards(i);
     lost_inputs |= descriptions_[i].role == Role::input || descriptions_[i].role == Role::inout;
   }
   return lost_inputs;

@@ -19,7 +19,9 @@ inline constexpr std::array<uint64_t, 2> poisons{0xfff5fff5fff5fff5, 0x7b5a7b5a7
 /// state.
 class Buffers {
  public:
-  Buffers(const Stream& stream, Modules& modules, const Workload& workload);
+  /// Without guarding there is no poison either: a sanitizer can then tell what was never written.
+  Buffers(const Stream& stream, Modules& modules, const Workload& workload,
+          Guarding guarding = Guarding::margins);
 
   const std::vector<Buffer>& descriptions() const { return descriptions_; }
   const DeviceMemory& memory(size_t buffer) const { return memory_[buffer]; }
@@ -40,9 +42,11 @@ class Buffers {
 
  private:
   void fill(size_t buffer, uint64_t draw);
+  void paint_guards(size_t buffer) const;
 
   const Stream& stream_;
   Modules& modules_;
+  Guarding guarding_;
   const std::vector<Buffer>& descriptions_;
   const std::vector<KernelCall>& setup_;
   std::vector<Allocation> allocations_;

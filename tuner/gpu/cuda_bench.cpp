@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "gpu/ceilings.hpp"
+#include "gpu/plain_launch.hpp"
 #include "gpu/sampler.hpp"
 
 namespace autotune {
@@ -33,7 +35,10 @@ std::string out_of_memory(const Workload& workload, const Launch& launch) {
 }  // namespace
 
 CudaBench::CudaBench(int ordinal, const Hello& gpu)
-    : stream_(ordinal, gpu.device), timer_(stream_, gpu.device), watch_(stream_, gpu.card) {}
+    : device_(gpu.device),
+      stream_(ordinal, gpu.device),
+      timer_(stream_, gpu.device),
+      watch_(stream_, gpu.card) {}
 
 void CudaBench::add(AddBinary binary) { modules_.add(binary.id, std::move(binary.cubin)); }
 
@@ -76,6 +81,17 @@ Measured CudaBench::measure(const Measure& request, const Announce& announce) {
 
 Outcome CudaBench::measure_on(Entry& entry, const Measure& request, const Announce& announce,
                               bool& is_set_up) {
+  if (request.sampling.purpose == Purpose::survey) {
+    is_set_up = true;
+    return survey(request.launch);
+  }
+  if (request.sampling.purpose == Purpose::plain) {
+    launch_plainly(stream_, modules_, entry.workload, request.launch, [&](int launches) {
+      is_set_up = true;
+      announce(launches);
+    });
+    return {};
+  }
   if (!entry.problem) {
     const Stopwatch setting_up;
     entry.problem = std::make_unique<Problem>(stream_, modules_, entry.workload);
@@ -87,6 +103,17 @@ Outcome CudaBench::measure_on(Entry& entry, const Measure& request, const Announ
   outcome.setup_seconds = entry.setup_seconds;
   for (const Expectation& expected : entry.problem->expectations())
     outcome.unwritten.push_back(expected.unwritten);
+  return outcome;
+}
+
+Outcome CudaBench::survey(const Launch& launch) {
+  if (!ceilings_) {
+    const Ceilings measured = measure_ceilings(stream_, timer_, device_);
+    if (watch_.current(true).empty()) ceilings_ = measured;
+  }
+  Outcome outcome{.ceilings = ceilings_.value_or(Ceilings{})};
+  for (const KernelCall& call : launch.calls)
+    outcome.suggested_blocks.push_back(modules_.suggested_block(call));
   return outcome;
 }
 

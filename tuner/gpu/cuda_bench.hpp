@@ -28,14 +28,17 @@ class CudaBench : public Bench {
   };
 
   Outcome measure_on(Entry& entry, const Measure& request, const Announce& announce, bool& is_set_up);
+  Outcome survey(const Launch& launch);
   bool release_problems_but(const Entry& kept);
   void recover(Entry& entry, const Launch& launch);
 
+  Device device_;
   Stream stream_;
   Modules modules_;
   Timer timer_;
   DisturbanceWatch watch_;
   std::map<std::string, Entry> entries_;
+  std::optional<Ceilings> ceilings_;
 };
 
 }  // namespace autotune

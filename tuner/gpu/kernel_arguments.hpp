@@ -8,6 +8,7 @@
 namespace autotune {
 
 inline constexpr int helper_block_size = 256;
+inline constexpr int multiply_adds_per_round = 256;
 
 using Counter = unsigned long long;  // the type that CUDA's atomics take
 

@@ -276,6 +276,25 @@ extern "C" __global__ void watch_clock(uint64_t nanoseconds, Counter* longest_ga
   if (first_index() == 0) *longest_gap = longest;
 }
 
+extern "C" __global__ void do_nothing() {}
+
+/// Independent chains of multiply-adds. `sink` is null, which the compiler cannot know.
+extern "C" __global__ void multiply_add(int rounds, float factor, float* sink) {
+  constexpr int chains = 8;
+  float values[chains];
+  for (int i = 0; i < chains; ++i) values[i] = static_cast<float>(threadIdx.x + i);
+#pragma unroll 1
+  for (int round = 0; round < rounds; ++round) {
+#pragma unroll
+    for (int i = 0; i < multiply_adds_per_round; ++i)
+      values[i % chains] = fmaf(values[i % chains], factor, 1.0F);
+  }
+  float sum = 0;
+  for (const float value : values) sum += value;
+  // With `sink` alone as the condition, the work could be skipped.
+  if (sum < 0 && sink != nullptr) *sink = sum;
+}
+
 static __device__ int64_t loop_iterations;
 
 extern "C" __global__ void start_loop(unsigned* flag) {

@@ -2,6 +2,8 @@
 #include <cstdlib>
 
 #include "gpu/cuda_bench.hpp"
+#include "gpu/plain_launch.hpp"
+#include "worker/watcher.hpp"
 
 int main(int count, char** arguments) {
   using namespace autotune;
@@ -14,6 +16,7 @@ int main(int count, char** arguments) {
   return serve([&] { return gpu = describe_gpu(ordinal); },
                [&] {
                  open_context(ordinal);
+                 if (!watching_tool().empty()) pause_profiler();
                  return std::make_unique<CudaBench>(ordinal, gpu);
                });
 }

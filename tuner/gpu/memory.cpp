@@ -1,5 +1,6 @@
 #include "gpu/memory.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace autotune {
@@ -20,19 +21,27 @@ void require_free_memory(size_t bytes) {
 
 }  // namespace
 
-DeviceMemory::DeviceMemory(int device, size_t bytes) : device_(device) { resize(bytes); }
+DeviceMemory::DeviceMemory(int device, size_t bytes, Guarding guarding)
+    : device_(device), guarding_(guarding) {
+  resize(bytes);
+}
 
 void DeviceMemory::resize(size_t bytes, Placement placement) try {
   const CUmemAllocationProp properties = pinned_on(device_);
   size_t page = 0;
   DRIVER(cuMemGetAllocationGranularity, &page, &properties, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED);
-  const size_t whole = (bytes + 2 * margin + page - 1) / page * page;
+  const size_t whole = guarding_ == Guarding::margins ? (bytes + 2 * margin() + page - 1) / page * page
+                                                      : std::max<size_t>(bytes, 1);
   bytes_ = bytes;
   if (whole == whole_.size && placement == placement_) return;
 
   release();
   placement_ = placement;
-  if (placement == Placement::device) {
+  if (placement == Placement::device && guarding_ == Guarding::none) {
+    CUdeviceptr address = 0;
+    DRIVER(cuMemAlloc, &address, whole);
+    whole_ = {address, whole};
+  } else if (placement == Placement::device) {
     map_device_memory(whole, page);
   } else if (placement == Placement::mapped) {
     void* host = nullptr;  // with unified addressing, also the device's address
@@ -73,9 +82,13 @@ void DeviceMemory::release() {
   if (whole_.size > 0) {
     // Unmapping does not wait for kernels that still use the memory.
     DRIVER_FUNCTION(cuCtxSynchronize)();
-    if (placement_ == Placement::device) DRIVER_FUNCTION(cuMemUnmap)(whole_.address, whole_.size);
-    if (placement_ == Placement::mapped) DRIVER_FUNCTION(cuMemFreeHost)(std::bit_cast<void*>(whole_.address));
-    if (placement_ == Placement::managed) DRIVER_FUNCTION(cuMemFree)(whole_.address);
+    if (reserved_.size > 0) {
+      DRIVER_FUNCTION(cuMemUnmap)(whole_.address, whole_.size);
+    } else if (placement_ == Placement::mapped) {
+      DRIVER_FUNCTION(cuMemFreeHost)(std::bit_cast<void*>(whole_.address));
+    } else {
+      DRIVER_FUNCTION(cuMemFree)(whole_.address);
+    }
   }
   if (reserved_.size > 0) DRIVER_FUNCTION(cuMemAddressFree)(reserved_.address, reserved_.size);
   whole_ = reserved_ = {};

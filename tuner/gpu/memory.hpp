@@ -7,11 +7,16 @@
 
 namespace autotune {
 
+enum class Guarding : uint8_t {
+  margins,
+  none  ///< an ordinary allocation of the exact size, so that a sanitizer knows its ends
+};
+
 /// Device memory amid unmapped addresses. A stray access lands in the margins around `data`, or faults: it
 /// cannot reach another buffer, where it would get a later variant blamed.
 class DeviceMemory {
  public:
-  DeviceMemory(int device, size_t bytes);
+  DeviceMemory(int device, size_t bytes, Guarding guarding = Guarding::margins);
   ~DeviceMemory() { release(); }
   DeviceMemory(const DeviceMemory&) = delete;
   DeviceMemory& operator=(const DeviceMemory&) = delete;
@@ -19,17 +24,17 @@ class DeviceMemory {
   /// The contents are lost. Mapped and managed memory has the margins, but not the unmapped addresses.
   void resize(size_t bytes, Placement placement = Placement::device);
 
-  Bytes data() const { return {whole_.address + margin, bytes_}; }
+  Bytes data() const { return {whole_.address + margin(), bytes_}; }
   /// The data with its margins.
   Bytes whole() const { return whole_; }
 
  private:
-  static constexpr size_t margin = size_t{64} << 10;
-
+  size_t margin() const { return guarding_ == Guarding::margins ? size_t{64} << 10 : 0; }
   void map_device_memory(size_t bytes, size_t page);
   void release();
 
   int device_;
+  Guarding guarding_;
   size_t bytes_ = 0;
   Placement placement_ = Placement::device;
   Bytes reserved_{};

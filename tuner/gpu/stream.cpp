@@ -22,8 +22,9 @@ Stream::Stream(int ordinal, const Device& device)
   DRIVER(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING);
   stream_.reset(stream);
   // All are loaded now: loading one while the stream waits at a gate could deadlock.
-  for (const char* name : {"paint", "fill_random", "evict", "hash_bytes", "inspect_guards", "compare",
-                           "survey", "watch_clock", "start_loop", "continue_loop"}) {
+  for (const char* name :
+       {"paint", "fill_random", "evict", "hash_bytes", "inspect_guards", "compare", "survey", "watch_clock",
+        "start_loop", "continue_loop", "do_nothing", "multiply_add"}) {
     DRIVER(cuModuleGetFunction, &kernels_[name], module_.get(), name);
   }
 }

@@ -19,6 +19,19 @@ constexpr std::string_view name_of(Status status) { return status_names.at(stati
 /// since the launcher checks limits too.
 constexpr bool disqualifies(Status status) { return status != Status::ok && status != Status::over_limit; }
 
+enum class Purpose : uint8_t {
+  measure,
+  survey,  ///< launch nothing of the variant's, and only give Outcome::ceilings and suggested_blocks
+  plain    ///< launch it once for a tool to watch, with no check, time or deadline
+};
+
+/// The most that a GPU was seen to do, not counting the launch. Zeros where that could not be measured.
+struct Ceilings {
+  double gb_per_s = 0;     ///< reading its memory
+  double gflop_per_s = 0;  ///< FP32, with a multiply-add as two
+  double launch_us = 0;    ///< an empty kernel's time
+};
+
 /// How to measure a variant. Its first launch is checked and warms it up. Timed launches follow, of which the
 /// last is checked too, since it starts from the scratch buffers that the others left.
 struct Sampling {
@@ -28,6 +41,7 @@ struct Sampling {
   bool check_every_launch = false;
   bool timed = true;   ///< otherwise there are no gates, evictions or probes, and the samples are only rough
   bool probe = false;  ///< look for a disturbance now, whenever the last look was
+  Purpose purpose = Purpose::measure;
 };
 
 /// What became of one variant at one size.
@@ -42,6 +56,8 @@ struct Outcome {
   std::string disturbance;  ///< why the samples cannot be trusted, if so
   std::vector<int64_t> unwritten;  ///< for each buffer, the elements that the reference leaves alone
   double setup_seconds = 0;
+  Ceilings ceilings{};
+  std::vector<int> suggested_blocks{};  ///< for each call, the occupancy calculator's threads per block
 };
 
 }  // namespace autotune

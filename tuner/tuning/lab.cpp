@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "space/resolve.hpp"
@@ -118,6 +119,11 @@ Job Lab::job_for(Station& station, const Pending& pending) {
                       sampling},
           .deadlines = deadlines_at(station, size)};
   link_launch(job.measure.launch, *pending.code);
+  if (sampling.purpose == Purpose::plain) {
+    // A tool can slow a launch any number of times, or stop in it.
+    constexpr double never = std::numeric_limits<double>::infinity();
+    job.deadlines = {.setup_seconds = never, .slack_seconds = never};
+  }
   if (may_give_up) job.measure.sampling.give_up_us = station.give_up_us;
 
   std::ranges::transform(station.workload_code, std::back_inserter(job.supplies), supply_of);
@@ -181,6 +187,7 @@ Deadlines Lab::deadlines_at(const Station& station, const Size& size) const {
 }
 
 void Lab::learn_from(Station& station, const Pending& pending, const Outcome& outcome) {
+  if (pending.experiment.sampling.purpose != Purpose::measure) return;
   if (outcome.setup_failed) {
     station.setup_failure = outcome;
   } else if (disqualifies(outcome.status)) {

@@ -5,6 +5,7 @@
 
 #include "base/frame.hpp"
 #include "base/overloaded.hpp"
+#include "worker/watcher.hpp"
 
 namespace autotune {
 
@@ -12,7 +13,9 @@ int serve(const std::function<Hello()>& greet, const std::function<std::unique_p
   Parent parent;
   const auto reply = [](const WorkerReply& message) { Parent::send(encode_reply(message)); };
   try {
-    reply(greet());
+    Hello hello = greet();
+    hello.tool = watching_tool();
+    reply(hello);
     const std::unique_ptr<Bench> bench = open();
     const auto measure = [&](const Measure& request) {
       const Measured measured = bench->measure(request, [&](int launches) { reply(Running{launches}); });
@@ -20,10 +23,12 @@ int serve(const std::function<Hello()>& greet, const std::function<std::unique_p
       reply(measured);
       if (measured.worker_is_lost) std::_Exit(EXIT_FAILURE);
     };
-    while (const auto message = parent.receive()) {
+    bool is_wanted = true;
+    while (const auto message = is_wanted ? parent.receive() : std::nullopt) {
       std::visit(Overloaded{[&](AddBinary binary) { bench->add(std::move(binary)); },
                             [&](AddWorkload workload) { bench->add(std::move(workload)); },
-                            [&](const Forget& request) { bench->forget(request.id); }, measure},
+                            [&](const Forget& request) { bench->forget(request.id); }, measure,
+                            [&](Quit /*quit*/) { is_wanted = false; }},
                  decode_request(*message));
     }
   } catch (const std::exception& error) {

@@ -20,9 +20,10 @@ AUTOTUNE_MESSAGE(Fill, kind, element, low, high, file, source, generator, values
 AUTOTUNE_MESSAGE(Tolerance, rtol, atol, allow_nonfinite)
 AUTOTUNE_MESSAGE(Buffer, name, type, count, role, fill, tolerance, expected, coverage, texture)
 AUTOTUNE_MESSAGE(Workload, buffers, reference, cold_l2, setup)
-AUTOTUNE_MESSAGE(Sampling, samples, budget_us, give_up_us, check_every_launch, timed, probe)
+AUTOTUNE_MESSAGE(Sampling, samples, budget_us, give_up_us, check_every_launch, timed, probe, purpose)
+AUTOTUNE_MESSAGE(Ceilings, gb_per_s, gflop_per_s, launch_us)
 AUTOTUNE_MESSAGE(Outcome, status, cause, setup_failed, out_of_memory, samples_us, output_hash, disturbance,
-                 unwritten, setup_seconds)
+                 unwritten, setup_seconds, ceilings, suggested_blocks)
 AUTOTUNE_MESSAGE(Device, name, compute_major, compute_minor, sm_count, warp_size, max_threads_per_block,
                  max_threads_per_sm, max_blocks_per_sm, max_shared_per_block, max_shared_per_sm,
                  registers_per_sm, l2_bytes)
@@ -31,10 +32,13 @@ AUTOTUNE_MESSAGE(AddBinary, id, cubin)
 AUTOTUNE_MESSAGE(AddWorkload, id, workload)
 AUTOTUNE_MESSAGE(Forget, id)
 AUTOTUNE_MESSAGE(Measure, workload, launch, sampling)
-AUTOTUNE_MESSAGE(Hello, device, card, driver, device_count)
+AUTOTUNE_MESSAGE(Hello, device, card, driver, device_count, tool)
 AUTOTUNE_MESSAGE(Running, launches)
 AUTOTUNE_MESSAGE(Measured, outcome, worker_is_lost)
 AUTOTUNE_MESSAGE(WorkerFailure, message)
+
+inline void to_json(nlohmann::json& json, const Quit& /*quit*/) { json = nullptr; }
+inline void from_json(const nlohmann::json& /*json*/, Quit& /*quit*/) {}
 
 namespace {
 
@@ -87,7 +91,10 @@ std::string encode_reply(const WorkerReply& reply) { return encode_message(reply
 WorkerRequest decode_request(std::string_view bytes) {
   auto request = decode_message<WorkerRequest>(bytes);
   if (const auto* added = std::get_if<AddWorkload>(&request)) validate(added->workload);
-  if (const auto* measure = std::get_if<Measure>(&request)) validate(measure->launch);
+  if (const auto* measure = std::get_if<Measure>(&request)) {
+    validate(measure->launch);
+    expect_in_range(measure->sampling.purpose <= Purpose::plain);
+  }
   return request;
 }
 

@@ -34,13 +34,17 @@ struct Measure {
   Sampling sampling;
 };
 
-using WorkerRequest = std::variant<AddBinary, AddWorkload, Forget, Measure>;
+/// Ends the worker in good order.
+struct Quit {};
+
+using WorkerRequest = std::variant<AddBinary, AddWorkload, Forget, Measure, Quit>;
 
 struct Hello {
   Device device;
   std::string card;  ///< the UUID
   std::string driver;
   int device_count = 1;  ///< that the driver shows
+  std::string tool{};    ///< the profiler, sanitizer or debugger under which the worker runs, if any
 };
 
 struct Running {

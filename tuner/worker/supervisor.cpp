@@ -62,6 +62,15 @@ void Supervisor::abandon() {
   jobs_.clear();
 }
 
+void Supervisor::dismiss() {
+  if (!child_) return;
+  is_dismissed_ = true;
+  child_->send(encode_request(Quit{}));
+  child_->expect_message_within(worker_start_seconds);
+  while (child_) loop_.wait();
+  is_dismissed_ = false;
+}
+
 void Supervisor::send(const Job& job) {
   for (const Supply& supply : job.supplies) {
     if (const auto held = supplied_.find(supply.id); held != supplied_.end()) {
@@ -99,6 +108,10 @@ void Supervisor::on_message(const std::string& bytes) {
 }
 
 void Supervisor::on_end(const Ending& ending) {
+  if (is_dismissed_) {
+    child_.reset();
+    return;
+  }
   const auto give_up = [&] {
     return MachineError(
         fmt::format("the GPU worker {}, again and again\n{}", ending.text(), child_->take_output()));

@@ -47,6 +47,8 @@ class Supervisor {
   void submit(Job job);
   /// Drops all jobs without calling them back.
   void abandon();
+  /// Lets an idle worker end by itself. A tool that watches it would take its being killed for a failure.
+  void dismiss();
 
  private:
   void start();
@@ -61,6 +63,7 @@ class Supervisor {
   std::optional<Hello> hello_;
   std::unique_ptr<Child> child_;
   bool child_has_greeted_ = false;
+  bool is_dismissed_ = false;
   int idle_deaths_ = 0;
   std::map<std::string, std::weak_ptr<const void>> supplied_;
   std::deque<Job> jobs_;

@@ -1,0 +1,2 @@
+autotune_test(report autotune_store)
+add_dependencies(report_tests scripted_rig)

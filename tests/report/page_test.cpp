@@ -1,0 +1,113 @@
+// The page as a browser draws it.
+#include "base/text.hpp"
+#include "cli/scripted_project.hpp"
+#include "store/trials.hpp"
+
+namespace autotune::testing {
+namespace {
+
+using ::testing::AllOf;
+
+class ReportPage : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (shell("command -v chromium").status != 0) GTEST_SKIP() << "needs chromium";
+  }
+
+  /// Writes the report, and keeps the document as it is once its scripts have run.
+  void open(const std::string& choices = "") {
+    const Ran reported = project_.autotune("report");
+    ASSERT_EQ(reported.status, 0) << reported.err;
+    // The sandbox does not start as root, nor in most containers. The browser may resolve no name.
+    const Ran ran = shell(fmt::format(
+        "chromium --headless --no-sandbox --disable-gpu --disable-dev-shm-usage "
+        "--disable-background-networking "
+        "--host-resolver-rules='MAP * ~NOTFOUND' --enable-logging=stderr --user-data-dir={} --dump-dom {}",
+        shell_quote((project_ / "browser").string()),
+        shell_quote("file://" + (project_ / "out/report.html").string() + choices)));
+    EXPECT_THAT(ran.err, Not(HasSubstr(":CONSOLE"))) << "the page raised an error, or asked for another file";
+    document_ = ran.out;
+  }
+
+  std::string panel(const std::string& id) const {
+    const size_t start = document_.find(fmt::format("<div id=\"{}\">", id));
+    return document_.substr(start, document_.find("</section>", start) - start);
+  }
+
+  /// Stores trials that take the place of those that were tuned.
+  TrialLog later_study() const {
+    return {project_ / "out", "later", {"space", "", "scripted_gpu", "another key"}, true};
+  }
+
+  ScriptedProject project_{{.sizes = "[4096, 8192]",
+                            .fault = "tile == 4 && n == 4096",
+                            .more = "measure: {bytes: 1000 * n, flops: 500 * n}"}};
+  std::string document_;
+};
+
+size_t occurrences(const std::string& text, const std::string& part) {
+  size_t count = 0;
+  for (size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++count;
+  return count;
+}
+
+TEST_F(ReportPage, ShowsEveryPanelForTheChosenGpuAndParameters) {
+  project_.tune();
+  project_.tune("--fresh");
+  project_.tune("", "SCRIPTED_GPU=Other SCRIPTED_CARD=other");
+  open("#gpu=Scripted+GPU&x=threads&y=tile");
+  EXPECT_EQ(occurrences(panel("winners"), "<td>3</td><td>64</td><td>10.00 ±0.00</td><td>1.45×</td>"), 4);
+  EXPECT_THAT(panel("why"), HasSubstr("Bound by bandwidth, at 82% of the ceiling"));
+  EXPECT_THAT(panel("roofline"), AllOf(HasSubstr("operations per byte"), HasSubstr("n=8192: 410 GFLOP/s")));
+  EXPECT_THAT(panel("distribution"), HasSubstr("9 correct variants")) << "tile 4 is wrong at the other size";
+  EXPECT_THAT(panel("effects"), HasSubstr("tile=2: best 11 µs, median 11.5 µs, of 3"));
+  EXPECT_THAT(panel("heat"), AllOf(HasSubstr("<th>32</th><th>64</th><th>128</th>"),
+                                   HasSubstr("title=\"tile=3 threads=64\">10<")));
+  EXPECT_THAT(panel("progress"), HasSubstr("tile=3 threads=64"));
+  EXPECT_EQ(occurrences(panel("history"), "10 µs with tile=3 threads=64"), 2);
+  EXPECT_THAT(panel("failures"),
+              AllOf(HasSubstr("3 wrong_result"), HasSubstr("autotune run space.yaml --set tile=4")));
+  EXPECT_THAT(document_.substr(0, document_.find("</main>")), Not(HasSubstr("NaN")));
+}
+
+TEST_F(ReportPage, NeedsOnlyTheRecords) {
+  project_.tune();
+  fs::remove_all(project_ / "out/trials");
+  fs::remove(project_ / "space.yaml");
+  open();
+  EXPECT_THAT(panel("why"), HasSubstr("Bound by bandwidth"));
+  EXPECT_THAT(panel("heat"), HasSubstr("No trials"));
+}
+
+TEST_F(ReportPage, SumsUpAHundredThousandTrialsAndKeepsTextAsText) {
+  const std::string markup = "</script><!--<img src=x> {data}";
+  project_.tune();
+  fs::remove_all(project_ / "out/trials");
+  {
+    TrialLog log = later_study();
+    const Settings size{{{"n", int64_t{8192}}}};
+    for (int64_t i = 0; i < 100'000; ++i) {
+      log.put({{{{"tile", i / 100}, {"threads", i % 100}}},
+               size,
+               {.time = {10.0 + static_cast<double>(i % 977), 0, 8}}});
+    }
+    log.put({{{{"tile", markup}, {"threads", int64_t{1}}}},
+             size,
+             {.status = Status::crash, .cause = markup + "\xff"}});
+  }
+  open();
+  EXPECT_THAT(panel("distribution"), HasSubstr("100,000 correct variants"));
+  EXPECT_THAT(panel("failures"), HasSubstr("&lt;/script&gt;&lt;!--&lt;img src=x&gt; {data}"));
+  EXPECT_THAT(document_, Not(HasSubstr("<img")));
+  EXPECT_LT(occurrences(document_, "</"), 15'000) << "elements";
+  EXPECT_LT(fs::file_size(project_ / "out/report.html"), 4'000'000);
+}
+
+TEST(Report, WithoutRecordsSaysWhatToDo) {
+  const Ran ran = ScriptedProject().autotune("report");
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.err, HasSubstr("tune a space first"));
+}
+
+}  // namespace
+}  // namespace autotune::testing

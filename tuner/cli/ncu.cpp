@@ -1,0 +1,117 @@
+#include "cli/ncu.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/tokenizer.hpp>
+#include <charconv>
+#include <cstdio>
+#include <sstream>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace autotune {
+namespace {
+
+struct NcuOutput {
+  int status = 0;
+  std::vector<std::vector<std::string>> table;
+  std::string messages;
+};
+
+NcuOutput run_ncu(std::vector<std::string> words) {
+  for (std::string& word : words) word = shell_quote(word);
+  // The locale would change how numbers are written.
+  FILE* pipe = popen(fmt::format("LC_ALL=C {} 2>&1", fmt::join(words, " ")).c_str(), "r");
+  if (pipe == nullptr) throw MachineError("cannot start ncu");
+  std::string text;
+  std::array<char, 4096> chunk{};
+  while (const size_t count = std::fread(chunk.data(), 1, chunk.size(), pipe))
+    text.append(chunk.data(), count);
+  const int status = pclose(pipe);
+
+  NcuOutput output{.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status)};
+  for (const std::string_view view : lines_of(text)) {
+    const std::string line(view);
+    if (line.starts_with(R"("ID",)") || (line.starts_with('"') && !output.table.empty())) {
+      const boost::tokenizer cells(line, boost::escaped_list_separator<char>("", ",", "\""));
+      output.table.emplace_back(cells.begin(), cells.end());
+    } else if (!line.starts_with("==PROF==")) {
+      output.messages += "\n" + line;
+    }
+  }
+  return output;
+}
+
+std::vector<Counters> counters_in(const std::vector<std::vector<std::string>>& table) {
+  std::vector<Counters> launches;
+  std::string last_launch;
+  for (size_t row = 1; row < table.size(); ++row) {
+    const auto cell = [&](const char* heading) {
+      const size_t column = std::ranges::find(table[0], heading) - table[0].begin();
+      return column < table[row].size() ? table[row][column] : "";
+    };
+    if (launches.empty() || cell("ID") != last_launch) launches.emplace_back();
+    last_launch = cell("ID");
+    std::string text = cell("Metric Value");
+    std::erase(text, ',');
+    double value = 0;
+    if (std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc())
+      launches.back()[cell("Metric Name")] = value;
+  }
+  return launches;
+}
+
+}  // namespace
+
+fs::path find_ncu() {
+  const auto variable = [](const char* name) {
+    const char* value = std::getenv(name);
+    return std::string(value != nullptr ? value : "");
+  };
+  const std::string toolkit = variable("CUDA_HOME");
+  std::istringstream folders(
+      fmt::format("{}:{}/bin", variable("PATH"), toolkit.empty() ? "/usr/local/cuda" : toolkit));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    fs::path ncu = fs::path(folder) / "ncu";
+    if (!folder.empty() && access(ncu.c_str(), X_OK) == 0) return ncu;
+  }
+  throw MachineError(
+      "ncu is neither on the PATH nor in the CUDA toolkit; install Nsight Compute, or add its folder to the "
+      "PATH");
+}
+
+std::vector<Counters> profile_with_ncu(const fs::path& ncu, const NcuRequest& request) {
+  std::vector<std::string> words{ncu.string(), "--csv"};
+  const auto option = [&](const char* name, const std::string& value) {
+    words.insert(words.end(), {name, value});
+  };
+  option("--clock-control", "none");
+  option("--cache-control", request.cold_caches ? "all" : "none");
+  option("--target-processes", "all");
+  option("--profile-from-start", "off");
+  option("--launch-count", std::to_string(request.launches));
+  option("--print-units", "base");
+  option("--metrics", fmt::format("{}", fmt::join(request.metrics, ",")));
+  words.insert(words.end(), request.command.begin(), request.command.end());
+
+  const NcuOutput output = run_ncu(words);
+  if (output.messages.find("ERR_NVGPUCTRPERM") != std::string::npos) {
+    throw MachineError(
+        "ncu has no permission to read this GPU's counters; run as root (in a container, with "
+        "CAP_SYS_ADMIN), or "
+        "have the driver loaded with NVreg_RestrictProfilingToAdminUsers=0");
+  }
+  std::vector<Counters> launches = counters_in(output.table);
+  if (output.status == 0 && !launches.empty()) return launches;
+  throw MachineError(fmt::format(
+      "ncu {}:{}", output.status == 0 ? "saw no launch" : fmt::format("ended with status {}", output.status),
+      output.messages));
+}
+
+}  // namespace autotune

@@ -1,0 +1,52 @@
+#include "gpu/ceilings.hpp"
+
+#include "trial/statistics.hpp"
+
+namespace autotune {
+namespace {
+
+/// As a variant is timed: once to warm up, and then behind a gate.
+double gated_time_us(const Stream& stream, Timer& timer, int samples, const std::function<void()>& queue) {
+  queue();
+  timer.discard_samples();
+  {
+    const Timer::Gate gate(timer);
+    for (int i = 0; i < samples; ++i) timer.time(queue);
+  }
+  stream.synchronize();
+  return estimate(timer.take_samples()).time_us;
+}
+
+/// 0 if too little memory is free to get well past the L2.
+double read_gb_per_s(const Stream& stream, Timer& timer, const Device& device, double launch_us) {
+  size_t free = 0;
+  size_t capacity = 0;
+  DRIVER(cuMemGetInfo, &free, &capacity);
+  const auto l2_bytes = static_cast<size_t>(device.l2_bytes);
+  const size_t bytes = std::min(std::max(20 * l2_bytes, size_t{256} << 20), free / 2);
+  if (bytes < 8 * l2_bytes) return 0;
+  const DeviceMemory zeros(stream.ordinal(), bytes);
+  stream.run_over("paint", zeros.data(), uint64_t{0});
+  const double time_us = gated_time_us(stream, timer, 3, [&] { stream.run_over("evict", zeros.data()); });
+  return static_cast<double>(bytes) / (time_us - launch_us) / 1e3;
+}
+
+double fp32_gflop_per_s(const Stream& stream, Timer& timer, double launch_us) {
+  constexpr int rounds = 256;
+  constexpr uint64_t fills_any_gpu = uint64_t{1} << 40;
+  const double time_us = gated_time_us(
+      stream, timer, 3, [&] { stream.run("multiply_add", fills_any_gpu, rounds, 0.5F, uint64_t{0}); });
+  const double threads = static_cast<double>(stream.blocks_for(fills_any_gpu)) * helper_block_size;
+  return 2 * threads * rounds * multiply_adds_per_round / (time_us - launch_us) / 1e3;
+}
+
+}  // namespace
+
+Ceilings measure_ceilings(const Stream& stream, Timer& timer, const Device& device) {
+  const double launch_us = gated_time_us(stream, timer, 32, [&] { stream.run("do_nothing", 0); });
+  return {.gb_per_s = read_gb_per_s(stream, timer, device, launch_us),
+          .gflop_per_s = fp32_gflop_per_s(stream, timer, launch_us),
+          .launch_us = launch_us};
+}
+
+}  // namespace autotune
