@@ -50,10 +50,12 @@ TEST(Insight, TimesTheNearestWorkingVariantWithTheCalculatorsBlock) {
       {.time_ns = "10000 + 4000 * (tile - 3) * (tile - 3) + (threads == 64 ? 0 : 20000)",
        .fault = "tile == 2 && threads == 128",
        .more = "constraints: [tile != 3 || threads != 128]"});
-  EXPECT_THAT(project.autotune("space.yaml", "SCRIPTED_BLOCK=128").out, HasSubstr("3.40x (128)"));
-  EXPECT_THAT(project.autotune("space.yaml", "SCRIPTED_BLOCK=64").out, HasSubstr("1.00x (64)"));
-  EXPECT_THAT(project.autotune("space.yaml", "SCRIPTED_BLOCK=768").out, HasSubstr("no variant (768)"));
-  EXPECT_EQ(insight_of(project)["calculator_block"], 128) << "the record stands while its winner does";
+  EXPECT_THAT(project.autotune("space.yaml").out, HasSubstr("3.40x (128)"));
+  project.rewrite({.parameters = "{tile: [3], threads: [64, 96]}"});
+  EXPECT_THAT(project.autotune("space.yaml").out, HasSubstr("1.00x (64)"))
+      << "96 threads leave warp slots empty";
+  project.rewrite({.parameters = "{tile: [3], threads: [32, 96]}"});
+  EXPECT_THAT(project.autotune("space.yaml").out, HasSubstr("no variant (1024)"));
 }
 
 TEST(Insight, NamesWhatLimitsOccupancy) {

@@ -71,9 +71,7 @@ class ScriptedBench : public Bench {
       throw std::runtime_error("no such kernel");
     const Workload& workload = workloads_.at(request.workload);
     if (request.sampling.purpose == Purpose::survey) {
-      return {{.ceilings = {.gb_per_s = 1000, .gflop_per_s = 10'000, .launch_us = 2},
-               .suggested_blocks =
-                   std::vector(request.launch.calls.size(), std::stoi(setting("SCRIPTED_BLOCK", "1024")))}};
+      return {{.ceilings = {.gb_per_s = 1000, .gflop_per_s = 10'000, .launch_us = 2}}};
     }
     const int64_t number = count_measurement();
     if (fault_of(*workload.reference) == Fault::as_reference) {

@@ -84,7 +84,7 @@ TEST_F(GpuInsight, NcuSeesOneLaunchAndProfileComparesTwo) {
   const Ran ran = run_under("ncu --clock-control none --metrics gpu__time_duration.sum", "--set prefetch=8");
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
   EXPECT_THAT(ran.out, ContainsRegex("Profiling \"sum.*launched once for ncu"));
-  EXPECT_THAT(ran.out, Not(ContainsRegex("Profiling.*Profiling")));
+  EXPECT_THAT(ran.out, Not(ContainsRegex("== Profiling.*== Profiling")));
 
   const Ran profiled = project_.autotune("profile space.yaml --set prefetch=8");
   EXPECT_THAT(profiled.out, ContainsRegex("sectors per load request +4.0 +4.0")) << profiled.err;

@@ -33,10 +33,7 @@ void add_winner_to_page(OrderedJson& gpu, const Winner& winner) {
       gpu["figure_names"].push_back(name);
       shown["figures"].push_back(text);
     }
-    OrderedJson& notes = gpu["notes"];
-    for (const std::string& note : explanation.notes) {
-      if (std::count(notes.begin(), notes.end(), note) == 0) notes.push_back(note);
-    }
+    shown["notes"] = explanation.notes;
   }
   gpu["winners"].push_back(shown);
 }

@@ -6,7 +6,8 @@ namespace autotune {
 namespace {
 
 /// As a variant is timed: once to warm up, and then behind a gate.
-double gated_time_us(const Stream& stream, Timer& timer, int samples, const std::function<void()>& queue) {
+std::vector<double> gated_samples(const Stream& stream, Timer& timer, int samples,
+                                  const std::function<void()>& queue) {
   queue();
   timer.discard_samples();
   {
@@ -14,7 +15,12 @@ double gated_time_us(const Stream& stream, Timer& timer, int samples, const std:
     for (int i = 0; i < samples; ++i) timer.time(queue);
   }
   stream.synchronize();
-  return estimate(timer.take_samples()).time_us;
+  return timer.take_samples();
+}
+
+/// Of several, since the clock dips now and then.
+double shortest_time_us(const Stream& stream, Timer& timer, const std::function<void()>& queue) {
+  return std::ranges::min(gated_samples(stream, timer, 6, queue));
 }
 
 /// 0 if too little memory is free to get well past the L2.
@@ -27,15 +33,15 @@ double read_gb_per_s(const Stream& stream, Timer& timer, const Device& device, d
   if (bytes < 8 * l2_bytes) return 0;
   const DeviceMemory zeros(stream.ordinal(), bytes);
   stream.run_over("paint", zeros.data(), uint64_t{0});
-  const double time_us = gated_time_us(stream, timer, 3, [&] { stream.run_over("evict", zeros.data()); });
+  const double time_us = shortest_time_us(stream, timer, [&] { stream.run_over("evict", zeros.data()); });
   return static_cast<double>(bytes) / (time_us - launch_us) / 1e3;
 }
 
 double fp32_gflop_per_s(const Stream& stream, Timer& timer, double launch_us) {
   constexpr int rounds = 256;
   constexpr uint64_t fills_any_gpu = uint64_t{1} << 40;
-  const double time_us = gated_time_us(
-      stream, timer, 3, [&] { stream.run("multiply_add", fills_any_gpu, rounds, 0.5F, uint64_t{0}); });
+  const double time_us = shortest_time_us(
+      stream, timer, [&] { stream.run("multiply_add", fills_any_gpu, rounds, 0.5F, uint64_t{0}); });
   const double threads = static_cast<double>(stream.blocks_for(fills_any_gpu)) * helper_block_size;
   return 2 * threads * rounds * multiply_adds_per_round / (time_us - launch_us) / 1e3;
 }
@@ -43,9 +49,12 @@ double fp32_gflop_per_s(const Stream& stream, Timer& timer, double launch_us) {
 }  // namespace
 
 Ceilings measure_ceilings(const Stream& stream, Timer& timer, const Device& device) {
-  const double launch_us = gated_time_us(stream, timer, 32, [&] { stream.run("do_nothing", 0); });
+  const double launch_us =
+      estimate(gated_samples(stream, timer, 32, [&] { stream.run("do_nothing", 0); })).time_us;
+  // First, since heavy traffic can leave a card at its power cap, with a lower clock.
+  const double gflop_per_s = fp32_gflop_per_s(stream, timer, launch_us);
   return {.gb_per_s = read_gb_per_s(stream, timer, device, launch_us),
-          .gflop_per_s = fp32_gflop_per_s(stream, timer, launch_us),
+          .gflop_per_s = gflop_per_s,
           .launch_us = launch_us};
 }
 

@@ -83,7 +83,7 @@ Outcome CudaBench::measure_on(Entry& entry, const Measure& request, const Announ
                               bool& is_set_up) {
   if (request.sampling.purpose == Purpose::survey) {
     is_set_up = true;
-    return survey(request.launch);
+    return survey();
   }
   if (request.sampling.purpose == Purpose::plain) {
     launch_plainly(stream_, modules_, entry.workload, request.launch, [&](int launches) {
@@ -106,15 +106,12 @@ Outcome CudaBench::measure_on(Entry& entry, const Measure& request, const Announ
   return outcome;
 }
 
-Outcome CudaBench::survey(const Launch& launch) {
+Outcome CudaBench::survey() {
   if (!ceilings_) {
     const Ceilings measured = measure_ceilings(stream_, timer_, device_);
     if (watch_.current(true).empty()) ceilings_ = measured;
   }
-  Outcome outcome{.ceilings = ceilings_.value_or(Ceilings{})};
-  for (const KernelCall& call : launch.calls)
-    outcome.suggested_blocks.push_back(modules_.suggested_block(call));
-  return outcome;
+  return {.ceilings = ceilings_.value_or(Ceilings{})};
 }
 
 bool CudaBench::release_problems_but(const Entry& kept) {

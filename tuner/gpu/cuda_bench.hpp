@@ -28,7 +28,7 @@ class CudaBench : public Bench {
   };
 
   Outcome measure_on(Entry& entry, const Measure& request, const Announce& announce, bool& is_set_up);
-  Outcome survey(const Launch& launch);
+  Outcome survey();
   bool release_problems_but(const Entry& kept);
   void recover(Entry& entry, const Launch& launch);
 

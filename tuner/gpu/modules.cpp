@@ -20,19 +20,6 @@ int carveout_of(const Geometry& geometry) {
   return geometry.carveout >= 0 ? geometry.carveout : by_cache_config.at(static_cast<size_t>(geometry.cache));
 }
 
-void allow_shared_bytes(CUfunction function, int64_t bytes) {
-  constexpr auto dynamic_limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-  if (bytes <= attribute_of(function, dynamic_limit)) return;
-  const CUresult code = DRIVER_FUNCTION(cuFuncSetAttribute)(function, dynamic_limit, static_cast<int>(bytes));
-  if (code == CUDA_ERROR_INVALID_VALUE) {
-    throw KernelFailure(
-        Status::over_limit,
-        fmt::format("{} bytes of dynamic and {} of static shared memory are more than a block can have",
-                    bytes, attribute_of(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)));
-  }
-  check_driver(code, "cuFuncSetAttribute");
-}
-
 }  // namespace
 
 std::vector<uint8_t> argument_bytes(const KernelArgument& argument, std::span<const uint64_t> buffers) {
@@ -46,7 +33,7 @@ BoundCall::BoundCall(CUfunction function, const KernelCall& call, std::span<cons
     : function_(function), geometry_(call.geometry) {
   for (const KernelArgument& argument : call.arguments)
     arguments_.push_back(argument_bytes(argument, buffers));
-  allow_shared_bytes(function, geometry_.shared_bytes);
+  allow_shared_bytes();
   constexpr int portable_cluster = 8;
   if (geometry_.cluster[0] * geometry_.cluster[1] * geometry_.cluster[2] > portable_cluster) {
     // If the GPU will not have it, the launch is refused.
@@ -64,6 +51,20 @@ void BoundCall::choose_grid_by_occupancy() {
     throw KernelFailure(Status::over_limit,
                         fmt::format("at an occupancy of {} the grid is out of range", blocks));
   }
+}
+
+void BoundCall::allow_shared_bytes() const {
+  constexpr auto dynamic_limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+  if (geometry_.shared_bytes <= attribute_of(function_, dynamic_limit)) return;
+  const CUresult code =
+      DRIVER_FUNCTION(cuFuncSetAttribute)(function_, dynamic_limit, static_cast<int>(geometry_.shared_bytes));
+  if (code == CUDA_ERROR_INVALID_VALUE) {
+    throw KernelFailure(
+        Status::over_limit,
+        fmt::format("{} bytes of dynamic and {} of static shared memory are more than a block can have",
+                    geometry_.shared_bytes, attribute_of(function_, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)));
+  }
+  check_driver(code, "cuFuncSetAttribute");
 }
 
 void BoundCall::queue(const Stream& stream) const {
@@ -121,24 +122,10 @@ CUmodule Modules::loaded(const std::string& id) {
   return entry.module.get();
 }
 
-CUfunction Modules::function(const KernelRef& name) {
-  CUfunction found = nullptr;
-  DRIVER(cuModuleGetFunction, &found, loaded(name.binary), name.symbol.c_str());
-  return found;
-}
-
 BoundCall Modules::bind(const KernelCall& call, std::span<const uint64_t> buffers) {
-  return {function(call.kernel), call, buffers};
-}
-
-int Modules::suggested_block(const KernelCall& call) {
-  CUfunction kernel = function(call.kernel);
-  allow_shared_bytes(kernel, call.geometry.shared_bytes);
-  int blocks = 0;
-  int threads = 0;
-  const CUresult code = DRIVER_FUNCTION(cuOccupancyMaxPotentialBlockSize)(&blocks, &threads, kernel, nullptr,
-                                                                          call.geometry.shared_bytes, 0);
-  return code == CUDA_SUCCESS ? threads : 0;
+  CUfunction function = nullptr;
+  DRIVER(cuModuleGetFunction, &function, loaded(call.kernel.binary), call.kernel.symbol.c_str());
+  return {function, call, buffers};
 }
 
 Bytes Modules::variable(const KernelRef& name) {

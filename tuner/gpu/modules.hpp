@@ -31,6 +31,7 @@ class BoundCall {
   void queue(const Stream& stream) const;
 
  private:
+  void allow_shared_bytes() const;
   void choose_grid_by_occupancy();
   int threads() const {
     return static_cast<int>(geometry_.block[0] * geometry_.block[1] * geometry_.block[2]);
@@ -53,12 +54,9 @@ class Modules {
   /// `buffers` are the handles of the workload's buffers.
   BoundCall bind(const KernelCall& call, std::span<const uint64_t> buffers);
   Bytes variable(const KernelRef& name);
-  /// The threads per block at which the driver expects the highest occupancy, or 0 if it names none.
-  int suggested_block(const KernelCall& call);
 
  private:
   CUmodule loaded(const std::string& id);
-  CUfunction function(const KernelRef& name);
   struct Entry {
     std::string cubin;
     Owned<CUmodule> module{nullptr, nullptr};

@@ -123,7 +123,7 @@ Explanation explain(const Insight& insight, double time_us) {
   Explanation explanation{.figures = figures_of(insight, shares, time_us),
                           .verdict = verdict_on(shares),
                           .notes = notes_on(insight, shares.bound())};
-  if (!insight.beyond_edges.entries.empty())
+  if (!insight.beyond_edges.entries.empty() && shares.bound() != Bound::launch)
     explanation.edges = fmt::format("At the edge of a range: try adding {}.", to_text(insight.beyond_edges));
   return explanation;
 }

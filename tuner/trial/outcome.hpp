@@ -21,7 +21,7 @@ constexpr bool disqualifies(Status status) { return status != Status::ok && stat
 
 enum class Purpose : uint8_t {
   measure,
-  survey,  ///< launch nothing of the variant's, and only give Outcome::ceilings and suggested_blocks
+  survey,  ///< launch nothing of the variant's, and only give Outcome::ceilings
   plain    ///< launch it once for a tool to watch, with no check, time or deadline
 };
 
@@ -57,7 +57,6 @@ struct Outcome {
   std::vector<int64_t> unwritten;  ///< for each buffer, the elements that the reference leaves alone
   double setup_seconds = 0;
   Ceilings ceilings{};
-  std::vector<int> suggested_blocks{};  ///< for each call, the occupancy calculator's threads per block
 };
 
 }  // namespace autotune

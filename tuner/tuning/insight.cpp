@@ -49,9 +49,13 @@ std::string what_limits_blocks(const Geometry& geometry, const Resources& needs,
              : "registers and shared memory";
 }
 
+Resources needs_of(const CompiledKernel& kernel) {
+  return {kernel.registers, kernel.spill_bytes, kernel.shared_bytes};
+}
+
 void find_occupancy(Insight& insight, const Geometry& geometry, const CompiledKernel& kernel,
                     const Device& device) {
-  const Resources needs{kernel.registers, kernel.spill_bytes, kernel.shared_bytes};
+  const Resources needs = needs_of(kernel);
   const int64_t resident = resident_blocks(geometry, needs, device);
   const double offered = blocks_in_grid(geometry, resident) / static_cast<double>(device.sm_count);
   const int64_t warps = (product_of(geometry.block) + device.warp_size - 1) / device.warp_size;
@@ -64,6 +68,21 @@ void find_occupancy(Insight& insight, const Geometry& geometry, const CompiledKe
   } else {
     insight.occupancy_limit = insight.occupancy < 1 ? what_limits_blocks(geometry, needs, device) : "nothing";
   }
+}
+
+/// The block sizes that give the highest occupancy, largest first, as CUDA's occupancy calculator ranks them.
+/// Asking the driver was rejected: with `__launch_bounds__(block_size)` it only names the winner's own block.
+std::vector<int64_t> fullest_blocks(Geometry geometry, const CompiledKernel& kernel, const Device& device) {
+  std::vector<int64_t> blocks;
+  int64_t most_threads = 1;
+  for (int64_t threads = device.max_threads_per_block; threads > 0; threads -= device.warp_size) {
+    geometry.block = {threads, 1, 1};
+    const int64_t resident = threads * resident_blocks(geometry, needs_of(kernel), device);
+    if (resident > most_threads) blocks.clear();
+    most_threads = std::max(most_threads, resident);
+    if (resident == most_threads) blocks.push_back(threads);
+  }
+  return blocks;
 }
 
 /// Fills in all but the time of the variant with the calculator's block, and returns that variant.
@@ -80,9 +99,14 @@ std::optional<Config> study_winner(Campaign& campaign, const Result& surveyed, I
   count_work(insight, space, launch, space.bind(surveyed.config, surveyed.size, campaign.device));
   find_occupancy(insight, launch.calls[step].geometry, surveyed.code->kernels[step], campaign.device);
   insight.beyond_edges = values_beyond_edges(campaign, surveyed.config, size);
-  insight.calculator_block = surveyed.outcome->suggested_blocks.at(step);
-  if (insight.calculator_block == 0) return std::nullopt;
-  return nearest_with_block(campaign, surveyed.config, size, step, insight.calculator_block);
+  const std::vector<int64_t> blocks =
+      fullest_blocks(launch.calls[step].geometry, surveyed.code->kernels[step], campaign.device);
+  for (const int64_t threads : blocks) {
+    std::optional<Config> nearest = nearest_with_block(campaign, surveyed.config, size, step, threads);
+    if (nearest || threads == blocks.front()) insight.calculator_block = static_cast<int>(threads);
+    if (nearest) return nearest;
+  }
+  return std::nullopt;
 }
 
 bool has_succeeded(const Result& result) { return result.outcome && result.outcome->status == Status::ok; }

@@ -126,7 +126,7 @@ Settings values_beyond_edges(const Campaign& campaign, const Config& winner, siz
     const Verdict* other = known_verdict(campaign, config, size);
     const Verdict* own = known_verdict(campaign, winner, size);
     return other != nullptr && own != nullptr && other->status == Status::ok &&
-           other->time.time_us - other->time.error_us < 1.01 * own->time.time_us;
+           other->likely_time_us() - other->time.error_us < 1.01 * own->time.time_us + own->time.error_us;
   };
   Settings beyond;
   for (size_t p = 0; p < winner.size(); ++p) {

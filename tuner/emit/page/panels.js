@@ -33,12 +33,13 @@ function winnersPanel(view) {
 function whyPanel(view) {
   const explained = view.gpu.winners.filter((winner) => winner.figures);
   if (explained.length === 0) return [note("This record holds no explanations. They are written with the next new winner.")];
-  const rows = explained.map((winner) => choiceRow(view, view.gpu, winner, [winner.size, ...winner.figures]));
+  const known = (cells) => cells.filter((_, column) => explained.some((winner) => winner.figures[column] !== "-"));
+  const rows = explained.map((winner) => choiceRow(view, view.gpu, winner, [winner.size, ...known(winner.figures)]));
   return [
-    table(["size", ...view.gpu.figure_names], rows),
+    table(["size", ...known(view.gpu.figure_names)], rows),
     html("p", { class: "verdict" }, view.winner.verdict ?? ""),
     html("p", {}, view.winner.edges ?? ""),
-    note(view.gpu.notes.join(" ")),
+    note(view.winner.notes?.join(" ") ?? ""),
   ];
 }
 
@@ -143,11 +144,12 @@ function progressPanel({ gpu, trials }) {
   for (const i of order) {
     if (steps.length === 0 || trials.time_us[i] < trials.time_us[steps.at(-1)]) steps.push(i);
   }
-  const end = trials.seconds[order.at(-1)];
+  const when = (i) => Math.max(0.001, trials.seconds[i]);
+  const last = order.at(-1);
   const y = logScale(trials.time_us[steps.at(-1)], trials.time_us[steps[0]]);
-  const plot = new Plot(linearScale(0, end), "seconds of tuning", y, "time (µs)");
-  plot.line(steps.flatMap((i, s) => [[trials.seconds[i], trials.time_us[i]], [trials.seconds[steps[s + 1]] ?? end, trials.time_us[i]]]));
-  for (const i of steps.slice(-100)) plot.dot(trials.seconds[i], trials.time_us[i], "data", variantText(gpu, trials.variant[i]));
+  const plot = new Plot(logScale(when(order[0]), when(last)), "seconds of tuning", y, "time (µs)");
+  plot.line(steps.flatMap((i, s) => [[when(i), trials.time_us[i]], [when(steps[s + 1] ?? last), trials.time_us[i]]]));
+  for (const i of steps.slice(-100)) plot.dot(when(i), trials.time_us[i], "data", variantText(gpu, trials.variant[i]));
   return [plot.node];
 }
 
