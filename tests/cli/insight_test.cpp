@@ -62,13 +62,13 @@ TEST(Insight, NamesWhatLimitsOccupancy) {
   const ScriptedProject project({.parameters = "{tile: [1], threads: [32]}", .sizes = "[1, 2, 3, 4]"});
   std::string space = project.read("space.yaml");
   const std::string launch = "{block: threads, grid: 1}";
-  space.replace(space.find(launch), launch.size(),
-                R"({block: "threads * (n == 1 ? 1 : n == 2 ? 24 : 8)", grid: 100000, shared_bytes: "n == 3 ? 100000 : 0"
-})");
+  space.replace(
+      space.find(launch), launch.size(),
+      R"yaml({block: "threads * (n == 1 ? 1 : n == 2 ? 24 : 8)", grid: 100000, shared_bytes: "n == 3 ? 100000 : 0"})yaml");
   project.write("space.yaml", space);
-const std::string summary = project.autotune("space.yaml").out;
-for (const char* row : {"50% +blocks per SM", "75% +block size", "25% +shared memory", "100% +nothing"})
-  EXPECT_THAT(summary, ::testing::ContainsRegex(row));
+  const std::string summary = project.autotune("space.yaml").out;
+  for (const char* row : {"50% +blocks per SM", "75% +block size", "25% +shared memory", "100% +nothing"})
+    EXPECT_THAT(summary, ::testing::ContainsRegex(row));
 }
 
 }  // namespace

@@ -38,16 +38,18 @@ TEST(Run, DumpsSourcePtxAndCubin) {
 TEST(Profile, ShowsTheWinnerBesideTheDefaultAndLeavesTheClocksAlone) {
   const ScriptedProject project;
   project.tune();
-  const Ran ran = project.autotune("profile space.yaml", install_ncu(project, R"(echo "$@" >> calls
+  const Ran ran = project.autotune("profile space.yaml", install_ncu(project, R"sh(echo "$@" >> calls
 case "$*" in *tile=3*) conflicts=12;; *) conflicts=1,234,567;; esac
 echo '==PROF== Connected'
 echo '"ID","Kernel Name","Metric Name","Metric Unit","Metric Value"'
 echo '"0","kernel<3>(int *, long)","l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum","","'$conflicts'"'
 echo '"0","kernel<3>(int *, long)","dram__throughput.avg.pct_of_peak_sustained_elapsed","%","n/a"'
-)"));
+)sh"));
   EXPECT_THAT(ran.out, ::testing::ContainsRegex("bank conflicts +12 +1234567")) << ran.err;
   EXPECT_THAT(ran.out, ::testing::ContainsRegex("DRAM throughput \\(%\\) +- +-"));
-  EXPECT_THAT(project.read("calls"), ::testing::ContainsRegex("--clock-control none.*tile=3 --set threads=64.*--clock-control none.*tile=1"));
+  EXPECT_THAT(project.read("calls"),
+              ::testing::ContainsRegex(
+                  "--clock-control none.*tile=3 --set threads=64.*--clock-control none.*tile=1"));
 }
 
 TEST(Profile, SaysWhyItCannot) {
