@@ -13,7 +13,7 @@ const note = (text) => html("p", { class: "note" }, text);
 
 const rounded = (value, digits = 3) =>
   Number(value.toPrecision(digits)).toLocaleString("en-US", { maximumFractionDigits: 9 });
-const ascending = (values) => Float64Array.from(values).sort();
+const ascending = (values) => new Float64Array(values).sort();
 const quantile = (sorted, share) => sorted[Math.round(share * (sorted.length - 1))];
 
 function table(headings, rows) {

@@ -139,7 +139,7 @@ function heatPanel({ gpu, trials, sorted, x, y }) {
 }
 
 function progressPanel({ gpu, trials }) {
-  const order = Uint32Array.from(trials.seconds.keys()).sort((a, b) => trials.seconds[a] - trials.seconds[b]);
+  const order = trials.seconds.map((_, i) => i).sort((a, b) => trials.seconds[a] - trials.seconds[b]);
   const steps = [];
   for (const i of order) {
     if (steps.length === 0 || trials.time_us[i] < trials.time_us[steps.at(-1)]) steps.push(i);
