@@ -15,6 +15,7 @@
 #include <boost/asio/write.hpp>
 #include <cstring>
 
+#include "base/cpu_quota.hpp"
 #include "base/error.hpp"
 #include "base/frame.hpp"
 
@@ -73,10 +74,11 @@ struct EventLoop::State {
 };
 
 EventLoop::EventLoop() : state_(std::make_unique<State>()) {
-  struct sigaction hangup {};
+  struct sigaction hangup{};
   sigaction(SIGHUP, nullptr, &hangup);
   if (hangup.sa_handler != SIG_IGN) state_->signals.add(SIGHUP);  // nohup must keep its meaning
-  state_->signals.async_wait([state = state_.get()](error_code /*error*/, int signal) { state->signal = signal; });
+  state_->signals.async_wait(
+      [state = state_.get()](error_code /*error*/, int signal) { state->signal = signal; });
 }
 
 EventLoop::~EventLoop() = default;
@@ -180,9 +182,10 @@ class Child::State : public std::enable_shared_from_this<State> {
     sending_ = std::exchange(unsent_, {});
     if (sending_.empty() || pid_ == 0) return;
     // A failed write needs no handling: the reader sees the child's end.
-    asio::async_write(socket_, asio::buffer(sending_), [self = shared_from_this()](error_code error, size_t /*sent*/) {
-      if (!error) self->write_more();
-    });
+    asio::async_write(socket_, asio::buffer(sending_),
+                      [self = shared_from_this()](error_code error, size_t /*sent*/) {
+                        if (!error) self->write_more();
+                      });
   }
 
   Socket socket_;
@@ -197,7 +200,8 @@ class Child::State : public std::enable_shared_from_this<State> {
   std::string output_;
 };
 
-Child::Child(EventLoop& loop, const std::string& program, const std::vector<std::string>& arguments, Handlers handlers)
+Child::Child(EventLoop& loop, const std::string& program, const std::vector<std::string>& arguments,
+             Handlers handlers)
     : state_(std::make_shared<State>(loop.state_->context, std::move(handlers))) {
   std::vector<std::string> words{helper_program(program)};
   words.insert(words.end(), arguments.begin(), arguments.end());
@@ -214,7 +218,13 @@ std::string Child::take_output() { return state_->take_output(); }
 
 int available_cores() {
   cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  const int cores =
+      std::min(sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1, cpu_quota());
+  // Not every cluster confines a job to what it was granted.
+  const char* granted = std::getenv("SLURM_CPUS_PER_TASK");
+  if (granted == nullptr) granted = std::getenv("SLURM_CPUS_ON_NODE");
+  const long grant = granted != nullptr ? std::strtol(granted, nullptr, 10) : 0;
+  return grant > 0 && grant < cores ? static_cast<int>(grant) : cores;
 }
 
 }  // namespace autotune

@@ -1,10 +1,142 @@
+// --device all. This process holds no context while the runs that it starts do, and a card has one run at a
+// time, so exclusive mode works. Cards are the driver's ordinals, which follow CUDA_VISIBLE_DEVICES and MIG.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+#include <list>
+
 #include "base/error.hpp"
+#include "base/text.hpp"
+#include "cli/child_runs.hpp"
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/process.hpp"
+#include "store/record.hpp"
+#include "worker/supervisor.hpp"
 
 namespace autotune {
+namespace {
+
+struct GpuModel {
+  Device device;
+  std::vector<int> cards;
+};
+
+/// The usable cards, by model. `troubles` gets a line for each of the others.
+std::vector<GpuModel> survey_cards(EventLoop& loop, std::vector<std::string>& troubles) {
+  // Only a card that answers can tell how many there are, and the first few may be taken.
+  int count = 8;
+  std::vector<GpuModel> models;
+  for (int card = 0; card < count; ++card) {
+    try {
+      const Hello hello = Supervisor(loop, card).hello();
+      count = static_cast<int>(hello.device_count);
+      const auto model = std::ranges::find_if(
+          models, [&](const GpuModel& known) { return same_model(known.device, hello.device); });
+      (model != models.end() ? *model : models.emplace_back(GpuModel{hello.device})).cards.push_back(card);
+    } catch (const MachineError& error) {
+      troubles.push_back(fmt::format("device {}: {}", card, error.what()));
+    }
+  }
+  if (models.empty()) throw MachineError("no GPU can be used: " + troubles.front());
+  return models;
+}
+
+/// One model's runs: a shard on each card, and then the finals on one.
+class ModelTuning {
+ public:
+  ModelTuning(const ChildRuns& plan, const GpuModel& model, fs::path out, size_t jobs_per_card)
+      : plan_(plan), model_(model), out_(std::move(out)), jobs_per_card_(jobs_per_card) {
+    const size_t shards = model.cards.size();
+    are_shards_running_ = shards > 1;
+    if (!are_shards_running_) start(model.cards.front(), plan.whole(), jobs_per_card);
+    for (size_t i = 0; are_shards_running_ && i < shards; ++i) {
+      Words words = plan.shard(shards);
+      words.insert(words.end(), {"--shard", fmt::format("{}/{}", i + 1, shards)});
+      start(model.cards[i], words, jobs_per_card);
+    }
+  }
+
+  /// Passes on what the runs have said, and starts what is due. Returns whether any work is left.
+  bool advance() {
+    bool is_running = false;
+    for (Run& run : runs_) {
+      is_running |= !run.process.status();
+      const std::string errors = run.process.take_errors();
+      for (const std::string_view line : lines_of(errors))
+        std::cerr << fmt::format("[{}] {}\n", run.card, line);
+    }
+    if (is_running || runs_.empty()) return is_running;
+
+    std::vector<int> healthy;
+    for (Run& run : runs_) {
+      const int status = run.process.wait();
+      if (!are_shards_running_) std::cout << run.process.output() << std::flush;
+      if (status < 3) healthy.push_back(run.card);
+      if (status != 0)
+        print_error(fmt::format("the run on device {} ({}) exited {}", run.card, model_.device.name, status));
+      status_ = std::max(status_, std::min(status, 3));
+    }
+    runs_.clear();
+    if (!std::exchange(are_shards_running_, false) || healthy.empty()) return false;
+    start(healthy.front(), plan_.finals(healthy.size() < model_.cards.size()),
+          jobs_per_card_ * model_.cards.size());
+    return true;
+  }
+
+  int status() const { return status_; }
+
+ private:
+  struct Run {
+    Run(int on_card, const Words& words) : card(on_card), process(words) {}
+    int card;
+    Process process;
+  };
+
+  void start(int card, Words words, size_t jobs) {
+    words.insert(words.end(),
+                 {"--out", out_.string(), "--device", std::to_string(card), "--jobs", std::to_string(jobs)});
+    runs_.emplace_back(card, words);
+  }
+
+  const ChildRuns& plan_;
+  const GpuModel& model_;
+  fs::path out_;
+  size_t jobs_per_card_;
+  bool are_shards_running_ = false;
+  std::list<Run> runs_;
+  int status_ = 0;
+};
+
+}  // namespace
 
 int tune_on_all_devices(const Arguments& arguments) {
-  throw InputError(arguments.command + " is not built yet");
+  if (arguments.has("shard"))
+    throw InputError(
+        "--device all makes shards of its own; with --shard, give each card a shard and a --device");
+  const ChildRuns plan(arguments);
+  const auto jobs = static_cast<size_t>(arguments.jobs());
+  EventLoop loop;
+  std::vector<std::string> troubles;
+  const std::vector<GpuModel> models = survey_cards(loop, troubles);
+  for (const std::string& trouble : troubles) print_error("going on without " + trouble);
+
+  size_t cards = 0;
+  for (const GpuModel& model : models) cards += model.cards.size();
+  std::list<ModelTuning> tunings;
+  for (const GpuModel& model : models)
+    tunings.emplace_back(plan, model, arguments.out(), std::max<size_t>(1, jobs / cards));
+  for (bool is_busy = true; is_busy;) {
+    loop.wait(0.02);
+    is_busy = false;
+    for (ModelTuning& tuning : tunings) is_busy |= tuning.advance();
+  }
+  loop.wait(0);  // a Ctrl-C may have ended the runs first
+
+  int status = troubles.empty() ? 0 : 3;
+  for (const ModelTuning& tuning : tunings) status = std::max(status, tuning.status());
+  return status;
 }
 
 }  // namespace autotune

@@ -22,6 +22,22 @@ std::vector<int64_t> alternatives(const std::vector<int64_t>& values, int64_t va
   return chosen;
 }
 
+/// SplitMix64's finaliser. Unlike std::hash, it is the same on every machine.
+uint64_t scrambled(uint64_t bits) {
+  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
+  return bits ^ (bits >> 31U);
+}
+
+bool has_programs_for(const Space& space, const Shard& shard) {
+  constexpr double fewest_each = 4;
+  double programs = 1;
+  for (const Parameter& parameter : space.parameters) {
+    if (parameter.is_compiled) programs *= static_cast<double>(parameter.values.size());
+  }
+  return programs >= fewest_each * static_cast<double>(shard.count);
+}
+
 }  // namespace
 
 size_t ConfigHash::operator()(const Config& config) const {
@@ -42,8 +58,19 @@ std::optional<Config> counterpart(const Settings& settings, const Space& space, 
   return shares_a_name ? space.find_config(merged) : std::nullopt;
 }
 
-Domain::Domain(const Space& space, const Device& device)
-    : space_(space), device_(device), valid_(ValidSet(space, device)), count_(valid_->count_if_quick()) {}
+Domain::Domain(const Space& space, const Device& device, Shard shard)
+    : space_(space),
+      device_(device),
+      valid_(ValidSet(space, device)),
+      count_(valid_->count_if_quick()),
+      shard_(shard),
+      shards_by_program_(has_programs_for(space, shard)) {
+  constexpr double most_listed = 200'000;
+  is_listable_ = count_.value_or(HUGE_VAL) <= most_listed;
+  if (shard.count == 1 || !count_) return;
+  count_ = is_listable_ ? static_cast<double>(list()->size())
+                        : std::ceil(*count_ / static_cast<double>(shard.count));
+}
 
 Domain::Domain(const Space& space, std::vector<Config> configs)
     : space_(space),
@@ -52,10 +79,9 @@ Domain::Domain(const Space& space, std::vector<Config> configs)
       list_(std::move(configs)) {}
 
 const std::vector<Config>* Domain::list() const {
-  constexpr double most_listed = 200'000;
   if (!valid_ || !list_.empty()) return &list_;
-  if (count_.value_or(HUGE_VAL) > most_listed) return nullptr;
-  valid_->for_each([&](const Config& config) {
+  if (!is_listable_) return nullptr;
+  for_each([&](const Config& config) {
     list_.push_back(config);
     return true;
   });
@@ -63,12 +89,22 @@ const std::vector<Config>* Domain::list() const {
 }
 
 bool Domain::contains(const Config& config) const {
-  return valid_ ? valid_->contains(config) : recorded_.contains(config);
+  return valid_ ? is_in_shard(config) && valid_->contains(config) : recorded_.contains(config);
+}
+
+bool Domain::is_in_shard(const Config& config) const {
+  if (shard_.count == 1) return true;
+  uint64_t hash = 0;
+  for (size_t i = 0; i < config.size(); ++i) {
+    if (!shards_by_program_ || space_.parameters[i].is_compiled)
+      hash = scrambled(hash + 0x9e3779b97f4a7c15U + static_cast<uint64_t>(config[i]));
+  }
+  return hash % shard_.count == shard_.index;
 }
 
 void Domain::for_each(const std::function<bool(const Config&)>& visit) const {
   if (valid_) {
-    valid_->for_each(visit);
+    valid_->for_each([&](const Config& config) { return !is_in_shard(config) || visit(config); });
   } else {
     std::ranges::find_if_not(list_, visit);
   }
@@ -82,11 +118,16 @@ std::vector<Config> Domain::draw(size_t wanted, Random& random) const {
     return drawn;
   }
   constexpr double most_seconds = 0.02;
+  size_t misses_left = 100 * shard_.count * wanted;  // a shard may be empty
   for (const Stopwatch drawing;
        drawn.size() < wanted && (drawn.empty() || drawing.seconds() < most_seconds);) {
     std::optional<Config> config = valid_->sample(random);
     if (!config) break;
-    drawn.push_back(std::move(*config));
+    if (is_in_shard(*config)) {
+      drawn.push_back(std::move(*config));
+    } else if (--misses_left == 0) {
+      break;
+    }
   }
   return drawn;
 }

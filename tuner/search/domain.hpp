@@ -21,21 +21,29 @@ using ConfigMap = std::unordered_map<Config, T, ConfigHash>;
 /// values from `rest`. Nothing if a value is not in the space, or no name is.
 std::optional<Config> counterpart(const Settings& settings, const Space& space, const Config& rest);
 
+/// One of the parts into which a search is split.
+struct Shard {
+  size_t index = 0;
+  size_t count = 1;
+};
+
 /// The configurations that a search chooses among. `space` must outlive it.
 class Domain {
  public:
-  /// The space's valid set on this GPU.
-  Domain(const Space& space, const Device& device);
+  /// The space's valid set on this GPU, or a shard's share of it.
+  Domain(const Space& space, const Device& device, Shard shard = {});
   /// Those of a recording, whose space has nothing but parameters.
   Domain(const Space& space, std::vector<Config> configs);
 
   const Space& space() const { return space_; }
   const Device& device() const { return device_; }
-  /// Nothing where counting would take long.
+  /// Nothing where counting would take long. An estimate for a shard of a set too large to list.
   std::optional<double> count() const { return count_; }
   /// All of them, or null if they are too many.
   const std::vector<Config>* list() const;
   bool contains(const Config& config) const;
+  /// Shards divide the programs, so that none is compiled twice, or the variants if the programs are too few.
+  bool is_in_shard(const Config& config) const;
   /// In the file's order, until `visit` returns false.
   void for_each(const std::function<bool(const Config&)>& visit) const;
 
@@ -52,6 +60,9 @@ class Domain {
   std::optional<ValidSet> valid_;
   ConfigSet recorded_;
   std::optional<double> count_;
+  Shard shard_;
+  bool shards_by_program_ = true;
+  bool is_listable_ = true;
   mutable std::vector<Config> list_;
 };
 

@@ -15,7 +15,8 @@ std::unique_ptr<Strategy> make_strategy(const Domain& domain, const SearchOption
                                         const WarmStart& warm_start) {
   const bool is_auto = options.strategy == "auto";
   if (options.strategy == "random") return std::make_unique<RandomSearch>(domain, options.seed);
-  if (options.strategy == "exhaustive" || (is_auto && is_too_small_to_model(domain, options)))
+  if (options.strategy == "exhaustive" || domain.count() == 0 ||
+      (is_auto && is_too_small_to_model(domain, options)))
     return std::make_unique<ExhaustiveSearch>(domain);
   auto model =
       std::make_unique<ModelSearch>(domain, options, warm_start ? warm_start() : std::vector<Hearsay>());

@@ -37,12 +37,6 @@ class Strategy {
 /// Times from elsewhere, such as another GPU. Infinity is a failure.
 using Hearsay = std::map<Config, double>;
 
-/// One of the parts into which a search is split.
-struct Shard {
-  size_t index = 0;
-  size_t count = 1;
-};
-
 struct SearchOptions {
   std::string strategy = "auto";
   uint64_t seed = 0;

@@ -32,7 +32,7 @@ std::vector<size_t> Board::Card::missing_sizes() const {
 }
 
 bool Board::Card::is_sound_at(size_t size) const {
-  return verdicts[size] && verdicts[size]->status == Status::ok && !is_disqualified() &&
+  return !is_borrowed && verdicts[size] && verdicts[size]->status == Status::ok && !is_disqualified() &&
          missing_sizes().empty();
 }
 
@@ -46,10 +46,12 @@ std::optional<Resources> Board::Card::resources() const {
 Observation Board::Card::observation() const {
   Observation observation{.times_us = std::vector<std::optional<double>>(verdicts.size()),
                           .resources = resources()};
+  const bool is_right = !is_disqualified() && missing_sizes().empty();
   for (size_t size = 0; size < verdicts.size(); ++size) {
     if (!is_valid[size]) continue;
-    observation.times_us[size] =
-        is_sound_at(size) ? verdicts[size]->likely_time_us() : std::numeric_limits<double>::infinity();
+    observation.times_us[size] = is_right && verdicts[size]->status == Status::ok
+                                     ? verdicts[size]->likely_time_us()
+                                     : std::numeric_limits<double>::infinity();
   }
   return observation;
 }
@@ -64,6 +66,40 @@ Board::Card& Board::writable_card(const Config& config) {
   return card;
 }
 
+void Board::put(const Config& config, size_t size, const Verdict& verdict) {
+  reopen(config);
+  writable_card(config).verdicts[size] = verdict;
+}
+
+void Board::borrow_from(const Board& other) {
+  for (const auto& [config, theirs] : other.cards_) {
+    const std::optional<size_t> telling = theirs.telling_size();
+    if (!telling || !theirs.missing_sizes().empty()) continue;
+    Card& ours = writable_card(config);
+    // A timeout may be the other machine's fault, so it does not overrule a success.
+    const bool overrules = theirs.is_disqualified() && !ours.is_disqualified() &&
+                           theirs.verdicts[*telling]->status != Status::timeout;
+    if (ours.missing_sizes().empty() && !overrules) continue;
+    ours = theirs;
+    ours.is_borrowed = true;
+  }
+}
+
+bool Board::reopen(const Config& config) {
+  Card& card = writable_card(config);
+  if (!card.is_borrowed || card.is_disqualified()) return false;
+  card.is_borrowed = false;
+  std::ranges::fill(card.verdicts, std::nullopt);
+  return true;
+}
+
+bool Board::rules_out(const Config& config, size_t size) const {
+  const auto found = cards_.find(config);
+  if (found == cards_.end()) return false;
+  const std::optional<Verdict>& verdict = found->second.verdicts[size];
+  return found->second.is_disqualified() || (verdict && verdict->status != Status::ok);
+}
+
 std::vector<Standing> Board::ranking(size_t size) const {
   std::vector<Standing> standings;
   for (const auto& [config, card] : cards_) {
@@ -74,6 +110,11 @@ std::vector<Standing> Board::ranking(size_t size) const {
 }
 
 size_t Board::variants_tried() const {
+  return variants_known() -
+         std::ranges::count_if(cards_, [](const auto& entry) { return entry.second.is_borrowed; });
+}
+
+size_t Board::variants_known() const {
   return std::ranges::count_if(cards_, [](const auto& entry) {
     return entry.second.telling_size() && entry.second.missing_sizes().empty();
   });

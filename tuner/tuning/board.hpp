@@ -21,6 +21,8 @@ class Board {
   struct Card {
     std::vector<bool> is_valid;
     std::vector<std::optional<Verdict>> verdicts;
+    /// Whether the verdicts are another GPU's, whose times cannot be ranked with this one's.
+    bool is_borrowed = false;
 
     /// The size whose verdict stands for the variant as a whole: a failure that disqualifies it, or else a
     /// success.
@@ -28,7 +30,7 @@ class Board {
     bool is_disqualified() const;
     /// The sizes at which it has yet to be measured. None if it is disqualified.
     std::vector<size_t> missing_sizes() const;
-    /// Whether it may win at this size: it is right here, and wherever else it runs.
+    /// Whether it may win at this size: it is right here and wherever else it runs, and this GPU timed it.
     bool is_sound_at(size_t size) const;
     std::optional<Resources> resources() const;
     Observation observation() const;
@@ -39,14 +41,21 @@ class Board {
   /// Starts one if the variant has none.
   const Card& card(const Config& config) { return writable_card(config); }
   const std::map<Config, Card>& cards() const { return cards_; }
-  void put(const Config& config, size_t size, const Verdict& verdict) {
-    writable_card(config).verdicts[size] = verdict;
-  }
+  void put(const Config& config, size_t size, const Verdict& verdict);
+  /// Takes from another GPU's board its failures, and the variants that are not fully known here.
+  void borrow_from(const Board& other);
+  /// Drops what was borrowed of a variant, so that it is measured here, unless it has failed. Returns whether
+  /// anything was dropped.
+  bool reopen(const Config& config);
+  /// Whether it is known not to run correctly at this size.
+  bool rules_out(const Config& config, size_t size) const;
 
   /// The variants that are sound at this size, fastest first.
   std::vector<Standing> ranking(size_t size) const;
-  /// How many variants are fully known.
+  /// How many variants are fully known from this GPU's own trials.
   size_t variants_tried() const;
+  /// With those that are borrowed.
+  size_t variants_known() const;
 
  private:
   Card& writable_card(const Config& config);

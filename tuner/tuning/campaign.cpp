@@ -6,6 +6,7 @@
 
 #include "space/valid_set.hpp"
 #include "tuning/fingerprint.hpp"
+#include "tuning/other_cards.hpp"
 
 namespace autotune {
 
@@ -25,12 +26,14 @@ Campaign::Campaign(Rig& rig, const Space& tuned, const std::string& definition, 
       progress{.title = space.title()},
       rig_(rig),
       observer_(observer) {
-  for (const Trial& trial : log.stored()) {
-    const std::optional<Config> config = space.find_config(trial.parameters);
-    const std::optional<Size> size = space.find_size(trial.size);
-    if (!config || !size || trial.verdict.disturbed || index_of(*size) == space.sizes.size()) continue;
-    board.put(*config, index_of(*size), trial.verdict);
+  for (const Trial& trial : log.stored()) take_up_trial(board, space, trial);
+  if (fresh) return;
+  try {
+    other_cards = read_other_cards(out, rig.gpu.hello().card, study, space, device);
+  } catch (const Error& error) {  // another card's file is no reason to stop
+    warn(fmt::format("other cards' trials are left out: {}", error.what()));
   }
+  for (const Board& other : other_cards) board.borrow_from(other);
 }
 
 void Campaign::enter(const Config& config, size_t size, Verdict verdict) {

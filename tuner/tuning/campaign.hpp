@@ -27,6 +27,8 @@ class Campaign {
   const Fingerprint fingerprint;
   const std::optional<double> valid_variants;  ///< unknown where counting would take long
   Board board;
+  /// What other cards of this model know of the same study.
+  std::vector<Board> other_cards;
   const Study study;
   TrialLog log;
   Progress progress;

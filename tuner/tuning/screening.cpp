@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "tuning/adviser.hpp"
+#include "tuning/other_cards.hpp"
 
 namespace autotune {
 namespace {
@@ -21,19 +22,36 @@ void enter_results(Campaign& campaign, const std::vector<Result>& results) {
   }
 }
 
+/// Until none is left: one that fails here makes room for the next.
+void measure_borrowed_leaders(Campaign& campaign) {
+  while (true) {
+    std::vector<Experiment> experiments;
+    for (const Board& other : campaign.other_cards) {
+      for (const Config& config : leaders_of(other, campaign.board, campaign.space)) {
+        if (!campaign.board.reopen(config)) continue;
+        for (const size_t size : campaign.board.card(config).missing_sizes())
+          experiments.push_back({config, campaign.space.sizes[size], screening_sampling});
+      }
+    }
+    if (experiments.empty()) return;
+    enter_results(campaign, campaign.run(experiments));
+  }
+}
+
 class Screening {
  public:
   Screening(Campaign& campaign, const SearchOptions& options, const WarmStart& warm_start)
       : campaign_(campaign),
         space_(campaign.space),
         options_(options),
-        domain_(space_, campaign.device),
+        domain_(space_, campaign.device, options.shard),
         adviser_(make_strategy(domain_, options, warm_start)),
         fastest_us_(space_.sizes.size(), std::numeric_limits<double>::infinity()) {}
 
   void run(const std::vector<Config>& incumbents) {
     std::set<Config> obligatory(incumbents.begin(), incumbents.end());
     obligatory.insert(campaign_.default_config);
+    for (const Config& config : obligatory) campaign_.board.reopen(config);
     take_stock(obligatory);
     // The compilers work on the first asks while the GPU sets up and runs the default.
     std::vector<Config> first = ask();
@@ -60,8 +78,11 @@ class Screening {
   /// Tells the strategy what is stored, and works out how many variants this run may add.
   void take_stock(const std::set<Config>& obligatory) {
     Board& board = campaign_.board;
+    size_t known_in_domain = 0;
     for (const auto& [config, card] : board.cards()) {
-      if (card.missing_sizes().empty()) conclude(config);
+      if (!card.missing_sizes().empty()) continue;
+      conclude(config);
+      if (card.telling_size() && domain_.is_in_shard(config)) ++known_in_domain;
     }
     const size_t tried = board.variants_tried();
     const size_t interrupted = tried - std::min(tried, campaign_.log.variants_when_finished());
@@ -71,9 +92,10 @@ class Screening {
     const size_t most = options_.max_variants.value_or(SIZE_MAX);
     asks_left_ = most - std::min(most, interrupted + awaited_.size());
     Progress& progress = campaign_.progress;
-    progress.total = std::min(campaign_.valid_variants.value_or(HUGE_VAL),
-                              static_cast<double>(tried + awaited_.size()) + static_cast<double>(asks_left_));
-    progress.done = done_at_start_ = static_cast<double>(tried);
+    progress.done = done_at_start_ = static_cast<double>(known_in_domain);
+    progress.total =
+        std::min(domain_.count().value_or(HUGE_VAL),
+                 progress.done + static_cast<double>(awaited_.size()) + static_cast<double>(asks_left_));
   }
 
   /// What the strategy has come up with, waiting a moment for it if the lab has nothing to do.
@@ -174,6 +196,9 @@ class Screening {
 void screen(Campaign& campaign, const SearchOptions& options, const std::vector<Config>& incumbents,
             const WarmStart& warm_start) {
   Screening(campaign, options, warm_start).run(incumbents);
+  if (options.shard.count > 1) return;
+  campaign.progress.phase = "measuring other cards' leaders";
+  measure_borrowed_leaders(campaign);
 }
 
 void repeat_disturbed(Campaign& campaign) {
@@ -196,6 +221,7 @@ void repeat_disturbed(Campaign& campaign) {
 }
 
 void repeat_dropped(Campaign& campaign) {
+  measure_borrowed_leaders(campaign);
   std::vector<Experiment> experiments;
   for (size_t size = 0; size < campaign.space.sizes.size(); ++size) {
     const std::vector<Standing> ranking = campaign.board.ranking(size);

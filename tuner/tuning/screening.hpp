@@ -14,7 +14,8 @@ void screen(Campaign& campaign, const SearchOptions& options, const std::vector<
 /// Measures again what was measured during a disturbance. Once.
 void repeat_disturbed(Campaign& campaign);
 
-/// Measures properly the variants that were dropped as too slow beside one that has since been disqualified.
+/// Measures properly the variants that were dropped as too slow beside one that has since been disqualified,
+/// and those that have moved up among another card's leaders.
 void repeat_dropped(Campaign& campaign);
 
 }  // namespace autotune

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/files.hpp"
+
+namespace autotune {
+
+/// How many cores' worth of time the cgroups of this process allow it, rounded up. INT_MAX without a limit.
+/// `root` is where /proc and /sys are.
+int cpu_quota(const fs::path& root = "/");
+
+}  // namespace autotune
