@@ -9,40 +9,40 @@ namespace {
 using ::testing::AllOf;
 
 class ReportPage : public ::testing::Test {
- protected:
+ public:
   void SetUp() override {
     if (shell("command -v chromium").status != 0) GTEST_SKIP() << "needs chromium";
   }
 
   /// Writes the report, and keeps the document as it is once its scripts have run.
   void open(const std::string& choices = "") {
-    const Ran reported = project_.autotune("report");
+    const Ran reported = project.autotune("report");
     ASSERT_EQ(reported.status, 0) << reported.err;
     // The sandbox does not start as root, nor in most containers. The browser may resolve no name.
     const Ran ran = shell(fmt::format(
         "chromium --headless --no-sandbox --disable-gpu --disable-dev-shm-usage "
         "--disable-background-networking "
         "--host-resolver-rules='MAP * ~NOTFOUND' --enable-logging=stderr --user-data-dir={} --dump-dom {}",
-        shell_quote((project_ / "browser").string()),
-        shell_quote("file://" + (project_ / "out/report.html").string() + choices)));
+        shell_quote((project / "browser").string()),
+        shell_quote("file://" + (project / "out/report.html").string() + choices)));
     EXPECT_THAT(ran.err, Not(HasSubstr(":CONSOLE"))) << "the page raised an error, or asked for another file";
-    document_ = ran.out;
+    document = ran.out;
   }
 
   std::string panel(const std::string& id) const {
-    const size_t start = document_.find(fmt::format("<div id=\"{}\">", id));
-    return document_.substr(start, document_.find("</section>", start) - start);
+    const size_t start = document.find(fmt::format("<div id=\"{}\">", id));
+    return document.substr(start, document.find("</section>", start) - start);
   }
 
   /// Stores trials that take the place of those that were tuned.
   TrialLog later_study() const {
-    return {project_ / "out", "later", {"space", "", "scripted_gpu", "another key"}, true};
+    return {project / "out", "later", {"space", "", "scripted_gpu", "another key"}, true};
   }
 
-  ScriptedProject project_{{.sizes = "[4096, 8192]",
-                            .fault = "tile == 4 && n == 4096",
-                            .more = "measure: {bytes: 1000 * n, flops: 500 * n}"}};
-  std::string document_;
+  ScriptedProject project{{.sizes = "[4096, 8192]",
+                           .fault = "tile == 4 && n == 4096",
+                           .more = "measure: {bytes: 1000 * n, flops: 500 * n}"}};
+  std::string document;
 };
 
 size_t occurrences(const std::string& text, const std::string& part) {
@@ -52,9 +52,9 @@ size_t occurrences(const std::string& text, const std::string& part) {
 }
 
 TEST_F(ReportPage, ShowsEveryPanelForTheChosenGpuAndParameters) {
-  project_.tune();
-  project_.tune("--fresh");
-  project_.tune("", "SCRIPTED_GPU=Other SCRIPTED_CARD=other");
+  project.tune();
+  project.tune("--fresh");
+  project.tune("", "SCRIPTED_GPU=Other SCRIPTED_CARD=other");
   open("#gpu=Scripted+GPU&x=threads&y=tile");
   EXPECT_EQ(occurrences(panel("winners"), "<td>3</td><td>64</td><td>10.00 ±0.00</td><td>1.45×</td>"), 4);
   EXPECT_THAT(panel("why"), HasSubstr("Bound by bandwidth, at 82% of the ceiling"));
@@ -67,13 +67,13 @@ TEST_F(ReportPage, ShowsEveryPanelForTheChosenGpuAndParameters) {
   EXPECT_EQ(occurrences(panel("history"), "10 µs with tile=3 threads=64"), 2);
   EXPECT_THAT(panel("failures"),
               AllOf(HasSubstr("3 wrong_result"), HasSubstr("autotune run space.yaml --set tile=4")));
-  EXPECT_THAT(document_.substr(0, document_.find("</main>")), Not(HasSubstr("NaN")));
+  EXPECT_THAT(document.substr(0, document.find("</main>")), Not(HasSubstr("NaN")));
 }
 
 TEST_F(ReportPage, NeedsOnlyTheRecords) {
-  project_.tune();
-  fs::remove_all(project_ / "out/trials");
-  fs::remove(project_ / "space.yaml");
+  project.tune();
+  fs::remove_all(project / "out/trials");
+  fs::remove(project / "space.yaml");
   open();
   EXPECT_THAT(panel("why"), HasSubstr("Bound by bandwidth"));
   EXPECT_THAT(panel("heat"), HasSubstr("No trials"));
@@ -81,8 +81,8 @@ TEST_F(ReportPage, NeedsOnlyTheRecords) {
 
 TEST_F(ReportPage, SumsUpAHundredThousandTrialsAndKeepsTextAsText) {
   const std::string markup = "</script><!--<img src=x> {data}";
-  project_.tune();
-  fs::remove_all(project_ / "out/trials");
+  project.tune();
+  fs::remove_all(project / "out/trials");
   {
     TrialLog log = later_study();
     const Settings size{{{"n", int64_t{8192}}}};
@@ -98,9 +98,9 @@ TEST_F(ReportPage, SumsUpAHundredThousandTrialsAndKeepsTextAsText) {
   open();
   EXPECT_THAT(panel("distribution"), HasSubstr("100,000 correct variants"));
   EXPECT_THAT(panel("failures"), HasSubstr("&lt;/script&gt;&lt;!--&lt;img src=x&gt; {data}"));
-  EXPECT_THAT(document_, Not(HasSubstr("<img")));
-  EXPECT_LT(occurrences(document_, "</"), 15'000) << "elements";
-  EXPECT_LT(fs::file_size(project_ / "out/report.html"), 4'000'000);
+  EXPECT_THAT(document, Not(HasSubstr("<img")));
+  EXPECT_LT(occurrences(document, "</"), 15'000) << "elements";
+  EXPECT_LT(fs::file_size(project / "out/report.html"), 4'000'000);
 }
 
 TEST(Report, WithoutRecordsSaysWhatToDo) {

@@ -67,7 +67,7 @@ std::optional<int64_t> value_before(const std::vector<int64_t>& values) {
   const bool is_geometric = !has_even_steps && low > 0 && high % low == 0;
   const int64_t next = is_geometric ? edge * edge / inner : 2 * edge - inner;
   // A list of 0 and 1 is a switch.
-  return next >= 1 && !(values.size() == 2 && low == 0) ? std::optional(next) : std::nullopt;
+  return next >= 1 && (values.size() > 2 || low > 0) ? std::optional(next) : std::nullopt;
 }
 
 }  // namespace
