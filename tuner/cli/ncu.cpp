@@ -2,18 +2,17 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <boost/tokenizer.hpp>
 #include <charconv>
-#include <cstdio>
+#include <cstdlib>
 #include <sstream>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "cli/process.hpp"
 
 namespace autotune {
 namespace {
@@ -25,17 +24,11 @@ struct NcuOutput {
 };
 
 NcuOutput run_ncu(std::vector<std::string> words) {
-  for (std::string& word : words) word = shell_quote(word);
   // The locale would change how numbers are written.
-  FILE* pipe = popen(fmt::format("LC_ALL=C {} 2>&1", fmt::join(words, " ")).c_str(), "r");
-  if (pipe == nullptr) throw MachineError("cannot start ncu");
-  std::string text;
-  std::array<char, 4096> chunk{};
-  while (const size_t count = std::fread(chunk.data(), 1, chunk.size(), pipe))
-    text.append(chunk.data(), count);
-  const int status = pclose(pipe);
-
-  NcuOutput output{.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status)};
+  words.insert(words.begin(), {"env", "LC_ALL=C"});
+  Process ncu(std::move(words));
+  NcuOutput output{.status = ncu.wait()};
+  const std::string text = ncu.output() + ncu.take_errors();
   for (const std::string_view view : lines_of(text)) {
     const std::string line(view);
     if (line.starts_with(R"("ID",)") || (line.starts_with('"') && !output.table.empty())) {
