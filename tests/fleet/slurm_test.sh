@@ -106,7 +106,7 @@ eventually has_measured t4 4
 scancel "$(job_of t4)"
 wait $night
 for gpu in v100 h100 t4; do grep -q "$gpu failed" said; done
-[[ $(grep -c 'a100 failed' said) == 0 ]]
+[[ $(<said) != *'a100 failed'* ]]
 wins a100 6
 [[ $(cat out/records/{h100,t4}/space.json) == "$before" ]]
 

@@ -15,7 +15,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/fleet_jobs.hpp"
-#include "cli/publish.hpp"
+#include "cli/merge.hpp"
 #include "cli/slurm.hpp"
 #include "store/trials.hpp"
 
@@ -154,7 +154,7 @@ class Fleet {
       std::this_thread::sleep_for(std::chrono::milliseconds(500));
       land_the_ended(queued_jobs());
     }
-    publish(arguments_.out(), nullptr);
+    publish_merged(arguments_.out());
   } catch (const Error& error) {
     print_error(error.what());
   }
@@ -193,7 +193,7 @@ int fleet_command(const Arguments& arguments) {
   });
   forget_old_nights(nights);
   const int status = Fleet(arguments).run(std::move(jobs));
-  std::cout << publication_line(out, publish(out, nullptr));
+  std::cout << publish_merged(out);
   return status;
 }
 

@@ -21,7 +21,8 @@ std::string merge_folders(const fs::path& out, const std::vector<fs::path>& fold
     std::optional<FileLock> no_other_publisher;
     if (fs::is_directory(out)) no_other_publisher.emplace(out);
     const RecordMerge merge = plan_record_merge(out, folders, trials);
-    generate_code(merge.all);  // records that cannot share a header are refused first
+    // Records that cannot share a header are refused first.
+    if (!merge.all.empty()) generate_code(merge.all);
     apply_record_merge(out, merge);
     for (const std::string& warning : merge.warnings) print_warning(warning);
     for (const Record& record : merge.arrived)
@@ -32,6 +33,11 @@ std::string merge_folders(const fs::path& out, const std::vector<fs::path>& fold
   return lines + (trials.cards() > 0
                       ? fmt::format("Merged the trials of {}\n", counted(trials.cards(), "card"))
                       : "");
+}
+
+std::string publish_merged(const fs::path& out) {
+  if (read_records(out).empty()) return "No record yet, so no header\n";
+  return publication_line(out, publish(out, nullptr));
 }
 
 int merge_command(const Arguments& arguments) {
@@ -45,7 +51,7 @@ int merge_command(const Arguments& arguments) {
     if (!fs::exists(out) || !fs::equivalent(folder, out)) folders.push_back(folder);
   }
   std::string text = merge_folders(out, folders);
-  text += publication_line(out, publish(out, nullptr));
+  text += publish_merged(out);
   if (!arguments.has("quiet")) std::cout << text;
   for (const Record& record : read_records(out)) {
     if (!record.is_provisional) continue;
