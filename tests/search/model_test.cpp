@@ -1,3 +1,5 @@
+#include <span>
+
 #include "search/landscape.hpp"
 #include "search/occupancy.hpp"
 
@@ -79,6 +81,33 @@ TEST(Model, FillsAnIdleGpuWithLaunchesOfCompiledPrograms) {
   while (const auto config = strategy->ask()) asked.push_back(*config);
   ASSERT_GT(asked.size(), 8);
   for (size_t i = 8; i < asked.size(); ++i) EXPECT_EQ(asked[i][0], 3);
+}
+
+TEST(Model, LooksFurtherAheadOnlyInALongSearchOfCheapVariants) {
+  const auto growth_of_look_ahead = [](double scale, size_t variants) {
+    const Landscape landscape(bowl_parameters, bowl_launch,
+                              [&](const Config& c, size_t) { return scale * bowl(c, 0); });
+    const auto strategy = make_strategy(landscape.domain, {"model", 0, 1000});
+    const size_t at_first = strategy->look_ahead();
+    for (const Config& c : std::span(*landscape.domain.list()).first(variants))
+      strategy->tell(c, landscape.observe(c));
+    return strategy->look_ahead() - at_first;
+  };
+  EXPECT_EQ(growth_of_look_ahead(1, 200), 0);
+  EXPECT_GT(growth_of_look_ahead(1, 900), 50);
+  EXPECT_EQ(growth_of_look_ahead(1e4, 900), 0);
+}
+
+TEST(Model, AimsAboutAsWellInHasteAndRepeatsNothing) {
+  const auto good_finds = [](double scale) {
+    const Landscape landscape(bowl_parameters, bowl_launch,
+                              [&](const Config& c, size_t) { return scale * bowl(c, 0); });
+    const std::vector<Config> tried = landscape.search({"model", 0, 800});
+    EXPECT_EQ(ConfigSet(tried.begin(), tried.end()).size(), 800);
+    return std::ranges::count_if(std::span(tried).last(500), [](const Config& c) { return bowl(c, 0) < 12; });
+  };
+  const auto unhurried = static_cast<double>(good_finds(1e4));
+  EXPECT_GT(good_finds(1), 0.75 * unhurried);
 }
 
 TEST(Auto, TriesAllThatIsQuickAndElseStopsWhenGainsDryUp) {

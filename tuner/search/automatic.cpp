@@ -7,9 +7,6 @@ namespace {
 
 constexpr double quick_seconds = 60;
 
-/// Screening takes a few launches, and the checks and the eviction of L2 around them.
-double screening_seconds(double time_us) { return 1e-3 + (std::isfinite(time_us) ? 3e-6 * time_us : 0); }
-
 bool allows_all(const Domain& domain, const SearchOptions& options) {
   return domain.count() && *domain.count() <= static_cast<double>(options.max_variants.value_or(SIZE_MAX));
 }

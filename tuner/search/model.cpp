@@ -35,10 +35,14 @@ size_t patience_for(const Domain& domain) {
   return static_cast<size_t>(variants_per_bit * bits);
 }
 
+// A few launches, and the checks and the eviction of L2 around them.
+double screening_seconds(double time_us) { return 1e-3 + (std::isfinite(time_us) ? 3e-6 * time_us : 0); }
+
 ModelSearch::ModelSearch(const Domain& domain, const SearchOptions& options,
                          const std::vector<Hearsay>& hearsay)
     : knowledge_(std::make_unique<Knowledge>(domain, options.seed)),
       fallback_(domain, options.seed),
+      jobs_(options.jobs),
       window_(std::max(gpu_backlog, 2 * options.jobs)),
       // Under --max-variants no variant is free.
       fills_idle_gpu_(!options.max_variants && has_launch_only_choice(domain.space())) {
@@ -60,29 +64,65 @@ ModelSearch::ModelSearch(const Domain& domain, const SearchOptions& options,
 
 ModelSearch::~ModelSearch() = default;
 
-size_t ModelSearch::look_ahead() const { return window_ + (fills_idle_gpu_ ? gpu_backlog : 0); }
+// How many runners-up follow each proposal. Where a variant costs about as little as a proposal, trying
+// more gains more than thinking harder, and the longer the search, the less one answer changes the model.
+size_t ModelSearch::haste() const {
+  constexpr double cheap_seconds = 0.01;
+  constexpr size_t careful_attempts = 224;
+  constexpr size_t attempts_per_runner_up = 32;
+  constexpr size_t most = 31;
+  const size_t attempts = knowledge_->attempts.size();
+  if (variant_seconds_ > cheap_seconds || attempts < careful_attempts) return 0;
+  return std::min(most, (attempts - careful_attempts) / attempts_per_runner_up);
+}
+
+// In haste, the queue must last the GPU through a rebuild of the model.
+size_t ModelSearch::window() const { return window_ + 4 * haste(); }
+
+void ModelSearch::note_cost(const Config& config, const Observation& observation) {
+  if (knowledge_->domain.space().steps.empty()) return;  // a recording's answers are free
+  double on_gpu = 0;
+  for (const std::optional<double>& time : observation.times_us)
+    on_gpu += time ? screening_seconds(*time) : 0;
+  const double on_cpu = knowledge_->resources.is_compiled(config)
+                            ? 0
+                            : observation.compile_seconds / static_cast<double>(jobs_);
+  constexpr double remembered = 64;
+  variant_seconds_ += (std::max(on_gpu, on_cpu) - variant_seconds_) / remembered;
+}
+
+size_t ModelSearch::look_ahead() const { return window() + (fills_idle_gpu_ ? gpu_backlog : 0); }
 
 bool ModelSearch::has_dried_up(const Goal& goal) const {
   return patience_ && goal.asks - goal.asks_at_last_gain > std::max(*patience_, goal.asks_at_last_gain);
 }
 
 std::optional<Config> ModelSearch::ask() {
-  const bool is_filler = fills_idle_gpu_ && outstanding_.size() >= window_;
-  std::optional<Config> config = is_filler ? ask_compiled() : ask_any();
+  const bool is_filler = fills_idle_gpu_ && outstanding_.size() >= window();
+  bool is_runner_up = false;
+  std::optional<Config> config = is_filler ? ask_compiled() : ask_any(is_runner_up);
   if (!config) return std::nullopt;
   (is_filler ? outstanding_fillers_ : outstanding_).insert(*config);
   knowledge_->places.emplace(*config, knowledge_->attempts.size());
-  knowledge_->attempts.push_back({*config});
+  knowledge_->attempts.push_back({*config, {}, is_runner_up});
   fallback_.tell(*config, {});
   return config;
 }
 
-std::optional<Config> ModelSearch::ask_any() {
+std::optional<Config> ModelSearch::ask_any(bool& is_runner_up) {
   for (size_t tries = 0; tries < goals_.size(); ++tries) {
     Goal& goal = goals_[turn_++ % goals_.size()];
     if (has_dried_up(goal)) continue;
     ++goal.asks;
+    while (!goal.runners_up.empty()) {
+      Config config = std::move(goal.runners_up.back());
+      goal.runners_up.pop_back();
+      is_runner_up = !knowledge_->places.contains(config);
+      if (is_runner_up) return config;
+    }
     std::optional<Config> config = goal.seeker->propose(Seeker::Among::all);
+    // The proposal is usually among them.
+    goal.runners_up = goal.seeker->runners_up(haste() == 0 ? 0 : haste() + 1);
     return config ? config : fallback_.ask();
   }
   return std::nullopt;
@@ -105,6 +145,7 @@ void ModelSearch::tell(const Config& config, const Observation& observation) {
   outstanding_.erase(config);
   outstanding_fillers_.erase(config);
   fallback_.tell(config, observation);
+  note_cost(config, observation);
   if (observation.resources) knowledge_->resources.tell(config, *observation.resources);
 
   const auto [place, is_new] = knowledge_->places.try_emplace(config, knowledge_->attempts.size());

@@ -12,6 +12,9 @@ class Seeker;
 /// How many variants in a row may bring no gain before a search without limits ends.
 size_t patience_for(const Domain& domain);
 
+/// About how long the GPU takes to screen a variant at one size.
+double screening_seconds(double time_us);
+
 /// The model-guided search. It has a goal for each size, and with several sizes one for their geometric mean.
 /// The goals take turns to ask, and all learn from every answer.
 class ModelSearch : public Strategy {
@@ -29,16 +32,22 @@ class ModelSearch : public Strategy {
     double time_to_beat = HUGE_VAL;
     size_t asks = 0;
     size_t asks_at_last_gain = 0;
+    std::vector<Config> runners_up{};  ///< of its last proposal, the best last
   };
 
   bool has_dried_up(const Goal& goal) const;
-  std::optional<Config> ask_any();
+  size_t haste() const;
+  size_t window() const;
+  void note_cost(const Config& config, const Observation& observation);
+  std::optional<Config> ask_any(bool& is_runner_up);
   std::optional<Config> ask_compiled();
 
   std::unique_ptr<Knowledge> knowledge_;
   std::vector<Goal> goals_;
   RandomSearch fallback_;
-  size_t window_;  ///< how many asks may wait for the compilers
+  size_t jobs_;
+  size_t window_;               ///< how many asks may wait for the compilers, without haste
+  double variant_seconds_ = 0;  ///< what the recent variants have cost the GPU or the compilers
   bool fills_idle_gpu_;
   std::optional<size_t> patience_;  ///< of each goal
   size_t turn_ = 0;

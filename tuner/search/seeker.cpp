@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t answers_to_start = 4;
 constexpr size_t growth_divisor = 8;  ///< the model is rebuilt when the answers have grown by this part
+constexpr size_t most_growth = 384;
 constexpr size_t candidates_drawn = 768;
 constexpr size_t evidence_kept = 224;
 constexpr size_t evidence_added = 48;  ///< between rebuilds
@@ -85,6 +86,20 @@ std::optional<Config> Seeker::propose(Among among) {
   return config;
 }
 
+std::vector<Config> Seeker::runners_up(size_t most) const {
+  if (most == 0) return {};
+  std::vector<const Candidate*> untried;
+  for (const Candidate& candidate : pool_) {
+    if (!candidate.is_tried) untried.push_back(&candidate);
+  }
+  most = std::min(most, untried.size());
+  std::ranges::partial_sort(untried, untried.begin() + static_cast<ptrdiff_t>(most), std::greater(),
+                            &Candidate::promise);
+  std::vector<Config> configs;
+  while (most > 0) configs.push_back(untried[--most]->config);
+  return configs;
+}
+
 // From the pool's best to its neighbours, so that the pool need not hold the whole space.
 std::optional<Config> Seeker::climb(Among among) {
   appraise(0);
@@ -144,18 +159,32 @@ std::optional<Config> Seeker::next_favourite() const {
   return std::nullopt;
 }
 
-void Seeker::catch_up() {
-  const size_t news = knowledge_.attempts.size() - attempts_seen_;
-  if (!posterior_ || evidence_.size() + news > most_evidence_ || pool_.size() > most_candidates ||
-      answers_ > answers_at_rebuild_ + answers_at_rebuild_ / growth_divisor) {
-    rebuild();
+bool Seeker::is_stale() const {
+  if (!posterior_ || pool_.size() > most_candidates ||
+      answers_ > answers_at_rebuild_ + std::min(answers_at_rebuild_ / growth_divisor, most_growth))
+    return true;
+  const double leading_time = time_of(leader_).value_or(HUGE_VAL);
+  size_t news = 0;
+  for (size_t i = 0; i < knowledge_.attempts.size(); ++i) {
+    if (!knowledge_.attempts[i].is_runner_up) {
+      news += i >= attempts_seen_ ? 1 : 0;
+    } else if (time_of(i).value_or(HUGE_VAL) < leading_time &&
+               launches_.can_launch(knowledge_.attempts[i].config)) {
+      return true;
+    }
   }
+  return evidence_.size() + news > most_evidence_;
+}
+
+void Seeker::catch_up() {
+  if (is_stale()) rebuild();
   for (; attempts_seen_ < knowledge_.attempts.size(); ++attempts_seen_) {
-    const Config& config = knowledge_.attempts[attempts_seen_].config;
-    offer({config});
-    const auto place = pool_places_.find(config);
+    const Knowledge::Attempt& attempt = knowledge_.attempts[attempts_seen_];
+    if (!attempt.is_runner_up) offer({attempt.config});
+    const auto place = pool_places_.find(attempt.config);
     if (place == pool_places_.end()) continue;
     pool_[place->second].is_tried = true;
+    if (attempt.is_runner_up) continue;
     posterior_->add_evidence(static_cast<Eigen::Index>(place->second));
     evidence_.push_back({attempts_seen_, pool_[place->second].prejudice});
   }

@@ -13,6 +13,7 @@ struct Knowledge {
     Config config;
     /// For each goal, as in Observation. Empty while the answer is outstanding.
     std::vector<std::optional<double>> times;
+    bool is_runner_up = false;  ///< seekers learn of these in bulk, when they rebuild their models
   };
 
   const Domain& domain;
@@ -34,6 +35,8 @@ class Seeker {
   enum class Among : uint8_t { all, compiled };
   /// Nothing if it sees no untried candidate, or no compiled one with a fair chance.
   std::optional<Config> propose(Among among);
+  /// The most promising of the candidates that the last proposal passed over, the best last.
+  std::vector<Config> runners_up(size_t most) const;
 
  private:
   /// What is believed of a configuration before any evidence.
@@ -58,6 +61,7 @@ class Seeker {
   std::optional<Config> next_favourite() const;
   std::optional<Config> climb(Among among);
   std::optional<Config> beside_leader() const;
+  bool is_stale() const;
   void catch_up();
   void rebuild();
   std::vector<size_t> choose_evidence();
