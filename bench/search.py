@@ -8,6 +8,7 @@ project's own of stencil.yaml. Needs no GPU; the `peer` part needs Kernel Tuner.
 import argparse
 import itertools
 import math
+import os
 import random
 import statistics
 import tempfile
@@ -141,16 +142,29 @@ def stopping(bench: Bench) -> None:
 
 def cost(bench: Bench) -> None:
     """On made-up times, since only the size of the space matters."""
+
+    def seconds(path: Path, *options: object) -> tuple[float, float]:
+        """The whole replay's CPU time, which other load does not stretch, and the search's wall time."""
+        before = os.times()
+        wall = bench.replay(path, *options)["search_seconds"]
+        after = os.times()
+        cpu = after.children_user + after.children_system - before.children_user - before.children_system
+        return cpu, wall
+
     for last_values, evaluations in ((2, MOST_EVALUATIONS), (20, 10 * MOST_EVALUATIONS)):
         noise = random.Random(0)
         configs = itertools.product(*[range(1, 11)] * 4, range(1, last_values + 1))
         made_up = Recording({c: 9 + sum(map(math.sin, c)) + noise.random() for c in configs})
-        result = bench.replay(made_up.write(bench.folder / "cost.json"), "--max-variants", evaluations)
-        each_ms = 1e3 * result["search_seconds"] / evaluations
-        print(
-            f"{evaluations} evaluations of {len(made_up.times)}: {each_ms:.2f} ms each, "
-            f"target {COST_TARGET_MS}: {verdict(each_ms <= COST_TARGET_MS)}"
-        )
+        path = made_up.write(bench.folder / "cost.json")
+        reading, _ = seconds(path, "--max-variants", 1, "--strategy", "exhaustive")
+        for batch in TARGETS:
+            cpu, wall = seconds(path, "--max-variants", evaluations, "--batch", batch)
+            cpu_ms, wall_ms = 1e3 * (cpu - reading) / evaluations, 1e3 * wall / evaluations
+            print(
+                f"{evaluations} evaluations of {len(made_up.times)} in batches of {batch}: "
+                f"{wall_ms:.2f} ms each, {cpu_ms:.2f} of CPU time, "
+                f"target {COST_TARGET_MS}: {verdict(cpu_ms <= COST_TARGET_MS)}"
+            )
 
 
 def main() -> None:
