@@ -58,6 +58,23 @@ TEST(Check, NeverUsesCodeCachedFromAnEarlierInclude) {
   }
 }
 
+TEST(Check, SeesWhatAPreambleIncludes) {
+  const ScriptedProject project({.more = "defines: {TILE: tile}\npreamble: '#include \"settings.h\"'"});
+  project.write("settings.h", "");
+  EXPECT_EQ(project.autotune("check space.yaml").status, 0);
+  project.write("settings.h", "#error edited\n");
+  EXPECT_THAT(project.autotune("check space.yaml").err, HasSubstr("edited"));
+}
+
+TEST(Check, ANameThatClashesWithARecordIsRefusedBeforeTuning) {
+  const ScriptedProject project;
+  project.tune();
+  const size_t measurements = project.measurements();
+  project.write("Space.yaml", project.read("space.yaml"));
+  EXPECT_EQ(project.autotune("Space.yaml").status, 2);
+  EXPECT_EQ(project.measurements(), measurements);
+}
+
 TEST(Check, TakesSourcesAsPeopleSaveThem) {
   const ScriptedProject project;
   project.write("mes données/space.yaml", project.read("space.yaml"));

@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "cli/scripted_project.hpp"
 
 namespace autotune::testing {
@@ -132,6 +134,39 @@ TEST(Faults, ACompilerCrashCostsOneVariant) {
   EXPECT_EQ(project.tune("", crash_compiler_on("kernel<7>"))["variants"]["ok"], 11);
   EXPECT_THAT(project.trials_by("tile").at("7").at("cause"),
               HasSubstr("the compiler was killed by signal 11"));
+}
+
+TEST(Faults, AStalledWorkerCondemnsNoVariant) {
+  const ScriptedProject project({.more = "measure: {timeout: 100ms}"});
+  EXPECT_EQ(project.tune("", "SCRIPTED_SIGNAL_AT=5 SCRIPTED_VICTIM=worker SCRIPTED_SIGNAL=" +
+                                 std::to_string(SIGSTOP))["variants"]["ok"],
+            12);
+}
+
+TEST(Faults, ACompilersRefusalInOneSpaceDoesNotStallTheNext) {
+  const ScriptedProject project({.more = "options: [--no-such-option]"});
+  project.write("refused.yaml", project.read("space.yaml"));
+  project.rewrite({});
+  EXPECT_EQ(project.autotune("refused.yaml space.yaml --jobs 1").status, 2);
+  EXPECT_EQ(project.recorded()["best"], variant(3, 64));
+}
+
+TEST(Faults, ADefaultFoundWrongOnOneGpuIsShippedToNone) {
+  const ScriptedProject project;
+  project.tune("", "SCRIPTED_GPU=A SCRIPTED_CARD=a");
+  project.tune("", "SCRIPTED_GPU=B SCRIPTED_CARD=b");
+  const std::string sound = project.read("out/tuned_params.h");
+  auto record = nlohmann::ordered_json::parse(project.read("out/records/b/space.json"));
+  record["instances"][0]["default"] = record["instances"][0]["best"];
+  project.write("out/records/b/space.json", record.dump());
+  project.autotune("emit");
+  EXPECT_THAT(sound, HasSubstr("{1, 32}"));
+  EXPECT_THAT(project.read("out/tuned_params.h"), Not(HasSubstr("{1, 32}")));
+}
+
+TEST(Faults, AStatedSizeThatCannotBeCheckedIsNamed) {
+  const ScriptedProject project({.more = "requires: [n % 2 == 0]\nverify: {sizes: {n: [777]}}"});
+  EXPECT_THAT(project.autotune("space.yaml").err, HasSubstr("`verify.sizes` names n=777"));
 }
 
 TEST(Disturbance, OneThatPassesIsMeasuredAway) {

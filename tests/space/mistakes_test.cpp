@@ -132,7 +132,7 @@ TEST(Mistakes, InArguments) {
       {"fill: uniform", "fill: random", 17, "unknown fill 'random'"},
       {"fill: uniform", "fill: block", 17, "'block' is a parameter"},
       {"fill: uniform", "fill: {file: k.cu}", 17, "is not a .npy file"},
-      {"count: n", "count: block", 17, "'block' is a parameter"},
+      {"count: n", "count: block, texture: linear", 17, "'block' is a parameter"},
       {"count: n, ", "", 17, "add `count` or `value`"},
       {"float32", "int", 17, "random integers need bounds"},
       {"role: output", "role: output, fill: 0", 18, "role: inout"},

@@ -114,8 +114,9 @@ TEST(Resolve, TheReferenceIsTheDefaultOrAKernel) {
       {{"", "verify: {reference: {kernel: r, arguments: [y, x], launch: {block: 1, grid: n}}}"}});
   const KernelCall call = workload_of(space, 9).reference->calls.at(0);
   EXPECT_EQ(call.geometry.grid[0], 9);
-  EXPECT_THAT(call.arguments, ElementsAre(::testing::Field(&KernelArgument::buffer, 1),
-                                          ::testing::Field(&KernelArgument::buffer, 0)));
+  ASSERT_EQ(call.arguments.size(), 2);
+  EXPECT_EQ(call.arguments[0].pointers.at(0).buffer, 1);
+  EXPECT_EQ(call.arguments[1].pointers.at(0).buffer, 0);
 }
 
 std::string npy_file(const Edits& edits, size_t data_bytes = 24, char version = 1) {

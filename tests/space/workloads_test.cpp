@@ -42,7 +42,7 @@ TEST(Workloads, StructsAreLaidOutAsInC) {
 
 TEST(Workloads, MistakesNameTheirCause) {
   const std::vector<std::pair<Edits, std::string>> cases{
-      {{{"", "let: {n: 1}\n"}}, "taken already"},
+      {{{"", "let: {n: 1}\n"}}, "has the name of a size"},
       {{{"", "let: {a: b, b: 1}\n"}}, "unknown name 'b'"},
       {{{"", "let: {a: block}\nrequires: [a > 0]\n"}}, "is a parameter"},
       {{{"block: block\n", "block: sizeof(mode)\n"}}, "sizeof takes an element type"},

@@ -128,13 +128,15 @@ class Child::State : public std::enable_shared_from_this<State> {
 
   void expect_message_within(double seconds) {
     deadline_.expires_after(as_duration(seconds));
-    deadline_.async_wait([self = shared_from_this(), seen = messages_seen_](error_code error) {
+    deadline_.async_wait([self = shared_from_this(), seen = messages_seen_, seconds,
+                          used_before = processor_seconds()](error_code error) {
       if (error || self->pid_ == 0) return;
       // The answer may have come in time, while this process was busy or stopped.
       self->read_messages();
       if (self->pid_ == 0 || self->messages_seen_ != seen) return;
+      const bool was_idle = self->processor_seconds() - used_before < seconds / 4;
       self->stop();
-      self->handlers_.ended({.timed_out = true});
+      self->handlers_.ended({.timed_out = true, .was_idle = was_idle});
     });
   }
 
@@ -144,9 +146,24 @@ class Child::State : public std::enable_shared_from_this<State> {
   }
 
  private:
+  double processor_seconds() const {
+    clockid_t clock{};
+    timespec used{};
+    if (clock_getcpuclockid(pid_, &clock) == 0) clock_gettime(clock, &used);
+    return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
+  }
+
   void watch(Socket& socket, bool (State::*read)()) {
     socket.async_wait(Socket::wait_read, [self = shared_from_this(), &socket, read](error_code error) {
-      if (!error && self->pid_ != 0 && (*self.*read)()) self->watch(socket, read);
+      if (error || self->pid_ == 0) return;
+      try {
+        if (!(*self.*read)()) return;
+      } catch (...) {
+        // A handler's error ends one piece of work. The child may yet be needed for the next.
+        if (self->pid_ != 0) self->watch(socket, read);
+        throw;
+      }
+      self->watch(socket, read);
     });
   }
 

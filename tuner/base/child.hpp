@@ -31,6 +31,7 @@ class EventLoop {
 
 struct Ending {
   bool timed_out = false;
+  bool was_idle = false;  ///< it hardly ran while its time ran out: it was stopped, say, or starved
   int signal = 0;
   int exit_status = 0;
 
@@ -47,7 +48,8 @@ class Child {
   };
 
   /// Starts a helper_program().
-  Child(EventLoop& loop, const std::string& program, const std::vector<std::string>& arguments, Handlers handlers);
+  Child(EventLoop& loop, const std::string& program, const std::vector<std::string>& arguments,
+        Handlers handlers);
   ~Child();
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;

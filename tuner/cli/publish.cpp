@@ -1,11 +1,21 @@
 #include "cli/publish.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "cli/console.hpp"
 #include "emit/header.hpp"
+#include "space/reader.hpp"
 
 namespace autotune {
+
+void check_publishable(const fs::path& out, std::vector<SpaceFile> files) {
+  for (const Record& record : read_records(out)) {
+    if (std::ranges::count(files, record.space, &SpaceFile::name) > 0) continue;
+    files.insert(files.begin(), read_definition(record.definition, out / record.space_file));
+  }
+  check_emittable(files);
+}
 
 bool publish(const fs::path& out, const Record* record) {
   std::optional<FileLock> lock;

@@ -8,7 +8,7 @@
 #include "cli/need_gpu.hpp"
 #include "cli/publish.hpp"
 #include "cli/summary.hpp"
-#include "emit/header.hpp"
+
 #include "space/reader.hpp"
 #include "tuning/dry_run.hpp"
 
@@ -84,7 +84,7 @@ void tune_and_publish(Rig& rig, const SpaceFile& file, const TuneOptions& option
   display.clear();
   // A disturbed run replaces no record, and a shard none that is current.
   const bool may_replace =
-      !report.record.is_provisional || (report.disturbance.empty() && !report.input_changes.empty());
+      !report.record.is_provisional || (report.disturbance.empty() && !report.had_current_record);
   const bool may_publish = is_recorded && (may_replace || !report.had_record);
   const bool changed = may_publish && publish(options.out, &report.record);
 
@@ -105,8 +105,7 @@ int tune_command(const Arguments& arguments) {
   if (arguments.text("device") == "all") return tune_on_all_devices(arguments);
   Rig rig(arguments.device(), arguments.jobs(), options.fresh);
   const std::vector<SpaceFile> files = read_spaces(arguments.operands);
-  check_emittable(files);
-  read_records(options.out);  // a record that cannot be read is refused before any work is done
+  check_publishable(options.out, files);
   const Hello& gpu = need_gpu(rig);
   for (const SpaceFile& file : files) {
     for (const Space& space : file.instances) const DryRun checked(space, gpu.device);

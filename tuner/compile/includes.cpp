@@ -24,25 +24,32 @@ fs::file_time_type time_of(const fs::path& file) {
 }  // namespace
 
 SourceFiles::SourceFiles(const std::vector<fs::path>& sources, std::vector<fs::path> include_dirs,
-                         const std::string& mentions)
+                         const std::string& mentions, const std::string& preamble)
     : include_dirs_(std::move(include_dirs)) {
   // NVRTC also looks beside the main file, wherever the directive stands.
   for (const fs::path& source : sources) include_dirs_.push_back(fs::absolute(source).parent_path());
-  for (const fs::path& source : sources) add(source);
+  for (const fs::path& source : sources) {
+    add(source);
+    add_included_by(preamble, fs::absolute(source).parent_path());
+  }
   add_mentioned(mentions, fs::current_path());
 }
 
 void SourceFiles::add(const fs::path& file) {
-  static const std::regex directive(
-      R"re(#\s*(include|define)\s*(?:/\*.*\*/\s*)?(?:"([^"]+)"|<([^>]+)>|\w))re");
-  constexpr size_t longest_directive = 1000;  // std::regex recurses for each character
-
   const fs::path folder = fs::canonical(fs::absolute(file).parent_path());
   const fs::path path = folder / file.filename();
   if (!times_.emplace(path, time_of(path)).second) return;
   std::string text = read_text_file(path);
   hashes_[path] = hash_of(text);
   has_mark_ |= text.starts_with(byte_order_mark);
+
+  add_included_by(std::move(text), folder);
+}
+
+void SourceFiles::add_included_by(std::string text, const fs::path& folder) {
+  static const std::regex directive(
+      R"re(#\s*(include|define)\s*(?:/\*.*\*/\s*)?(?:"([^"]+)"|<([^>]+)>|\w))re");
+  constexpr size_t longest_directive = 1000;  // std::regex recurses for each character
 
   boost::erase_all(text, "\\\n");
   for (std::string_view line : lines_of(text)) {

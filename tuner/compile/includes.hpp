@@ -14,9 +14,10 @@ namespace autotune {
 /// The user's files that some code depends on, as they were when scanned. The toolkit's own are left out.
 class SourceFiles {
  public:
-  /// `mentions` is other text that may name a file, such as options and macros' values.
+  /// `mentions` is other text that may name a file, such as options. `preamble` is code that stands before
+  /// each source.
   SourceFiles(const std::vector<fs::path>& sources, std::vector<fs::path> include_dirs,
-              const std::string& mentions);
+              const std::string& mentions, const std::string& preamble);
 
   /// Hashes by absolute path. Line ends do not count.
   const std::map<fs::path, std::string>& hashes() const { return hashes_; }
@@ -30,6 +31,7 @@ class SourceFiles {
 
  private:
   void add(const fs::path& file);
+  void add_included_by(std::string text, const fs::path& folder);
   bool add_named(const std::string& name, const fs::path& beside);
   void add_mentioned(std::string_view text, const fs::path& beside);
   void add_headers_in(const fs::path& folder);

@@ -156,7 +156,9 @@ void CompilePool::on_message(Process& process, const std::string& bytes) {
   dispatch();
   programs_compiled_ += results.size();
   for (size_t i = 0; i < results.size(); ++i) {
-    cache_.store(batch[i], results[i]);
+    // What a space rests on may fail for want of a toolkit's header, which no key covers.
+    if (results[i].status == Status::ok || wanted_.at(batch[i]).priority != Priority::first)
+      cache_.store(batch[i], results[i]);
     finish(batch[i], std::move(results[i]));
   }
 }
@@ -181,8 +183,10 @@ void CompilePool::on_end(Process& process, const Ending& ending) {
     // Something else may have killed it, such as a want of memory.
     fixed_batches_.push_back(batch);
   } else if (batch.size() == 1) {
-    finish(batch[0],
-           {.status = Status::compile_error, .cause = "the compiler " + ending.text(), .log = output});
+    finish(batch[0], {.status = Status::compile_error,
+                      .cause = "the compiler " + ending.text(),
+                      .log = output,
+                      .may_pass = ending.signal == SIGKILL});
   }
   dispatch();
 }

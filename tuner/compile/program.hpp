@@ -49,6 +49,7 @@ struct Compiled {
   std::string cause;           ///< one line
   std::string log;             ///< of a failure
   std::vector<CompiledKernel> kernels;
+  bool may_pass = false;                 ///< the failure may have been the machine's
   std::shared_ptr<const Binary> binary;  ///< shared with its batch-mates
 };
 

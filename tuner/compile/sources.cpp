@@ -32,7 +32,8 @@ std::string describe_passed(const Argument& argument) {
 }  // namespace
 
 SourceFiles scan_sources(const Space& space) {
-  return {sources_of(space), space.include_dirs, fmt::format("{}", fmt::join(space.options, " "))};
+  return {sources_of(space), space.include_dirs, fmt::format("{}", fmt::join(space.options, " ")),
+          fmt::format("{}", fmt::join(space.preamble, "\n"))};
 }
 
 Sources::Sources(const Space& space, Device device)

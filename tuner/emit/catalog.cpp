@@ -98,11 +98,6 @@ void add_rows(Table& table, const InstanceRecord& tuned, const NamedGpu& gpu) {
   table.best.push_back({gpu, best});
 }
 
-const InstanceRecord* find_instance(const Record& record, const Space& space) {
-  const auto found = std::ranges::find(record.instances, space.instance, &InstanceRecord::instance);
-  return found == record.instances.end() ? nullptr : &*found;
-}
-
 void require_same_interface(const Space& space, const Record& record) {
   const SpaceFile then = read_definition(record.definition, record.space_file);
   const auto old = std::ranges::find(then.instances, space.instance, &Space::instance);
@@ -111,10 +106,16 @@ void require_same_interface(const Space& space, const Record& record) {
   if (!changes.empty()) throw OutOfDate(fmt::format("the space has other {}", fmt::join(changes, ", ")));
 }
 
-Config default_of(const Space& space, const Record& newest) {
-  const InstanceRecord* tuned = find_instance(newest, space);
-  const auto recorded = tuned == nullptr ? std::nullopt : space.find_config(tuned->default_parameters);
-  return recorded ? *recorded : default_config(space, newest.gpu);
+/// A record names another default than the space where it found the space's to be wrong. One such GPU is
+/// enough.
+Config default_of(const Space& space, const std::vector<const Record*>& records, const Record& newest) {
+  for (const Record* record : records) {
+    const InstanceRecord* tuned = record->find_instance(space.instance);
+    if (tuned == nullptr || record->definition != newest.definition) continue;
+    const std::optional<Config> recorded = space.find_config(tuned->default_parameters);
+    if (recorded && *recorded != default_config(space, record->gpu)) return *recorded;
+  }
+  return default_config(space, newest.gpu);
 }
 
 Table make_table(const Space& space, const std::vector<const Record*>& records, const Record& newest,
@@ -124,7 +125,7 @@ Table make_table(const Space& space, const std::vector<const Record*>& records, 
     const NamedGpu& gpu = gpu_of(*record, catalog.gpus);
     try {
       if (record->definition != newest.definition) require_same_interface(space, *record);
-      const InstanceRecord* tuned = find_instance(*record, space);
+      const InstanceRecord* tuned = record->find_instance(space.instance);
       if (tuned == nullptr) throw OutOfDate("its record lacks this instance");
       add_rows(table, *tuned, gpu);
     } catch (const std::runtime_error& reason) {  // or an InputError, from an old definition or a constraint
@@ -132,7 +133,7 @@ Table make_table(const Space& space, const std::vector<const Record*>& records, 
                                              gpu.identifier, reason.what()));
     }
   }
-  table.rows.push_back({gpu_of(newest, catalog.gpus), default_of(space, newest), {}, {}, {}});
+  table.rows.push_back({gpu_of(newest, catalog.gpus), default_of(space, records, newest), {}, {}, {}});
   return table;
 }
 

@@ -55,7 +55,7 @@ std::string geometry_function(const Space& space) {
         !is_always(launch.shared_bytes, 0) ||
         !std::ranges::all_of(launch.cluster, [](const Expression& extent) { return is_always(extent, 1); });
   }
-  return fmt::format(R"(  static constexpr int steps = {};
+  return fmt::format(R"(  static constexpr std::size_t steps = {};
   static constexpr bool reads_occupancy = {};
   static constexpr bool may_opt_in = {};
 

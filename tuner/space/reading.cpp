@@ -81,7 +81,9 @@ void Reading::check_new_name(const SpaceNode& entry, std::string_view what) cons
   const bool is_parameter = std::ranges::count(space.parameters, entry.key, &Parameter::name) > 0;
   if (is_parameter || lets.contains(entry.key) || instance_values.contains(entry.key) ||
       std::ranges::count(space.size_names, entry.key) > 0) {
-    entry.refuse(fmt::format("the {} '{}' has a name that is taken already; rename one", what, entry.key));
+    entry.refuse(
+        fmt::format("the {} '{}' has the name of a size, a parameter or an instance's value; rename one",
+                    what, entry.key));
   }
 }
 

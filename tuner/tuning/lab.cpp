@@ -47,7 +47,11 @@ void Lab::submit(const Experiment& experiment) {
                       if (code->status == Status::ok) {
                         station_at(experiment.size).ready.push_back(std::move(pending));
                       } else {
-                        finish(pending, Outcome{.status = code->status, .cause = code->cause}, code->log);
+                        finish(pending,
+                               Outcome{.status = code->status,
+                                       .cause = code->cause,
+                                       .disturbance = code->may_pass ? "the compiler was killed" : ""},
+                               code->log);
                       }
                     });
 }
@@ -202,6 +206,7 @@ void Lab::learn_from(Station& station, const Pending& pending, const Outcome& ou
 }
 
 void Lab::finish(const Pending& pending, std::optional<Outcome> outcome, const std::string& printed) {
+  if (outcome && outcome->out_of_memory) outcome->disturbance = "the GPU was short of memory";
   results_.push_back(
       {pending.experiment.config, pending.experiment.size, std::move(outcome), pending.code, printed});
 }

@@ -47,15 +47,17 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
                                 .revision = revision_of(file, records),
                                 .space_file = fs::relative(file.path, fs::absolute(options.out)).string(),
                                 .definition = file.definition},
-                     .had_record = earlier != nullptr && !earlier->is_provisional};
+                     .had_record = earlier != nullptr};
   for (const Space& space : file.instances) {
     Campaign campaign(rig, space, file.definition, options.out, options.fresh, observer);
     report.record.fingerprint = campaign.fingerprint;
     report.record.system_includes = campaign.lab.workshop().sources().files().system_includes();
     const InstanceRecord* recorded = earlier != nullptr ? earlier->find_instance(space.instance) : nullptr;
-    const Incumbents incumbents(space, report.had_record ? recorded : nullptr);
-    if (earlier != nullptr)
+    const Incumbents incumbents(space, recorded);
+    if (earlier != nullptr) {
       report.input_changes = changes_since(*earlier, file.definition, campaign.fingerprint);
+      report.had_current_record = report.input_changes.empty() && !earlier->is_provisional;
+    }
 
     const size_t reused = campaign.board.variants_tried();
     const WarmStart warm_start = [&] { return gather_hearsay(campaign, options.out); };
@@ -63,7 +65,7 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
     repeat_disturbed(campaign);
     Continuity same;
     if (incumbents.record != nullptr) {
-      same = {.inputs = report.input_changes.empty(),
+      same = {.inputs = report.had_current_record,
               .dispatch = dispatch_rules(earlier->definition) == dispatch_rules(file.definition),
               .variants = campaign.board.variants_tried() == campaign.log.variants_when_finished()};
     }

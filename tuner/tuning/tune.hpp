@@ -35,7 +35,8 @@ struct InstanceReport {
 struct SpaceReport {
   std::vector<InstanceReport> instances;
   Record record;
-  bool had_record = false;                 ///< that is not provisional
+  bool had_record = false;
+  bool had_current_record = false;         ///< neither provisional nor stale
   std::vector<std::string> input_changes;  ///< since that
   std::vector<Slowdown> regressions;
   std::string disturbance;

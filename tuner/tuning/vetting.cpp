@@ -9,14 +9,20 @@
 #include "tuning/nearby_sizes.hpp"
 
 namespace autotune {
+namespace {
+
+/// A file of expected results belongs to the size that it was made for.
+bool has_expected_files(const Space& space) {
+  return std::ranges::any_of(space.arguments,
+                             [](const Argument& argument) { return argument.expected.has_value(); });
+}
+
+}  // namespace
 
 bool Vetting::can_check(const Config& config, const Size& size) const try {
   const Space& space = campaign_.space;
   const Device& device = campaign_.device;
-  // A file of expected results belongs to the size that it was made for.
-  if (std::ranges::any_of(space.arguments,
-                          [](const Argument& argument) { return argument.expected.has_value(); }))
-    return false;
+  if (has_expected_files(space)) return false;
   return size_is_allowed(space, size, device) && is_valid_at(space, config, size, device) &&
          (space.reference || is_valid_at(space, campaign_.default_config, size, device));
 } catch (const InputError&) {
@@ -68,8 +74,28 @@ bool Vetting::accept(const Result& result) {
 }
 
 void Vetting::report() {
-  if (beyond_the_reference_.empty()) return;
   const Space& space = campaign_.space;
+  const SizeTest is_allowed = [&](const Size& size) {
+    return size_is_allowed(space, size, campaign_.device);
+  };
+  if (has_expected_files(space) && !space.size_names.empty() &&
+      (space.requirements.empty() || std::ranges::any_of(space.verify_sizes, is_allowed))) {
+    campaign_.warn(
+        "files of expected results fit only the tuned size, so the winners were checked at no other, though "
+        "the header will hand "
+        "them any. Give a reference kernel, or tie the size down in `requires`");
+  }
+  for (const Size& size : space.verify_sizes) {
+    const bool was_checked =
+        std::ranges::any_of(checked_, [&](const auto& done) { return done.second == size; });
+    if (was_checked || campaign_.index_of(size) < space.sizes.size() || has_expected_files(space)) continue;
+    campaign_.warn(
+        fmt::format("`verify.sizes` names {}, but no finalist could be checked there: `requires` or the "
+                    "constraints rule out the "
+                    "finalists, or the default that stands in for a reference",
+                    to_text(space.describe_size(size))));
+  }
+  if (beyond_the_reference_.empty()) return;
   const auto& [size, cause] = *beyond_the_reference_.rbegin();
   const std::string& name = space.size_names.front();
   campaign_.warn(

@@ -102,7 +102,10 @@ void Supervisor::on_message(const std::string& bytes) {
   std::visit(
       Overloaded{greeted, [&](const Running& running) { running_launches_ = running.launches; },
                  [&](const Measured& measured) { finish_first(measured.outcome, measured.worker_is_lost); },
-                 [](const WorkerFailure& failure) { throw MachineError(failure.message); }},
+                 [&](const WorkerFailure& failure) {
+                   child_.reset();
+                   throw MachineError(failure.message);
+                 }},
       decode_reply(bytes));
   arm_deadline();
 }
@@ -113,8 +116,8 @@ void Supervisor::on_end(const Ending& ending) {
     return;
   }
   const auto give_up = [&] {
-    return MachineError(
-        fmt::format("the GPU worker {}, again and again\n{}", ending.text(), child_->take_output()));
+    const std::string output = std::exchange(child_, nullptr)->take_output();
+    return MachineError(fmt::format("the GPU worker {}, again and again\n{}", ending.text(), output));
   };
   if (!child_has_greeted_ || jobs_.empty()) {
     if (++idle_deaths_ > 3) throw give_up();
@@ -122,14 +125,16 @@ void Supervisor::on_end(const Ending& ending) {
     return;
   }
   Outcome outcome{.setup_failed = running_launches_ == 0};
+  // A worker reports a faulting kernel itself, and spins while it waits for a hanging one. So any other end
+  // may not have been the variant's doing.
+  if ((!ending.timed_out || ending.was_idle) && !std::exchange(jobs_.front().has_killed_a_worker, true)) {
+    start();
+    return;
+  }
   if (ending.timed_out) {
     outcome.status = Status::timeout;
     outcome.cause = fmt::format("still running after {:.1f} s; `measure.timeout` sets the limit",
                                 seconds_allowed(jobs_.front().deadlines, running_launches_));
-  } else if (!std::exchange(jobs_.front().has_killed_a_worker, true)) {
-    // A faulting kernel is reported by the worker itself, so this death may have had another cause.
-    start();
-    return;
   } else if (ending.signal == SIGKILL || ending.signal == SIGTERM) {
     throw give_up();
   } else {

@@ -41,7 +41,7 @@ struct LauncherDefaults {
 };
 
 template <class Parameters>
-inline constexpr int step_count = LauncherOf<Parameters>::steps;
+inline constexpr int step_count = static_cast<int>(LauncherOf<Parameters>::steps);
 
 /// The address of a row's kernel for a step; after the steps, of its symbols.
 using AddressOf = const void* (*)(int row, int index);
@@ -147,7 +147,7 @@ class Planner {
     plan_.is_empty = true;
     const Parameters& parameters = Table::rows[row].parameters;
     if (!Table::is_valid(parameters, size, *device_) || !was_built_for_device(row, size)) return false;
-    for (int step = 0; step != Launcher::steps; ++step) {
+    for (std::size_t step = 0; step != Launcher::steps; ++step) {
       if (!shape_step(step, size, 1)) return false;
       plan_.is_empty &= plan_.shapes[step].grid.x == 0;
     }
@@ -158,18 +158,19 @@ class Planner {
     return plan_.is_empty || Launcher::compute(plan_.scalars, parameters, size, *device_);
   }
 
-  bool shape_step(int step, const Size& size, int occupancy) {
+  bool shape_step(std::size_t step, const Size& size, int occupancy) {
     LaunchShape& shape = plan_.shapes[step];
-    if (!make_shape(Launcher::geometry(step, occupancy, Table::rows[plan_.row].parameters, size, *device_),
+    if (!make_shape(Launcher::geometry(static_cast<int>(step), occupancy, Table::rows[plan_.row].parameters,
+                                       size, *device_),
                     *device_, shape))
       return false;
-    shape.kernel = kernel_of(plan_.row, step);
+    shape.kernel = kernel_of(plan_.row, static_cast<int>(step));
     if (plan_.row != default_row<Table>) shape.matched = candidates_.matched;
     return true;
   }
 
   /// A failed call counts as a fit: the plan then carries the error to the caller.
-  bool kernel_fits(int step, const Size& size) {
+  bool kernel_fits(std::size_t step, const Size& size) {
     const LaunchShape& shape = plan_.shapes[step];
     if (shape.grid.x == 0 || plan_.status != cudaSuccess) return true;
     StepState& state = states_[plan_.row][step];
@@ -198,7 +199,7 @@ class Planner {
   }
 
   bool kernels_fit(const Size& size) {
-    for (int step = 0; step != Launcher::steps; ++step) {
+    for (std::size_t step = 0; step != Launcher::steps; ++step) {
       if (!kernel_fits(step, size)) return false;
     }
     return true;

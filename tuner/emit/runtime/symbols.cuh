@@ -9,7 +9,8 @@ namespace tuned::detail {
 template <class Parameters, AddressOf address_of>
 static cudaError_t set_symbol(int symbol, const void* from, const typename TableOf<Parameters>::Size& size,
                               cudaStream_t stream) {
-  const Checked bytes = LauncherOf<Parameters>::symbol_bytes(Parameters{}, size, current_device())[symbol];
+  const Checked bytes = LauncherOf<Parameters>::symbol_bytes(
+      Parameters{}, size, current_device())[static_cast<std::size_t>(symbol)];
   if (!is_within(bytes, 0, no_upper)) return cudaErrorInvalidValue;
   const int index = step_count<Parameters> + symbol;
   for (int row = 0; row <= default_row<TableOf<Parameters>>; ++row) {
@@ -29,7 +30,8 @@ static cudaError_t set_symbol(int symbol, const void* from, const typename Table
 template <class Parameters, AddressOf address_of>
 static cudaError_t get_symbol(int symbol, void* to, const typename TableOf<Parameters>::Size& size,
                               cudaStream_t stream) {
-  const Checked bytes = LauncherOf<Parameters>::symbol_bytes(Parameters{}, size, current_device())[symbol];
+  const Checked bytes = LauncherOf<Parameters>::symbol_bytes(
+      Parameters{}, size, current_device())[static_cast<std::size_t>(symbol)];
   if (!is_within(bytes, 0, no_upper)) return cudaErrorInvalidValue;
   const auto& plan = Planner<Parameters, address_of>::plan(size, {});
   if (plan.status != cudaSuccess) return plan.status;
