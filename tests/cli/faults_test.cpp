@@ -41,6 +41,13 @@ TEST(Faults, AVariantWrongAtOneSizeWinsAtNone) {
   EXPECT_EQ(winner_of(project.tune(), 0), variant(2, 64));
 }
 
+TEST(Faults, AFailureOutlivesItsSize) {
+  const ScriptedProject project({.sizes = "[4096, 8192]", .fault = "tile == 3 && n == 8192"});
+  project.tune();
+  project.rewrite({.fault = "tile == 3 && n == 8192"});
+  EXPECT_EQ(winner_of(project.tune()), variant(2, 64));
+}
+
 TEST(Faults, FinalistsAreCheckedAtRaggedTinyAndStatedSizes) {
   const ScriptedProject project(
       {.parameters = "{tile: [1, 2, 3, 4, 5], threads: [32]}",

@@ -30,7 +30,7 @@ class ScriptedProject : public Project {
   static constexpr const char* record = "out/records/scripted_gpu/space.json";
 
   explicit ScriptedProject(const Script& script = {}) : Project("scripted") {
-    standing_environment_ = "SCRIPTED_COUNT=measurements";
+    standing_environment = "SCRIPTED_COUNT=measurements";
     write("kernel.cuh", kernel);
     write("measurements", "");
     rewrite(script);

@@ -14,7 +14,7 @@ Project::Project(const std::string& programs) : program_(program_folder() / prog
 
 std::string Project::command(const std::string& arguments, const std::string& environment) const {
   return fmt::format("cd {} && exec env AUTOTUNE_CACHE_DIR=cache {} {} {} {}", shell_quote(path().string()),
-                     standing_environment_, environment, shell_quote(program_.string()), arguments);
+                     standing_environment, environment, shell_quote(program_.string()), arguments);
 }
 
 Ran Project::autotune(const std::string& arguments, const std::string& environment) const {

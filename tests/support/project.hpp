@@ -29,8 +29,8 @@ class Project : public Scratch {
   std::map<std::string, CsvRow> trials_by(const std::string& parameter) const;
   std::string read(const std::string& name) const;
 
- protected:
-  std::string standing_environment_;
+  /// For every run here.
+  std::string standing_environment;
 
  private:
   std::filesystem::path program_;

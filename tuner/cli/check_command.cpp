@@ -53,6 +53,23 @@ std::string programs_text(const Space& space, const std::vector<CheckedProgram>&
   return format_table(rows) + failures;
 }
 
+/// Over a file's instances.
+struct CheckTotals {
+  double combinations = 0;
+  double valid = 0;
+  size_t compiled = 0;
+  size_t failed = 0;
+  std::string listing;
+
+  void add_programs(const Space& space, const std::vector<CheckedProgram>& programs) {
+    if (programs.empty()) return;
+    compiled += programs.size();
+    failed += std::ranges::count_if(
+        programs, [](const CheckedProgram& program) { return program.status != Status::ok; });
+    listing += (space.instance.empty() ? "" : space.title() + "\n") + programs_text(space, programs);
+  }
+};
+
 /// Whole numbers print without a fraction, where they fit.
 OrderedJson json_count(double count) {
   return count < 0x1p63 ? OrderedJson(static_cast<int64_t>(count)) : OrderedJson(count);
@@ -72,33 +89,22 @@ int check_command(const Arguments& arguments) {
       read_spaces(arguments.operands, pool ? ReadFor::running : ReadFor::counting);
   check_emittable(files);
 
+  const auto check_programs = [&](const Space& space) {
+    const DryRun dry_run(space, device);
+    ProgressDisplay display(arguments.has("quiet"));
+    return pool ? dry_run.compile(*loop, *pool, compile == "all", display.observer())
+                : std::vector<CheckedProgram>();
+  };
   for (const SpaceFile& file : files) {
-    double combinations = 0;
-    double valid = 0;
-    size_t compiled = 0;
-    size_t failed = 0;
-    std::string listing;
+    CheckTotals totals;
     for (const Space& space : file.instances) {
-      if (!space.unsupported.empty()) {  // its launch and arguments may mean nothing
-        const ValidSet set(space, device);
-        combinations += set.combinations();
-        valid += set.count();
-        continue;
-      }
-      const DryRun dry_run(space, device);
-      combinations += dry_run.valid().combinations();
-      valid += dry_run.valid().count();
-      if (!pool) continue;
-      ProgressDisplay display(arguments.has("quiet"));
-      const std::vector<CheckedProgram> programs =
-          dry_run.compile(*loop, *pool, compile == "all", display.observer());
-      if (programs.empty()) continue;
-      compiled += programs.size();
-      failed += std::ranges::count_if(
-          programs, [](const CheckedProgram& program) { return program.status != Status::ok; });
-      listing += (space.instance.empty() ? "" : space.title() + "\n") + programs_text(space, programs);
+      const ValidSet set(space, device);
+      // The launch and the arguments of a space that can only be counted may mean nothing.
+      if (space.unsupported.empty()) totals.add_programs(space, check_programs(space));
+      totals.combinations += set.combinations();
+      totals.valid += set.count();
     }
-
+    const auto& [combinations, valid, compiled, failed, listing] = totals;
     OrderedJson json{
         {"name", file.name}, {"combinations", json_count(combinations)}, {"valid", json_count(valid)}};
     std::string line = fmt::format("{}: {:.0f} valid of {:.0f} combinations", file.name, valid, combinations);

@@ -55,7 +55,7 @@ Words ChildRuns::finals(bool keeps_searching) const {
   finals.options.erase("fresh");  // or it would ignore the shards' trials
   if (!keeps_searching) {
     finals.options.erase("time-limit");
-    finals.options["max-variants"] = {"1"};
+    finals.options["max-variants"] = {"0"};
   }
   return words_for(finals);
 }

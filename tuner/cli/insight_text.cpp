@@ -1,10 +1,12 @@
+#include "cli/insight_text.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "cli/table.hpp"
-#include "tuning/insight.hpp"
+#include "tuning/explain.hpp"
 
 namespace autotune {
 namespace {

@@ -6,10 +6,10 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "cli/insight_text.hpp"
 #include "cli/table.hpp"
 #include "trial/settings_json.hpp"
 #include "tuning/cover.hpp"
-#include "tuning/insight.hpp"
 
 namespace autotune {
 namespace {

@@ -30,7 +30,7 @@ TuneOptions tune_options(const Arguments& arguments) {
                       .fresh = arguments.has("fresh"),
                       .search = {.strategy = arguments.choice("strategy", strategy_names()),
                                  .seed = static_cast<uint64_t>(arguments.integer("seed", 0).value_or(0)),
-                                 .max_variants = arguments.integer("max-variants", 1),
+                                 .max_variants = arguments.integer("max-variants", 0),
                                  .time_limit_seconds = arguments.seconds("time-limit"),
                                  .jobs = static_cast<size_t>(arguments.jobs()),
                                  .shard = shard_of(arguments)},

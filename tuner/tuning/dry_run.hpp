@@ -21,7 +21,6 @@ class DryRun {
   /// Evaluates the space's expressions for the default and for a spread of other variants, at each size.
   DryRun(const Space& space, const Device& device);
 
-  const ValidSet& valid() const { return valid_; }
   /// Compiles the default, the reference and the fills. With `all`, also returns every distinct program.
   std::vector<CheckedProgram> compile(EventLoop& loop, CompilePool& pool, bool all,
                                       const Observer& observer) const;

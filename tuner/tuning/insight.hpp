@@ -8,7 +8,4 @@ namespace autotune {
 /// Measures the ceilings, and for each winner the variant with the occupancy calculator's block.
 void add_insights(Campaign& campaign, std::vector<Winner>& winners);
 
-/// For the summary. It is defined in cli, beside the other tables.
-std::string insight_text(const Space& space, const std::vector<Winner>& winners);
-
 }  // namespace autotune

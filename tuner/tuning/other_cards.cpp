@@ -12,8 +12,18 @@ void take_up_trial(Board& board, const Space& space, const Trial& trial) {
   const std::optional<Config> config = space.find_config(trial.parameters);
   const std::optional<Size> size = space.find_size(trial.size);
   if (!config || !size || trial.verdict.disturbed) return;
-  const auto tuned = std::ranges::find(space.sizes, *size);
-  if (tuned != space.sizes.end()) board.put(*config, tuned - space.sizes.begin(), trial.verdict);
+  const Board::Card& card = board.card(*config);
+  Verdict verdict = trial.verdict;
+  size_t index = std::ranges::find(space.sizes, *size) - space.sizes.begin();
+  if (index == space.sizes.size()) {
+    // The header still hands out a size that is no longer tuned, so a failure there still counts.
+    if (!disqualifies(verdict.status)) return;
+    index = std::ranges::find(card.is_valid, true) - card.is_valid.begin();
+    verdict.failed_at = verdict.failed_at.value_or(trial.size);
+  }
+  if (index == space.sizes.size() || (card.verdicts[index] && disqualifies(card.verdicts[index]->status)))
+    return;
+  board.put(*config, index, verdict);
 }
 
 std::vector<Board> read_other_cards(const fs::path& out, const std::string& own_card, const Study& study,

@@ -59,7 +59,7 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
       report.had_current_record = report.input_changes.empty() && !earlier->is_provisional;
     }
 
-    const size_t reused = campaign.board.variants_tried();
+    const size_t reused = campaign.board.variants_known();
     const WarmStart warm_start = [&] { return gather_hearsay(campaign, options.out); };
     screen(campaign, options.search, incumbents.all(), options.fresh ? WarmStart() : warm_start);
     repeat_disturbed(campaign);

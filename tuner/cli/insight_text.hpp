@@ -1,0 +1,11 @@
+#pragma once
+
+#include "space/space.hpp"
+#include "store/record.hpp"
+
+namespace autotune {
+
+/// The summary's table and sentences on why each winner is as fast as it is.
+std::string insight_text(const Space& space, const std::vector<Winner>& winners);
+
+}  // namespace autotune
