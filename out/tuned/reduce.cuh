@@ -5,19 +5,22 @@
 #include "detail/kernel_address.cuh"
 
 template <class>
-static const void* tuned_kernel_of_reduce(int tuned_row) {
+static const void* tuned_kernel_of_reduce(int tuned_row, int tuned_index) {
   switch (tuned_row) {
     case 0:
     case 1:
-      return ::tuned::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 128, 2, 8, 2>);
+      return ::tuned::detail::pick_address(tuned_index,
+          ::tuned::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 128, 2, 8, 2>));
     case 7:
-      return ::tuned::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 1, 1, 1>);
+      return ::tuned::detail::pick_address(tuned_index,
+          ::tuned::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 1, 1, 1>));
     case 2:
     case 3:
     case 4:
     case 5:
     case 6:
-      return ::tuned::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 2, 8, 2>);
+      return ::tuned::detail::pick_address(tuned_index,
+          ::tuned::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 2, 8, 2>));
     default:
       return nullptr;
   }
@@ -31,8 +34,12 @@ template <>
 struct LauncherOf<::tuned::reduce::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::reduce::Parameters;
   using Size = TableOf<Parameters>::Size;
+  static constexpr std::size_t steps = 1;
+  static constexpr bool reads_occupancy = false;
+  static constexpr bool may_opt_in = false;
 
-  static constexpr Geometry geometry(const Parameters& p, const Size& size, const DeviceInfo& device) {
+  static constexpr Geometry geometry([[maybe_unused]] int step, [[maybe_unused]] int occupancy,
+                                     const Parameters& p, const Size& size, const DeviceInfo& device) {
     return {
         // grid.x: min(max(ceil_div(n, block_size * vector_width * unroll * prefetch), 1), min(device.sm_count * blocks_per_sm, 4096))
         minimum(maximum(ceil_div(exactly(size.at[0]), multiply(multiply(multiply(exactly(p.block_size), exactly(p.vector_width)), exactly(p.unroll)), exactly(p.prefetch))), exactly(1)), minimum(multiply(exactly(device.sm_count), exactly(p.blocks_per_sm)), exactly(4096))),
@@ -44,8 +51,12 @@ struct LauncherOf<::tuned::reduce::Parameters> : LauncherDefaults {
         exactly(1),  // block.z
         exactly(0),  // shared_bytes
         // cache: cache_config
-        choose(equal(exactly(static_cast<long long>(p.cache_config)), exactly(2)), exactly(1), choose(equal(exactly(static_cast<long long>(p.cache_config)), exactly(1)), exactly(2), exactly(0))),
+        choose(equal(exactly(static_cast<long long>(p.cache_config)), exactly(2)), exactly(1), choose(equal(exactly(static_cast<long long>(p.cache_config)), exactly(1)), exactly(2), choose(equal(exactly(static_cast<long long>(p.cache_config)), exactly(0)), exactly(0), exactly(0)))),
         exactly((-1)),  // carveout
+        exactly(1),  // cluster.x
+        exactly(1),  // cluster.y
+        exactly(1),  // cluster.z
+        exactly(0),  // cooperative
     };
   }
 
@@ -94,8 +105,9 @@ static cudaError_t launch(
     long long n,
     cudaStream_t stream = nullptr) {
   const auto& plan = detail::Planner<Space, ::tuned_kernel_of_reduce<Space>>::plan({{n}}, {});
-  const void* arguments[] = {&in.address, &out.address, &partials.address, &ticket.address, &plan.scalars.n};
-  return detail::launch(plan, arguments, stream);
+  const void* step_0[] = {&in.address, &out.address, &partials.address, &ticket.address, &plan.scalars.n};
+  const void** const steps[] = {step_0};
+  return detail::launch(plan, steps, stream);
 }
 
 /// Calls `[](auto p) {...}` or `[](auto p, const tuned::LaunchShape& shape) {...}` with the row that `launch`

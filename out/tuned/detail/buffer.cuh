@@ -33,4 +33,13 @@ struct Buffer {
   const void* address;
 };
 
+/// A struct or vector that `launch` passes by value. Callers pass the object itself.
+template <std::size_t bytes>
+struct Value {
+  template <class Object, std::enable_if_t<sizeof(Object) == bytes && !std::is_pointer_v<Object>, int> = 0>
+  Value(const Object& object) : address(&object) {}
+
+  const void* address;
+};
+
 }  // namespace tuned

@@ -4,10 +4,11 @@
 
 #include <cuda_runtime.h>
 
+#include <cstring>
 #include <map>
 #include <mutex>
 
-#include "../../tuned_params.h"
+#include "shape.cuh"
 
 namespace tuned {
 namespace detail {
@@ -15,27 +16,39 @@ namespace detail {
 /// A kernel's own limits on one device. They are not known yet while `max_threads` is 0.
 struct KernelLimits {
   int max_threads;
-  int max_shared_bytes;      ///< dynamic, with the opt-in
+  int max_shared_bytes;  ///< dynamic, with the opt-in
+  bool allows_large_clusters;
   int granted_shared_bytes;  ///< dynamic, as things are
 
   bool needs_opt_in(long long bytes) const {
     return bytes > granted_shared_bytes && bytes <= max_shared_bytes;
   }
-  bool needs_set_up(long long shared_bytes) const { return max_threads == 0 || needs_opt_in(shared_bytes); }
+  bool needs_cluster_opt_in(const LaunchShape& shape) const {
+    return !allows_large_clusters && volume(shape.cluster) > 8;
+  }
+  bool needs_set_up(const LaunchShape& shape) const {
+    return max_threads == 0 || needs_opt_in(static_cast<long long>(shape.shared_bytes)) ||
+           needs_cluster_opt_in(shape);
+  }
 };
 
-/// The kernel's limits on the current device, after opting in to `shared_bytes` if that is needed and
-/// possible.
-inline cudaError_t set_up(const void* kernel, const DeviceInfo& device, long long shared_bytes,
-                          KernelLimits& limits) {
+/// The kernel's limits on the current device, after the opt-ins that the shape needs and can have.
+inline cudaError_t set_up(const LaunchShape& shape, const DeviceInfo& device, KernelLimits& limits) {
+  const void* kernel = shape.kernel;
   if (limits.max_threads == 0) {
     cudaFuncAttributes attributes{};
     if (const cudaError_t status = cudaFuncGetAttributes(&attributes, kernel)) return status;
     limits = {attributes.maxThreadsPerBlock,
               static_cast<int>(device.max_shared_per_block) - static_cast<int>(attributes.sharedSizeBytes),
-              attributes.maxDynamicSharedSizeBytes};
+              false, attributes.maxDynamicSharedSizeBytes};
   }
-  if (!limits.needs_opt_in(shared_bytes)) return cudaSuccess;
+  if (limits.needs_cluster_opt_in(shape)) {
+    if (const cudaError_t status =
+            cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1))
+      return status;
+    limits.allows_large_clusters = true;
+  }
+  if (!limits.needs_opt_in(static_cast<long long>(shape.shared_bytes))) return cudaSuccess;
   // Always the most, so that no thread lowers what another relies on.
   const cudaError_t status =
       cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limits.max_shared_bytes);
@@ -74,12 +87,30 @@ class Devices {
     return cudaSuccess;
   }
 
+  /// Whether the process sees only one model of GPU, so that a choice made for one device holds for all.
+  bool are_alike() {
+    static const bool alike = [this] {
+      int count = 0;
+      const DeviceInfo* first = nullptr;
+      const DeviceInfo* other = nullptr;
+      if (cudaGetDeviceCount(&count) != cudaSuccess || describe(0, first) != cudaSuccess) return false;
+      for (int ordinal = 1; ordinal < count; ++ordinal) {
+        if (describe(ordinal, other) != cudaSuccess || std::strcmp(other->name, first->name) != 0 ||
+            other->sm_count != first->sm_count || other->l2_bytes != first->l2_bytes) {
+          return false;
+        }
+      }
+      return true;
+    }();
+    return alike;
+  }
+
   /// set_up(), without repeating what any thread has done. The device must be current, and described.
-  cudaError_t set_up_once(int ordinal, const void* kernel, long long shared_bytes, KernelLimits& limits) {
+  cudaError_t set_up_once(int ordinal, const LaunchShape& shape, KernelLimits& limits) {
     const std::lock_guard<std::mutex> lock(mutex_);
     Known& known = known_[ordinal];
-    KernelLimits& shared = known.kernels[kernel];
-    const cudaError_t status = set_up(kernel, known.info, shared_bytes, shared);
+    KernelLimits& shared = known.kernels[shape.kernel];
+    const cudaError_t status = set_up(shape, known.info, shared);
     limits = shared;
     return status;
   }

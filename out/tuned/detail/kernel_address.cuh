@@ -14,4 +14,11 @@ const void* kernel_address(void (*kernel)(Arguments...)) {
   return reinterpret_cast<const void*>(kernel);
 }
 
+/// The addresses of one program's kernels and symbols, by index.
+template <class... Pointees>
+const void* pick_address(int index, const Pointees*... addresses) {
+  const void* const all[] = {addresses...};
+  return all[index];
+}
+
 }  // namespace tuned::detail

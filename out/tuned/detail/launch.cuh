@@ -13,16 +13,27 @@ namespace tuned::detail {
 template <class Parameters, int row>
 struct ConstantsOf;
 
+/// For each step, the addresses of its arguments.
+using Arguments = const void** const*;
+
 /// Static, since each translation unit may have its own meaning of the default stream.
-template <class Plan>
-static cudaError_t launch(const Plan& plan, const void** arguments, cudaStream_t stream) {
-  const LaunchShape& shape = plan.shape;
-  if (plan.status != cudaSuccess || shape.grid.x == 0) return plan.status;
-  cudaLaunchAttribute carveout{};
-  carveout.id = cudaLaunchAttributePreferredSharedMemoryCarveout;
-  carveout.val.sharedMemCarveout = static_cast<unsigned>(shape.carveout);
-  const cudaLaunchConfig_t config{shape.grid, shape.block, shape.shared_bytes,
-                                  stream,     &carveout,   shape.carveout < 0 ? 0U : 1U};
+[[maybe_unused]] static cudaError_t launch_step(const LaunchShape& shape, const void** arguments,
+                                                cudaStream_t stream) {
+  if (shape.grid.x == 0) return cudaSuccess;
+  cudaLaunchAttribute attributes[3];
+  unsigned count = 0;
+  const auto attribute = [&](cudaLaunchAttributeID id) -> auto& {
+    attributes[count].id = id;
+    return attributes[count++].val;
+  };
+  if (shape.carveout >= 0)
+    attribute(cudaLaunchAttributePreferredSharedMemoryCarveout).sharedMemCarveout =
+        static_cast<unsigned>(shape.carveout);
+  if (volume(shape.cluster) > 1)
+    attribute(cudaLaunchAttributeClusterDimension).clusterDim = {shape.cluster.x, shape.cluster.y,
+                                                                 shape.cluster.z};
+  if (shape.is_cooperative) attribute(cudaLaunchAttributeCooperative).cooperative = 1;
+  const cudaLaunchConfig_t config{shape.grid, shape.block, shape.shared_bytes, stream, attributes, count};
   void** const values = const_cast<void**>(arguments);
   const cudaError_t status = cudaLaunchKernelExC(&config, shape.kernel, values);
   if (status != cudaErrorInvalidValue || shape.shared_bytes == 0) return status;
@@ -30,15 +41,23 @@ static cudaError_t launch(const Plan& plan, const void** arguments, cudaStream_t
   // cudaDeviceReset, or other code that sets the attribute, takes the opt-in away without notice.
   KernelLimits limits{};
   cudaGetLastError();
-  const cudaError_t again =
-      set_up(shape.kernel, current_device(), static_cast<long long>(shape.shared_bytes), limits);
+  const cudaError_t again = set_up(shape, current_device(), limits);
   return again != cudaSuccess ? again : cudaLaunchKernelExC(&config, shape.kernel, values);
 }
 
-template <class Constants, class Visitor>
-cudaError_t visit(Visitor& visitor, const LaunchShape& shape) {
+template <class Plan>
+static cudaError_t launch(const Plan& plan, Arguments arguments, cudaStream_t stream) {
+  cudaError_t status = plan.status;
+  for (std::size_t step = 0; step != plan.shapes.size() && status == cudaSuccess; ++step) {
+    status = launch_step(plan.shapes[step], arguments[step], stream);
+  }
+  return status;
+}
+
+template <class Constants, class Visitor, class Shape>
+cudaError_t visit(Visitor& visitor, const Shape& shape) {
   const auto call = [&] {
-    if constexpr (std::is_invocable_v<Visitor&, Constants, const LaunchShape&>) {
+    if constexpr (std::is_invocable_v<Visitor&, Constants, const Shape&>) {
       return visitor(Constants{}, shape);
     } else {
       return visitor(Constants{});
@@ -52,11 +71,10 @@ cudaError_t visit(Visitor& visitor, const LaunchShape& shape) {
   }
 }
 
-template <class Parameters, class Visitor, int... row>
-cudaError_t visit_row(int chosen, Visitor& visitor, const LaunchShape& shape,
-                      std::integer_sequence<int, row...>) {
-  using Visit = cudaError_t (*)(Visitor&, const LaunchShape&);
-  static constexpr Visit visits[] = {visit<ConstantsOf<Parameters, row>, Visitor>...};
+template <class Parameters, class Visitor, class Shape, int... row>
+cudaError_t visit_row(int chosen, Visitor& visitor, const Shape& shape, std::integer_sequence<int, row...>) {
+  using Visit = cudaError_t (*)(Visitor&, const Shape&);
+  static constexpr Visit visits[] = {visit<ConstantsOf<Parameters, row>, Visitor, Shape>...};
   return visits[chosen](visitor, shape);
 }
 
@@ -64,8 +82,12 @@ cudaError_t visit_row(int chosen, Visitor& visitor, const LaunchShape& shape,
 template <class Parameters, class Plan, class Visitor>
 cudaError_t dispatch(const Plan plan, Visitor& visitor) {
   if (plan.status != cudaSuccess) return plan.status;
-  return visit_row<Parameters>(plan.row, visitor, plan.shape,
-                               std::make_integer_sequence<int, default_row<TableOf<Parameters>> + 1>{});
+  constexpr std::make_integer_sequence<int, default_row<TableOf<Parameters>> + 1> rows;
+  if constexpr (step_count<Parameters> == 1) {
+    return visit_row<Parameters>(plan.row, visitor, plan.shapes[0], rows);
+  } else {
+    return visit_row<Parameters>(plan.row, visitor, plan.shapes, rows);
+  }
 }
 
 /// The most that any row needs of one scratch buffer.

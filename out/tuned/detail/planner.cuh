@@ -19,6 +19,14 @@ struct LauncherOf;
 /// What a LauncherOf leaves out.
 struct LauncherDefaults {
   struct Scalars {};
+  static constexpr bool reads_occupancy = false;
+  /// Whether some row may need a kernel's attributes set, which each device has for itself.
+  static constexpr bool may_opt_in = false;
+  /// The limit, whether it is a graph, and the interval of the checks.
+  template <class... Inputs>
+  static constexpr std::array<Checked, 3> loop(const Inputs&...) {
+    return {{exactly(1), exactly(0), exactly(1)}};
+  }
   template <class... Inputs>
   static constexpr std::array<Checked, 0> alignments(const Inputs&...) {
     return {};
@@ -32,6 +40,12 @@ struct LauncherDefaults {
     return true;
   }
 };
+
+template <class Parameters>
+inline constexpr int step_count = static_cast<int>(LauncherOf<Parameters>::steps);
+
+/// The address of a row's kernel for a step; after the steps, of its symbols.
+using AddressOf = const void* (*)(int row, int index);
 
 /// Whether the value fits the kernel's type.
 template <class Integer>
@@ -55,7 +69,7 @@ inline bool is_aligned(const void* pointer, Checked bytes) {
 
 /// Chooses rows for one thread, and remembers the last. `kernel_of` is local to a translation unit, as the
 /// addresses that it gives are, and so is this class.
-template <class Parameters, const void* (*kernel_of)(int row)>
+template <class Parameters, AddressOf kernel_of>
 class Planner {
   using Table = TableOf<Parameters>;
   using Launcher = LauncherOf<Parameters>;
@@ -70,16 +84,23 @@ class Planner {
   struct Plan {
     cudaError_t status;
     int row;
-    LaunchShape shape;
+    std::array<LaunchShape, Launcher::steps> shapes;
+    bool is_empty;  ///< every step's grid is
+    struct {
+      long long limit;
+      bool is_graph;
+      long long check_every;
+    } loop;
     Alignments alignments;
     typename Launcher::Scalars scalars;
   };
 
   /// The result lasts until this thread's next call.
-  static const Plan& plan(const Size& size, const Pointers& pointers) {
+  static const Plan& plan(const Size size, const Pointers pointers) {
     static thread_local Planner planner{};
-    int ordinal = 0;
-    cudaError_t status = cudaGetDevice(&ordinal);
+    int ordinal = planner.ordinal_;
+    // Asking for the device would cost more than all the rest.
+    cudaError_t status = planner.serves_any_device_ ? cudaSuccess : cudaGetDevice(&ordinal);
     if (status == cudaSuccess && (planner.device_ == nullptr || ordinal != planner.ordinal_)) {
       status = planner.move_to(ordinal);
     }
@@ -96,7 +117,7 @@ class Planner {
  private:
   bool suits(const Pointers& pointers) const {
     for (std::size_t i = 0; i != aligned_count; ++i) {
-      if (!is_aligned(pointers[i], plan_.alignments[i])) return plan_.shape.grid.x == 0;
+      if (!is_aligned(pointers[i], plan_.alignments[i])) return plan_.is_empty;
     }
     return true;
   }
@@ -106,6 +127,7 @@ class Planner {
     if (const cudaError_t status = Devices::instance().describe(ordinal, device_)) return status;
     ordinal_ = ordinal;
     candidates_ = candidates_for<Table>(*device_);
+    serves_any_device_ = !Launcher::may_opt_in && Devices::instance().are_alike();
     return cudaSuccess;
   }
 
@@ -123,38 +145,75 @@ class Planner {
   bool evaluate(int row, const Size& size) {
     plan_.status = cudaSuccess;
     plan_.row = row;
+    plan_.is_empty = true;
     const Parameters& parameters = Table::rows[row].parameters;
-    if (!Table::is_valid(parameters, size, *device_) || !was_built_for_device(row, size) ||
-        !make_shape(Launcher::geometry(parameters, size, *device_), *device_, plan_.shape)) {
-      return false;
+    if (!Table::is_valid(parameters, size, *device_) || !was_built_for_device(row, size)) return false;
+    for (std::size_t step = 0; step != Launcher::steps; ++step) {
+      if (!shape_step(step, size, 1)) return false;
+      plan_.is_empty &= plan_.shapes[step].grid.x == 0;
     }
-    plan_.shape.kernel = kernel_of(row);
-    if (row != default_row<Table>) plan_.shape.matched = candidates_.matched;
+    const auto [limit, is_graph, check_every] = Launcher::loop(parameters, size, *device_);
+    if (!limit.ok || !is_graph.ok || !is_within(check_every, 1, no_upper)) return false;
+    plan_.loop = {limit.value, is_graph.value != 0, check_every.value};
     plan_.alignments = Launcher::alignments(parameters, size, *device_);
-    return plan_.shape.grid.x == 0 || Launcher::compute(plan_.scalars, parameters, size, *device_);
+    return plan_.is_empty || Launcher::compute(plan_.scalars, parameters, size, *device_);
   }
 
-  /// A failed set-up counts as a fit: the plan then carries the error to the caller.
-  bool kernel_fits() {
-    const LaunchShape& shape = plan_.shape;
-    if (shape.grid.x == 0) return true;
-    KernelLimits& limits = limits_[plan_.row];
-    const auto shared_bytes = static_cast<long long>(shape.shared_bytes);
-    if (limits.needs_set_up(shared_bytes)) {
-      plan_.status = Devices::instance().set_up_once(ordinal_, shape.kernel, shared_bytes, limits);
-      if (plan_.status != cudaSuccess) return true;
+  bool shape_step(std::size_t step, const Size& size, int occupancy) {
+    LaunchShape& shape = plan_.shapes[step];
+    if (!make_shape(Launcher::geometry(static_cast<int>(step), occupancy, Table::rows[plan_.row].parameters,
+                                       size, *device_),
+                    *device_, shape))
+      return false;
+    shape.kernel = kernel_of(plan_.row, static_cast<int>(step));
+    if (plan_.row != default_row<Table>) shape.matched = candidates_.matched;
+    return true;
+  }
+
+  /// A failed call counts as a fit: the plan then carries the error to the caller.
+  bool kernel_fits(std::size_t step, const Size& size) {
+    const LaunchShape& shape = plan_.shapes[step];
+    if (shape.grid.x == 0 || plan_.status != cudaSuccess) return true;
+    StepState& state = states_[plan_.row][step];
+    if (state.limits.needs_set_up(shape))
+      plan_.status = Devices::instance().set_up_once(ordinal_, shape, state.limits);
+    if (plan_.status != cudaSuccess) return true;
+    const auto threads = static_cast<int>(volume(shape.block));
+    if (threads > state.limits.max_threads ||
+        static_cast<long long>(shape.shared_bytes) > state.limits.granted_shared_bytes)
+      return false;
+
+    if constexpr (Launcher::reads_occupancy) {
+      if (state.threads != threads || state.shared_bytes != shape.shared_bytes) {
+        plan_.status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&state.occupancy, shape.kernel, threads,
+                                                                     shape.shared_bytes);
+        if (plan_.status != cudaSuccess) return true;
+        state.threads = threads;
+        state.shared_bytes = shape.shared_bytes;
+      }
+      return state.occupancy > 0 && shape_step(step, size, state.occupancy) &&
+             (!shape.is_cooperative || volume(shape.grid) <= state.occupancy * device_->sm_count);
+    } else {
+      static_cast<void>(size);
+      return true;
     }
-    return static_cast<int>(shape.block.x * shape.block.y * shape.block.z) <= limits.max_threads &&
-           shared_bytes <= limits.granted_shared_bytes;
   }
 
-  void choose(const Size& size, const Pointers& pointers) {
+  bool kernels_fit(const Size& size) {
+    for (std::size_t step = 0; step != Launcher::steps; ++step) {
+      if (!kernel_fits(step, size)) return false;
+    }
+    return true;
+  }
+
+  /// Flattened, so that the many constant parts of the geometry cost nothing.
+  [[gnu::flatten]] void choose(const Size& size, const Pointers& pointers) {
     bool depends_on_pointers = false;
     const auto try_row = [&](int row) {
       if (!evaluate(row, size)) return false;
       const bool is_suited = suits(pointers);
       depends_on_pointers |= !is_suited;
-      return is_suited && kernel_fits();
+      return is_suited && kernels_fit(size);
     };
     const int row = choose_row<Table>(candidates_, size, try_row);
     if (row < 0) {
@@ -166,13 +225,21 @@ class Planner {
     is_reusable_ = plan_.status == cudaSuccess && !depends_on_pointers;
   }
 
+  struct StepState {
+    KernelLimits limits;
+    int threads;  ///< with the next, what the occupancy was asked for
+    std::size_t shared_bytes;
+    int occupancy;
+  };
+
   const DeviceInfo* device_ = nullptr;
+  bool serves_any_device_ = false;
   int ordinal_ = 0;
   bool is_reusable_ = false;
   Size size_{};
   Plan plan_{};
   Candidates candidates_{};
-  KernelLimits limits_[default_row<Table> + 1]{};
+  StepState states_[default_row<Table> + 1][Launcher::steps]{};
 };
 
 }  // namespace tuned::detail
