@@ -303,14 +303,17 @@ namespace tuned {
 
 enum class gpu : int {
   h100_80gb_hbm3,
+  h200,
 };
 
 namespace detail {
 inline constexpr DeviceInfo devices[] = {
     {"NVIDIA H100 80GB HBM3", 9, 0, 132, 32, 1024, 2048, 32, 232448, 233472, 65536, 52428800},
+    {"NVIDIA H200", 9, 0, 132, 32, 1024, 2048, 32, 232448, 233472, 65536, 62914560},
 };
 inline constexpr const char* gpu_names[] = {
     "h100_80gb_hbm3",
+    "h200",
 };
 }  // namespace detail
 
@@ -321,13 +324,421 @@ constexpr const char* to_string(gpu model) { return detail::gpu_names[static_cas
 
 // TUNED_CHOICE is the number of the GPU that TUNED_GPU names, or 0.
 #define TUNED_IS_h100_80gb_hbm3_ 1
+#define TUNED_IS_h200_ 2
 #define TUNED_PASTE(name) TUNED_IS_##name##_
 #define TUNED_NUMBER(name) TUNED_PASTE(name)
 #ifdef TUNED_GPU
 #define TUNED_CHOICE TUNED_NUMBER(TUNED_GPU)
 #else
-#define TUNED_CHOICE 1
+#define TUNED_CHOICE 0
 #endif
+
+// ---- conv2d::f3
+
+namespace tuned::conv2d::f3 {
+
+enum class input { conv_Input_read_only = 0, conv_Input_texture = 1, conv_Input_shared = 2 };
+
+constexpr const char* to_string(input tuned_word) {
+  if (tuned_word == input::conv_Input_read_only) return "conv::Input::read_only";
+  if (tuned_word == input::conv_Input_texture) return "conv::Input::texture";
+  if (tuned_word == input::conv_Input_shared) return "conv::Input::shared";
+  return "";
+}
+
+enum class filter_memory { conv_Filter_global = 3, conv_Filter_constant = 4 };
+
+constexpr const char* to_string(filter_memory tuned_word) {
+  if (tuned_word == filter_memory::conv_Filter_global) return "conv::Filter::global";
+  if (tuned_word == filter_memory::conv_Filter_constant) return "conv::Filter::constant";
+  return "";
+}
+
+enum class cache_config { none = 5, l1 = 6, shared = 7 };
+
+constexpr const char* to_string(cache_config tuned_word) {
+  if (tuned_word == cache_config::none) return "none";
+  if (tuned_word == cache_config::l1) return "l1";
+  if (tuned_word == cache_config::shared) return "shared";
+  return "";
+}
+
+struct Parameters {
+  int block_x;
+  int block_y;
+  int tile_x;
+  int tile_y;
+  int unroll;
+  int vector_width;
+  ::tuned::conv2d::f3::input input;
+  ::tuned::conv2d::f3::filter_memory filter_memory;
+  ::tuned::conv2d::f3::cache_config cache_config;
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{128, 4, 4, 2, 3, 4, ::tuned::conv2d::f3::input::conv_Input_read_only, ::tuned::conv2d::f3::filter_memory::conv_Filter_constant, ::tuned::conv2d::f3::cache_config::l1};
+#define TUNED_CONV2D_F3_BLOCK_X 128
+#define TUNED_CONV2D_F3_BLOCK_Y 4
+#define TUNED_CONV2D_F3_TILE_X 4
+#define TUNED_CONV2D_F3_TILE_Y 2
+#define TUNED_CONV2D_F3_UNROLL 3
+#define TUNED_CONV2D_F3_VECTOR_WIDTH 4
+#define TUNED_CONV2D_F3_INPUT conv::Input::read_only
+#define TUNED_CONV2D_F3_FILTER_MEMORY conv::Filter::constant
+#define TUNED_CONV2D_F3_CACHE_CONFIG l1
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#define TUNED_CONV2D_F3_BLOCK_X (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_BLOCK_Y (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_TILE_X (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_TILE_Y (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_UNROLL (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_VECTOR_WIDTH (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_INPUT (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_FILTER_MEMORY (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_CACHE_CONFIG (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+
+}  // namespace tuned::conv2d::f3
+
+namespace tuned::detail {
+
+template <>
+struct TableOf<::tuned::conv2d::f3::Parameters> {
+  using Parameters = ::tuned::conv2d::f3::Parameters;
+  using Size = Sizes<2>;  // width, height
+
+  // GPU, tuned size, first and last size served, parameters
+  static constexpr Row<Parameters, 2> rows[] = {
+      {gpu::h100_80gb_hbm3, {{4096, 4096}}, {{no_lower, no_lower}}, {{no_upper, no_upper}}, {128, 4, 4, 2, 3, 4, ::tuned::conv2d::f3::input::conv_Input_read_only, ::tuned::conv2d::f3::filter_memory::conv_Filter_constant, ::tuned::conv2d::f3::cache_config::l1}},
+      {gpu::h100_80gb_hbm3, {}, {}, {}, {32, 8, 4, 4, 1, 1, ::tuned::conv2d::f3::input::conv_Input_shared, ::tuned::conv2d::f3::filter_memory::conv_Filter_global, ::tuned::conv2d::f3::cache_config::none}},  // the default, for any GPU
+  };
+
+  static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
+    // width % vector_width == 0
+    if (!holds(equal(modulo(exactly(size.at[0]), exactly(p.vector_width)), exactly(0)))) return false;
+    // vector_width <= tile_x
+    if (!holds(at_most(exactly(p.vector_width), exactly(p.tile_x)))) return false;
+    // filter_width % unroll == 0
+    if (!holds(equal(modulo(exactly(3), exactly(p.unroll)), exactly(0)))) return false;
+    // input != 'conv::Input::shared' or 4 * (block_x * tile_x + 2 * round_up(filter_width / 2, tile_x)) * (block_y * tile_y + filter_width - 1) <= 49152
+    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.input)), exactly(2)), at_most(multiply(multiply(exactly(4), add(multiply(exactly(p.block_x), exactly(p.tile_x)), multiply(exactly(2), round_up(divide(exactly(3), exactly(2)), exactly(p.tile_x))))), subtract(add(multiply(exactly(p.block_y), exactly(p.tile_y)), exactly(3)), exactly(1))), exactly(49152))))) return false;
+    // 64 <= block_x * block_y <= 512
+    if (!holds(logical_and(at_most(exactly(64), multiply(exactly(p.block_x), exactly(p.block_y))), at_most(multiply(exactly(p.block_x), exactly(p.block_y)), exactly(512))))) return false;
+    // tile_x * tile_y * unroll * filter_width <= 1600
+    if (!holds(at_most(multiply(multiply(multiply(exactly(p.tile_x), exactly(p.tile_y)), exactly(p.unroll)), exactly(3)), exactly(1600)))) return false;
+    // input == 'conv::Input::shared' or (tile_y + unroll - 1) * (tile_x + filter_width - 1) <= 128 * (input == 'conv::Input::texture' ? 1 : vector_width)
+    if (!holds(logical_or(equal(exactly(static_cast<long long>(p.input)), exactly(2)), at_most(multiply(subtract(add(exactly(p.tile_y), exactly(p.unroll)), exactly(1)), subtract(add(exactly(p.tile_x), exactly(3)), exactly(1))), multiply(exactly(128), choose(equal(exactly(static_cast<long long>(p.input)), exactly(1)), exactly(1), exactly(p.vector_width))))))) return false;
+    return true;
+  }
+};
+
+}  // namespace tuned::detail
+
+namespace tuned::conv2d::f3 {
+
+constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
+  return ::tuned::detail::select<Parameters>(device, {{width, height}});
+}
+constexpr Selection<Parameters> select(gpu device, long long width, long long height) {
+  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{width, height}});
+}
+
+}  // namespace tuned::conv2d::f3
+
+// ---- conv2d::f7
+
+namespace tuned::conv2d::f7 {
+
+enum class input { conv_Input_read_only = 0, conv_Input_texture = 1, conv_Input_shared = 2 };
+
+constexpr const char* to_string(input tuned_word) {
+  if (tuned_word == input::conv_Input_read_only) return "conv::Input::read_only";
+  if (tuned_word == input::conv_Input_texture) return "conv::Input::texture";
+  if (tuned_word == input::conv_Input_shared) return "conv::Input::shared";
+  return "";
+}
+
+enum class filter_memory { conv_Filter_global = 3, conv_Filter_constant = 4 };
+
+constexpr const char* to_string(filter_memory tuned_word) {
+  if (tuned_word == filter_memory::conv_Filter_global) return "conv::Filter::global";
+  if (tuned_word == filter_memory::conv_Filter_constant) return "conv::Filter::constant";
+  return "";
+}
+
+enum class cache_config { none = 5, l1 = 6, shared = 7 };
+
+constexpr const char* to_string(cache_config tuned_word) {
+  if (tuned_word == cache_config::none) return "none";
+  if (tuned_word == cache_config::l1) return "l1";
+  if (tuned_word == cache_config::shared) return "shared";
+  return "";
+}
+
+struct Parameters {
+  int block_x;
+  int block_y;
+  int tile_x;
+  int tile_y;
+  int unroll;
+  int vector_width;
+  ::tuned::conv2d::f7::input input;
+  ::tuned::conv2d::f7::filter_memory filter_memory;
+  ::tuned::conv2d::f7::cache_config cache_config;
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{64, 2, 4, 8, 7, 4, ::tuned::conv2d::f7::input::conv_Input_read_only, ::tuned::conv2d::f7::filter_memory::conv_Filter_constant, ::tuned::conv2d::f7::cache_config::none};
+#define TUNED_CONV2D_F7_BLOCK_X 64
+#define TUNED_CONV2D_F7_BLOCK_Y 2
+#define TUNED_CONV2D_F7_TILE_X 4
+#define TUNED_CONV2D_F7_TILE_Y 8
+#define TUNED_CONV2D_F7_UNROLL 7
+#define TUNED_CONV2D_F7_VECTOR_WIDTH 4
+#define TUNED_CONV2D_F7_INPUT conv::Input::read_only
+#define TUNED_CONV2D_F7_FILTER_MEMORY conv::Filter::constant
+#define TUNED_CONV2D_F7_CACHE_CONFIG none
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#define TUNED_CONV2D_F7_BLOCK_X (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_BLOCK_Y (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_TILE_X (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_TILE_Y (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_UNROLL (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_VECTOR_WIDTH (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_INPUT (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_FILTER_MEMORY (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_CACHE_CONFIG (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+
+}  // namespace tuned::conv2d::f7
+
+namespace tuned::detail {
+
+template <>
+struct TableOf<::tuned::conv2d::f7::Parameters> {
+  using Parameters = ::tuned::conv2d::f7::Parameters;
+  using Size = Sizes<2>;  // width, height
+
+  // GPU, tuned size, first and last size served, parameters
+  static constexpr Row<Parameters, 2> rows[] = {
+      {gpu::h100_80gb_hbm3, {{4096, 4096}}, {{no_lower, no_lower}}, {{no_upper, no_upper}}, {64, 2, 4, 8, 7, 4, ::tuned::conv2d::f7::input::conv_Input_read_only, ::tuned::conv2d::f7::filter_memory::conv_Filter_constant, ::tuned::conv2d::f7::cache_config::none}},
+      {gpu::h100_80gb_hbm3, {}, {}, {}, {32, 8, 4, 4, 1, 1, ::tuned::conv2d::f7::input::conv_Input_shared, ::tuned::conv2d::f7::filter_memory::conv_Filter_global, ::tuned::conv2d::f7::cache_config::none}},  // the default, for any GPU
+  };
+
+  static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
+    // width % vector_width == 0
+    if (!holds(equal(modulo(exactly(size.at[0]), exactly(p.vector_width)), exactly(0)))) return false;
+    // vector_width <= tile_x
+    if (!holds(at_most(exactly(p.vector_width), exactly(p.tile_x)))) return false;
+    // filter_width % unroll == 0
+    if (!holds(equal(modulo(exactly(7), exactly(p.unroll)), exactly(0)))) return false;
+    // input != 'conv::Input::shared' or 4 * (block_x * tile_x + 2 * round_up(filter_width / 2, tile_x)) * (block_y * tile_y + filter_width - 1) <= 49152
+    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.input)), exactly(2)), at_most(multiply(multiply(exactly(4), add(multiply(exactly(p.block_x), exactly(p.tile_x)), multiply(exactly(2), round_up(divide(exactly(7), exactly(2)), exactly(p.tile_x))))), subtract(add(multiply(exactly(p.block_y), exactly(p.tile_y)), exactly(7)), exactly(1))), exactly(49152))))) return false;
+    // 64 <= block_x * block_y <= 512
+    if (!holds(logical_and(at_most(exactly(64), multiply(exactly(p.block_x), exactly(p.block_y))), at_most(multiply(exactly(p.block_x), exactly(p.block_y)), exactly(512))))) return false;
+    // tile_x * tile_y * unroll * filter_width <= 1600
+    if (!holds(at_most(multiply(multiply(multiply(exactly(p.tile_x), exactly(p.tile_y)), exactly(p.unroll)), exactly(7)), exactly(1600)))) return false;
+    // input == 'conv::Input::shared' or (tile_y + unroll - 1) * (tile_x + filter_width - 1) <= 128 * (input == 'conv::Input::texture' ? 1 : vector_width)
+    if (!holds(logical_or(equal(exactly(static_cast<long long>(p.input)), exactly(2)), at_most(multiply(subtract(add(exactly(p.tile_y), exactly(p.unroll)), exactly(1)), subtract(add(exactly(p.tile_x), exactly(7)), exactly(1))), multiply(exactly(128), choose(equal(exactly(static_cast<long long>(p.input)), exactly(1)), exactly(1), exactly(p.vector_width))))))) return false;
+    return true;
+  }
+};
+
+}  // namespace tuned::detail
+
+namespace tuned::conv2d::f7 {
+
+constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
+  return ::tuned::detail::select<Parameters>(device, {{width, height}});
+}
+constexpr Selection<Parameters> select(gpu device, long long width, long long height) {
+  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{width, height}});
+}
+
+}  // namespace tuned::conv2d::f7
+
+// ---- conv2d::f15
+
+namespace tuned::conv2d::f15 {
+
+enum class input { conv_Input_read_only = 0, conv_Input_texture = 1, conv_Input_shared = 2 };
+
+constexpr const char* to_string(input tuned_word) {
+  if (tuned_word == input::conv_Input_read_only) return "conv::Input::read_only";
+  if (tuned_word == input::conv_Input_texture) return "conv::Input::texture";
+  if (tuned_word == input::conv_Input_shared) return "conv::Input::shared";
+  return "";
+}
+
+enum class filter_memory { conv_Filter_global = 3, conv_Filter_constant = 4 };
+
+constexpr const char* to_string(filter_memory tuned_word) {
+  if (tuned_word == filter_memory::conv_Filter_global) return "conv::Filter::global";
+  if (tuned_word == filter_memory::conv_Filter_constant) return "conv::Filter::constant";
+  return "";
+}
+
+enum class cache_config { none = 5, l1 = 6, shared = 7 };
+
+constexpr const char* to_string(cache_config tuned_word) {
+  if (tuned_word == cache_config::none) return "none";
+  if (tuned_word == cache_config::l1) return "l1";
+  if (tuned_word == cache_config::shared) return "shared";
+  return "";
+}
+
+struct Parameters {
+  int block_x;
+  int block_y;
+  int tile_x;
+  int tile_y;
+  int unroll;
+  int vector_width;
+  ::tuned::conv2d::f15::input input;
+  ::tuned::conv2d::f15::filter_memory filter_memory;
+  ::tuned::conv2d::f15::cache_config cache_config;
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{16, 8, 4, 4, 5, 4, ::tuned::conv2d::f15::input::conv_Input_shared, ::tuned::conv2d::f15::filter_memory::conv_Filter_constant, ::tuned::conv2d::f15::cache_config::none};
+#define TUNED_CONV2D_F15_BLOCK_X 16
+#define TUNED_CONV2D_F15_BLOCK_Y 8
+#define TUNED_CONV2D_F15_TILE_X 4
+#define TUNED_CONV2D_F15_TILE_Y 4
+#define TUNED_CONV2D_F15_UNROLL 5
+#define TUNED_CONV2D_F15_VECTOR_WIDTH 4
+#define TUNED_CONV2D_F15_INPUT conv::Input::shared
+#define TUNED_CONV2D_F15_FILTER_MEMORY conv::Filter::constant
+#define TUNED_CONV2D_F15_CACHE_CONFIG none
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#define TUNED_CONV2D_F15_BLOCK_X (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_BLOCK_Y (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_TILE_X (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_TILE_Y (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_UNROLL (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_VECTOR_WIDTH (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_INPUT (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_FILTER_MEMORY (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_CACHE_CONFIG (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+
+}  // namespace tuned::conv2d::f15
+
+namespace tuned::detail {
+
+template <>
+struct TableOf<::tuned::conv2d::f15::Parameters> {
+  using Parameters = ::tuned::conv2d::f15::Parameters;
+  using Size = Sizes<2>;  // width, height
+
+  // GPU, tuned size, first and last size served, parameters
+  static constexpr Row<Parameters, 2> rows[] = {
+      {gpu::h100_80gb_hbm3, {{4096, 4096}}, {{no_lower, no_lower}}, {{no_upper, no_upper}}, {16, 8, 4, 4, 5, 4, ::tuned::conv2d::f15::input::conv_Input_shared, ::tuned::conv2d::f15::filter_memory::conv_Filter_constant, ::tuned::conv2d::f15::cache_config::none}},
+      {gpu::h100_80gb_hbm3, {}, {}, {}, {32, 8, 4, 4, 1, 1, ::tuned::conv2d::f15::input::conv_Input_shared, ::tuned::conv2d::f15::filter_memory::conv_Filter_global, ::tuned::conv2d::f15::cache_config::none}},  // the default, for any GPU
+  };
+
+  static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
+    // width % vector_width == 0
+    if (!holds(equal(modulo(exactly(size.at[0]), exactly(p.vector_width)), exactly(0)))) return false;
+    // vector_width <= tile_x
+    if (!holds(at_most(exactly(p.vector_width), exactly(p.tile_x)))) return false;
+    // filter_width % unroll == 0
+    if (!holds(equal(modulo(exactly(15), exactly(p.unroll)), exactly(0)))) return false;
+    // input != 'conv::Input::shared' or 4 * (block_x * tile_x + 2 * round_up(filter_width / 2, tile_x)) * (block_y * tile_y + filter_width - 1) <= 49152
+    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.input)), exactly(2)), at_most(multiply(multiply(exactly(4), add(multiply(exactly(p.block_x), exactly(p.tile_x)), multiply(exactly(2), round_up(divide(exactly(15), exactly(2)), exactly(p.tile_x))))), subtract(add(multiply(exactly(p.block_y), exactly(p.tile_y)), exactly(15)), exactly(1))), exactly(49152))))) return false;
+    // 64 <= block_x * block_y <= 512
+    if (!holds(logical_and(at_most(exactly(64), multiply(exactly(p.block_x), exactly(p.block_y))), at_most(multiply(exactly(p.block_x), exactly(p.block_y)), exactly(512))))) return false;
+    // tile_x * tile_y * unroll * filter_width <= 1600
+    if (!holds(at_most(multiply(multiply(multiply(exactly(p.tile_x), exactly(p.tile_y)), exactly(p.unroll)), exactly(15)), exactly(1600)))) return false;
+    // input == 'conv::Input::shared' or (tile_y + unroll - 1) * (tile_x + filter_width - 1) <= 128 * (input == 'conv::Input::texture' ? 1 : vector_width)
+    if (!holds(logical_or(equal(exactly(static_cast<long long>(p.input)), exactly(2)), at_most(multiply(subtract(add(exactly(p.tile_y), exactly(p.unroll)), exactly(1)), subtract(add(exactly(p.tile_x), exactly(15)), exactly(1))), multiply(exactly(128), choose(equal(exactly(static_cast<long long>(p.input)), exactly(1)), exactly(1), exactly(p.vector_width))))))) return false;
+    return true;
+  }
+};
+
+}  // namespace tuned::detail
+
+namespace tuned::conv2d::f15 {
+
+constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
+  return ::tuned::detail::select<Parameters>(device, {{width, height}});
+}
+constexpr Selection<Parameters> select(gpu device, long long width, long long height) {
+  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{width, height}});
+}
+
+}  // namespace tuned::conv2d::f15
+
+// ---- jacobi
+
+namespace tuned::jacobi {
+
+enum class control { host = 0, graph = 1 };
+
+constexpr const char* to_string(control tuned_word) {
+  if (tuned_word == control::host) return "host";
+  if (tuned_word == control::graph) return "graph";
+  return "";
+}
+
+struct Parameters {
+  int block_x;
+  int block_y;
+  ::tuned::jacobi::control control;
+  int check_every;
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{64, 8, ::tuned::jacobi::control::graph, 16};
+#define TUNED_JACOBI_BLOCK_X 64
+#define TUNED_JACOBI_BLOCK_Y 8
+#define TUNED_JACOBI_CONTROL graph
+#define TUNED_JACOBI_CHECK_EVERY 16
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#define TUNED_JACOBI_BLOCK_X (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_JACOBI_BLOCK_Y (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_JACOBI_CONTROL (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+
+}  // namespace tuned::jacobi
+
+namespace tuned::detail {
+
+template <>
+struct TableOf<::tuned::jacobi::Parameters> {
+  using Parameters = ::tuned::jacobi::Parameters;
+  using Size = Sizes<2>;  // rows, columns
+
+  // GPU, tuned size, first and last size served, parameters
+  static constexpr Row<Parameters, 2> rows[] = {
+      {gpu::h100_80gb_hbm3, {{64, 64}}, {{no_lower, no_lower}}, {{91, no_upper}}, {32, 8, ::tuned::jacobi::control::graph, 16}},
+      {gpu::h100_80gb_hbm3, {{128, 128}}, {{92, no_lower}}, {{255, no_upper}}, {64, 8, ::tuned::jacobi::control::graph, 16}},
+      {gpu::h100_80gb_hbm3, {{512, 512}}, {{256, no_lower}}, {{no_upper, no_upper}}, {64, 8, ::tuned::jacobi::control::graph, 16}},
+      {gpu::h100_80gb_hbm3, {}, {}, {}, {32, 4, ::tuned::jacobi::control::host, 1}},  // the default, for any GPU
+  };
+
+  static constexpr bool is_valid(const Parameters&, const Size&, const DeviceInfo&) {
+    return true;
+  }
+};
+
+}  // namespace tuned::detail
+
+namespace tuned::jacobi {
+
+constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
+  return ::tuned::detail::select<Parameters>(device, {{rows, columns}});
+}
+constexpr Selection<Parameters> select(gpu device, long long rows, long long columns) {
+  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{rows, columns}});
+}
+
+}  // namespace tuned::jacobi
 
 // ---- reduce
 
@@ -359,14 +770,22 @@ struct Parameters {
 #define TUNED_REDUCE_PREFETCH 2
 #define TUNED_REDUCE_BLOCKS_PER_SM 2
 #define TUNED_REDUCE_CACHE_CONFIG l1
+#elif TUNED_CHOICE == TUNED_IS_h200_
+[[maybe_unused]] static constexpr Parameters best{256, 4, 4, 2, 2, ::tuned::reduce::cache_config::none};
+#define TUNED_REDUCE_BLOCK_SIZE 256
+#define TUNED_REDUCE_VECTOR_WIDTH 4
+#define TUNED_REDUCE_UNROLL 4
+#define TUNED_REDUCE_PREFETCH 2
+#define TUNED_REDUCE_BLOCKS_PER_SM 2
+#define TUNED_REDUCE_CACHE_CONFIG none
 #else
-extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
-#define TUNED_REDUCE_BLOCK_SIZE (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_REDUCE_VECTOR_WIDTH (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_REDUCE_UNROLL (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_REDUCE_PREFETCH (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_REDUCE_BLOCKS_PER_SM (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
+#define TUNED_REDUCE_BLOCK_SIZE (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
+#define TUNED_REDUCE_VECTOR_WIDTH (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
+#define TUNED_REDUCE_UNROLL (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
+#define TUNED_REDUCE_PREFETCH (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
+#define TUNED_REDUCE_BLOCKS_PER_SM (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
+#define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #endif
 
 }  // namespace tuned::reduce
@@ -380,13 +799,20 @@ struct TableOf<::tuned::reduce::Parameters> {
 
   // GPU, tuned size, first and last size served, parameters
   static constexpr Row<Parameters, 1> rows[] = {
-      {gpu::h100_80gb_hbm3, {{4096}}, {{no_lower}}, {{16383}}, {128, 2, 8, 2, 4, ::tuned::reduce::cache_config::shared}},
-      {gpu::h100_80gb_hbm3, {{65536}}, {{16384}}, {{262143}}, {128, 2, 8, 2, 8, ::tuned::reduce::cache_config::l1}},
-      {gpu::h100_80gb_hbm3, {{1048576}}, {{262144}}, {{2097151}}, {256, 2, 8, 2, 8, ::tuned::reduce::cache_config::l1}},
-      {gpu::h100_80gb_hbm3, {{4194304}}, {{2097152}}, {{8388607}}, {256, 2, 8, 2, 2, ::tuned::reduce::cache_config::none}},
-      {gpu::h100_80gb_hbm3, {{16777216}}, {{8388608}}, {{48234495}}, {256, 2, 8, 2, 2, ::tuned::reduce::cache_config::l1}},
-      {gpu::h100_80gb_hbm3, {{67108864}}, {{48234496}}, {{134217727}}, {256, 2, 8, 2, 4, ::tuned::reduce::cache_config::none}},
-      {gpu::h100_80gb_hbm3, {{268435456}}, {{134217728}}, {{no_upper}}, {256, 2, 8, 2, 4, ::tuned::reduce::cache_config::l1}},
+      {gpu::h100_80gb_hbm3, {{4096}}, {{no_lower}}, {{11775}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::shared}},
+      {gpu::h100_80gb_hbm3, {{65536}}, {{11776}}, {{262143}}, {128, 1, 2, 4, 2, ::tuned::reduce::cache_config::l1}},
+      {gpu::h100_80gb_hbm3, {{1048576}}, {{262144}}, {{2097151}}, {256, 4, 4, 2, 1, ::tuned::reduce::cache_config::none}},
+      {gpu::h100_80gb_hbm3, {{4194304}}, {{2097152}}, {{8388607}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::none}},
+      {gpu::h100_80gb_hbm3, {{16777216}}, {{8388608}}, {{33554431}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::shared}},
+      {gpu::h100_80gb_hbm3, {{67108864}}, {{33554432}}, {{134217727}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::shared}},
+      {gpu::h100_80gb_hbm3, {{268435456}}, {{134217728}}, {{no_upper}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::shared}},
+      {gpu::h200, {{4096}}, {{no_lower}}, {{16383}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::l1}},
+      {gpu::h200, {{65536}}, {{16384}}, {{262143}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::none}},
+      {gpu::h200, {{1048576}}, {{262144}}, {{2097151}}, {256, 4, 4, 2, 8, ::tuned::reduce::cache_config::l1}},
+      {gpu::h200, {{4194304}}, {{2097152}}, {{8388607}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::l1}},
+      {gpu::h200, {{16777216}}, {{8388608}}, {{33554431}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::l1}},
+      {gpu::h200, {{67108864}}, {{33554432}}, {{134217727}}, {256, 4, 4, 2, 4, ::tuned::reduce::cache_config::l1}},
+      {gpu::h200, {{268435456}}, {{134217728}}, {{no_upper}}, {256, 4, 4, 2, 4, ::tuned::reduce::cache_config::none}},
       {gpu::h100_80gb_hbm3, {}, {}, {}, {256, 1, 1, 1, 4, ::tuned::reduce::cache_config::none}},  // the default, for any GPU
   };
 
@@ -409,5 +835,367 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
 }
 
 }  // namespace tuned::reduce
+
+// ---- sgemm
+
+namespace tuned::sgemm {
+
+struct Parameters {
+  int tile_m;
+  int tile_n;
+  int tile_k;
+  int thread_m;
+  int thread_n;
+  int lanes_n;
+  int stages;
+  int unroll;
+  int vector_width;
+  bool by_rows;
+  int min_blocks;
+  int band;
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{64, 128, 16, 8, 8, 8, 3, 16, 4, false, 4, 4};
+#define TUNED_SGEMM_TILE_M 64
+#define TUNED_SGEMM_TILE_N 128
+#define TUNED_SGEMM_TILE_K 16
+#define TUNED_SGEMM_THREAD_M 8
+#define TUNED_SGEMM_THREAD_N 8
+#define TUNED_SGEMM_LANES_N 8
+#define TUNED_SGEMM_STAGES 3
+#define TUNED_SGEMM_UNROLL 16
+#define TUNED_SGEMM_VECTOR_WIDTH 4
+#define TUNED_SGEMM_BY_ROWS false
+#define TUNED_SGEMM_MIN_BLOCKS 4
+#define TUNED_SGEMM_BAND 4
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#define TUNED_SGEMM_TILE_M (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_TILE_N (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_TILE_K (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_THREAD_M (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_THREAD_N (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_LANES_N (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_STAGES (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_UNROLL (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_VECTOR_WIDTH (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_BY_ROWS (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_MIN_BLOCKS (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_BAND (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+
+}  // namespace tuned::sgemm
+
+namespace tuned::detail {
+
+template <>
+struct TableOf<::tuned::sgemm::Parameters> {
+  using Parameters = ::tuned::sgemm::Parameters;
+  using Size = Sizes<3>;  // m, n, k
+
+  // GPU, tuned size, first and last size served, parameters
+  static constexpr Row<Parameters, 3> rows[] = {
+      {gpu::h100_80gb_hbm3, {{1024, 1024, 1024}}, {{no_lower, no_lower, no_lower}}, {{3199, no_upper, no_upper}}, {64, 128, 16, 8, 8, 8, 3, 16, 4, false, 4, 4}},
+      {gpu::h100_80gb_hbm3, {{4096, 4096, 4096}}, {{3200, no_lower, no_lower}}, {{no_upper, no_upper, no_upper}}, {128, 256, 8, 16, 8, 8, 2, 8, 4, false, 1, 4}},
+      {gpu::h100_80gb_hbm3, {}, {}, {}, {128, 128, 8, 8, 8, 8, 3, 8, 1, false, 2, 8}},  // the default, for any GPU
+  };
+
+  static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
+    // n % vector_width == 0
+    if (!holds(equal(modulo(exactly(size.at[1]), exactly(p.vector_width)), exactly(0)))) return false;
+    // unroll <= tile_k
+    if (!holds(at_most(exactly(p.unroll), exactly(p.tile_k)))) return false;
+    // tile_m % (32 / lanes_n * thread_m) == 0 and tile_n % (lanes_n * thread_n) == 0
+    if (!holds(logical_and(equal(modulo(exactly(p.tile_m), multiply(divide(exactly(32), exactly(p.lanes_n)), exactly(p.thread_m))), exactly(0)), equal(modulo(exactly(p.tile_n), multiply(exactly(p.lanes_n), exactly(p.thread_n))), exactly(0))))) return false;
+    // (tile_m * tile_n / (thread_m * thread_n)) * vector_width <= tile_k * tile_n
+    if (!holds(at_most(multiply(divide(multiply(exactly(p.tile_m), exactly(p.tile_n)), multiply(exactly(p.thread_m), exactly(p.thread_n))), exactly(p.vector_width)), multiply(exactly(p.tile_k), exactly(p.tile_n))))) return false;
+    // 32 <= thread_m * thread_n <= 128
+    if (!holds(logical_and(at_most(exactly(32), multiply(exactly(p.thread_m), exactly(p.thread_n))), at_most(multiply(exactly(p.thread_m), exactly(p.thread_n)), exactly(128))))) return false;
+    // 128 <= (tile_m * tile_n / (thread_m * thread_n)) <= 512
+    if (!holds(logical_and(at_most(exactly(128), divide(multiply(exactly(p.tile_m), exactly(p.tile_n)), multiply(exactly(p.thread_m), exactly(p.thread_n)))), at_most(divide(multiply(exactly(p.tile_m), exactly(p.tile_n)), multiply(exactly(p.thread_m), exactly(p.thread_n))), exactly(512))))) return false;
+    // min_blocks * (tile_m * tile_n / (thread_m * thread_n)) * (thread_m * thread_n + 2 * (thread_m + thread_n) + 24) <= device.registers_per_sm
+    if (!holds(at_most(multiply(multiply(exactly(p.min_blocks), divide(multiply(exactly(p.tile_m), exactly(p.tile_n)), multiply(exactly(p.thread_m), exactly(p.thread_n)))), add(add(multiply(exactly(p.thread_m), exactly(p.thread_n)), multiply(exactly(2), add(exactly(p.thread_m), exactly(p.thread_n)))), exactly(24))), exactly(device.registers_per_sm)))) return false;
+    // min_blocks * (4 * stages * tile_k * (tile_m + 4 + tile_n)) <= device.max_shared_per_sm
+    if (!holds(at_most(multiply(exactly(p.min_blocks), multiply(multiply(multiply(exactly(4), exactly(p.stages)), exactly(p.tile_k)), add(add(exactly(p.tile_m), exactly(4)), exactly(p.tile_n)))), exactly(device.max_shared_per_sm)))) return false;
+    return true;
+  }
+};
+
+}  // namespace tuned::detail
+
+namespace tuned::sgemm {
+
+constexpr Selection<Parameters> select(const DeviceInfo& device, long long m, long long n, long long k) {
+  return ::tuned::detail::select<Parameters>(device, {{m, n, k}});
+}
+constexpr Selection<Parameters> select(gpu device, long long m, long long n, long long k) {
+  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{m, n, k}});
+}
+
+}  // namespace tuned::sgemm
+
+// ---- softmax::float32
+
+namespace tuned::softmax::float32 {
+
+enum class team { rowwise_quarter_warp = 0, rowwise_warp = 1, rowwise_block = 2 };
+
+constexpr const char* to_string(team tuned_word) {
+  if (tuned_word == team::rowwise_quarter_warp) return "rowwise::quarter_warp";
+  if (tuned_word == team::rowwise_warp) return "rowwise::warp";
+  if (tuned_word == team::rowwise_block) return "rowwise::block";
+  return "";
+}
+
+struct Parameters {
+  ::tuned::softmax::float32::team team;
+  int block_size;
+  int vector_width;
+  int loads;
+  int cluster_size;
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{::tuned::softmax::float32::team::rowwise_block, 128, 4, 4, 1};
+#define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
+#define TUNED_SOFTMAX_FLOAT32_BLOCK_SIZE 128
+#define TUNED_SOFTMAX_FLOAT32_VECTOR_WIDTH 4
+#define TUNED_SOFTMAX_FLOAT32_LOADS 4
+#define TUNED_SOFTMAX_FLOAT32_CLUSTER_SIZE 1
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#define TUNED_SOFTMAX_FLOAT32_TEAM (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_FLOAT32_BLOCK_SIZE (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_FLOAT32_VECTOR_WIDTH (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_FLOAT32_LOADS (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_FLOAT32_CLUSTER_SIZE (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+
+}  // namespace tuned::softmax::float32
+
+namespace tuned::detail {
+
+template <>
+struct TableOf<::tuned::softmax::float32::Parameters> {
+  using Parameters = ::tuned::softmax::float32::Parameters;
+  using Size = Sizes<2>;  // rows, columns
+
+  // GPU, tuned size, first and last size served, parameters
+  static constexpr Row<Parameters, 2> rows[] = {
+      {gpu::h100_80gb_hbm3, {{131072, 128}}, {{no_lower, no_lower}}, {{no_upper, 255}}, {::tuned::softmax::float32::team::rowwise_quarter_warp, 256, 4, 4, 1}},
+      {gpu::h100_80gb_hbm3, {{32768, 512}}, {{no_lower, 256}}, {{no_upper, 735}}, {::tuned::softmax::float32::team::rowwise_warp, 128, 1, 16, 1}},
+      {gpu::h100_80gb_hbm3, {{16384, 1024}}, {{no_lower, 736}}, {{no_upper, 1471}}, {::tuned::softmax::float32::team::rowwise_warp, 128, 4, 8, 1}},
+      {gpu::h100_80gb_hbm3, {{16384, 2048}}, {{no_lower, 1472}}, {{no_upper, 2175}}, {::tuned::softmax::float32::team::rowwise_block, 128, 4, 4, 1}},
+      {gpu::h100_80gb_hbm3, {{8192, 4096}}, {{no_lower, 2176}}, {{no_upper, 4351}}, {::tuned::softmax::float32::team::rowwise_block, 128, 4, 8, 1}},
+      {gpu::h100_80gb_hbm3, {{4096, 8192}}, {{no_lower, 4352}}, {{no_upper, 8703}}, {::tuned::softmax::float32::team::rowwise_block, 256, 4, 8, 1}},
+      {gpu::h100_80gb_hbm3, {{2048, 16384}}, {{no_lower, 8704}}, {{no_upper, 17407}}, {::tuned::softmax::float32::team::rowwise_block, 256, 4, 16, 1}},
+      {gpu::h100_80gb_hbm3, {{1024, 32768}}, {{no_lower, 17408}}, {{no_upper, 47103}}, {::tuned::softmax::float32::team::rowwise_block, 256, 4, 8, 4}},
+      {gpu::h100_80gb_hbm3, {{512, 65536}}, {{no_lower, 47104}}, {{no_upper, 90111}}, {::tuned::softmax::float32::team::rowwise_block, 256, 4, 8, 8}},
+      {gpu::h100_80gb_hbm3, {{256, 128256}}, {{no_lower, 90112}}, {{no_upper, no_upper}}, {::tuned::softmax::float32::team::rowwise_block, 256, 4, 16, 8}},
+      {gpu::h100_80gb_hbm3, {}, {}, {}, {::tuned::softmax::float32::team::rowwise_block, 256, 1, 8, 1}},  // the default, for any GPU
+  };
+
+  static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
+    // vector_width * 4 <= 16
+    if (!holds(at_most(multiply(exactly(p.vector_width), exactly(4)), exactly(16)))) return false;
+    // cluster_size == 1 or (device.compute_major >= 9 and team == 'rowwise::block')
+    if (!holds(logical_or(equal(exactly(p.cluster_size), exactly(1)), logical_and(at_least(exactly(device.compute_major), exactly(9)), equal(exactly(static_cast<long long>(p.team)), exactly(2)))))) return false;
+    // team != 'rowwise::quarter_warp' or (vector_width <= 4 and columns <= 8 * vector_width * loads)
+    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.team)), exactly(0)), logical_and(at_most(exactly(p.vector_width), exactly(4)), at_most(exactly(size.at[1]), multiply(multiply(exactly(8), exactly(p.vector_width)), exactly(p.loads))))))) return false;
+    // team != 'rowwise::warp' or columns <= 32 * vector_width * loads
+    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.team)), exactly(1)), at_most(exactly(size.at[1]), multiply(multiply(exactly(32), exactly(p.vector_width)), exactly(p.loads)))))) return false;
+    // cluster_size == 1 or columns <= cluster_size * (block_size * vector_width * loads) < 2 * columns
+    if (!holds(logical_or(equal(exactly(p.cluster_size), exactly(1)), logical_and(at_most(exactly(size.at[1]), multiply(exactly(p.cluster_size), multiply(multiply(exactly(p.block_size), exactly(p.vector_width)), exactly(p.loads)))), below(multiply(exactly(p.cluster_size), multiply(multiply(exactly(p.block_size), exactly(p.vector_width)), exactly(p.loads))), multiply(exactly(2), exactly(size.at[1]))))))) return false;
+    // team != 'rowwise::block' or (block_size * vector_width * loads) < max(2 * columns, 4096)
+    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.team)), exactly(2)), below(multiply(multiply(exactly(p.block_size), exactly(p.vector_width)), exactly(p.loads)), maximum(multiply(exactly(2), exactly(size.at[1])), exactly(4096)))))) return false;
+    return true;
+  }
+};
+
+}  // namespace tuned::detail
+
+namespace tuned::softmax::float32 {
+
+constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
+  return ::tuned::detail::select<Parameters>(device, {{rows, columns}});
+}
+constexpr Selection<Parameters> select(gpu device, long long rows, long long columns) {
+  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{rows, columns}});
+}
+
+}  // namespace tuned::softmax::float32
+
+// ---- softmax::bfloat16
+
+namespace tuned::softmax::bfloat16 {
+
+enum class team { rowwise_quarter_warp = 0, rowwise_warp = 1, rowwise_block = 2 };
+
+constexpr const char* to_string(team tuned_word) {
+  if (tuned_word == team::rowwise_quarter_warp) return "rowwise::quarter_warp";
+  if (tuned_word == team::rowwise_warp) return "rowwise::warp";
+  if (tuned_word == team::rowwise_block) return "rowwise::block";
+  return "";
+}
+
+struct Parameters {
+  ::tuned::softmax::bfloat16::team team;
+  int block_size;
+  int vector_width;
+  int loads;
+  int cluster_size;
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{::tuned::softmax::bfloat16::team::rowwise_block, 128, 8, 2, 1};
+#define TUNED_SOFTMAX_BFLOAT16_TEAM rowwise::block
+#define TUNED_SOFTMAX_BFLOAT16_BLOCK_SIZE 128
+#define TUNED_SOFTMAX_BFLOAT16_VECTOR_WIDTH 8
+#define TUNED_SOFTMAX_BFLOAT16_LOADS 2
+#define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE 1
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#define TUNED_SOFTMAX_BFLOAT16_TEAM (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_BFLOAT16_BLOCK_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_BFLOAT16_VECTOR_WIDTH (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_BFLOAT16_LOADS (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+
+}  // namespace tuned::softmax::bfloat16
+
+namespace tuned::detail {
+
+template <>
+struct TableOf<::tuned::softmax::bfloat16::Parameters> {
+  using Parameters = ::tuned::softmax::bfloat16::Parameters;
+  using Size = Sizes<2>;  // rows, columns
+
+  // GPU, tuned size, first and last size served, parameters
+  static constexpr Row<Parameters, 2> rows[] = {
+      {gpu::h100_80gb_hbm3, {{131072, 128}}, {{no_lower, no_lower}}, {{no_upper, 255}}, {::tuned::softmax::bfloat16::team::rowwise_quarter_warp, 128, 4, 4, 1}},
+      {gpu::h100_80gb_hbm3, {{32768, 512}}, {{no_lower, 256}}, {{no_upper, 735}}, {::tuned::softmax::bfloat16::team::rowwise_warp, 128, 8, 2, 1}},
+      {gpu::h100_80gb_hbm3, {{16384, 1024}}, {{no_lower, 736}}, {{no_upper, 1471}}, {::tuned::softmax::bfloat16::team::rowwise_warp, 128, 8, 4, 1}},
+      {gpu::h100_80gb_hbm3, {{16384, 2048}}, {{no_lower, 1472}}, {{no_upper, 2175}}, {::tuned::softmax::bfloat16::team::rowwise_block, 128, 8, 2, 1}},
+      {gpu::h100_80gb_hbm3, {{8192, 4096}}, {{no_lower, 2176}}, {{no_upper, 4351}}, {::tuned::softmax::bfloat16::team::rowwise_block, 128, 8, 4, 1}},
+      {gpu::h100_80gb_hbm3, {{4096, 8192}}, {{no_lower, 4352}}, {{no_upper, 8703}}, {::tuned::softmax::bfloat16::team::rowwise_block, 128, 8, 8, 1}},
+      {gpu::h100_80gb_hbm3, {{2048, 16384}}, {{no_lower, 8704}}, {{no_upper, 17407}}, {::tuned::softmax::bfloat16::team::rowwise_block, 256, 8, 8, 1}},
+      {gpu::h100_80gb_hbm3, {{1024, 32768}}, {{no_lower, 17408}}, {{no_upper, 34815}}, {::tuned::softmax::bfloat16::team::rowwise_block, 256, 8, 16, 1}},
+      {gpu::h100_80gb_hbm3, {{512, 65536}}, {{no_lower, 34816}}, {{no_upper, 90111}}, {::tuned::softmax::bfloat16::team::rowwise_block, 256, 8, 8, 4}},
+      {gpu::h100_80gb_hbm3, {{256, 128256}}, {{no_lower, 90112}}, {{no_upper, no_upper}}, {::tuned::softmax::bfloat16::team::rowwise_block, 128, 8, 8, 16}},
+      {gpu::h100_80gb_hbm3, {}, {}, {}, {::tuned::softmax::bfloat16::team::rowwise_block, 256, 1, 8, 1}},  // the default, for any GPU
+  };
+
+  static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
+    // vector_width * 2 <= 16
+    if (!holds(at_most(multiply(exactly(p.vector_width), exactly(2)), exactly(16)))) return false;
+    // cluster_size == 1 or (device.compute_major >= 9 and team == 'rowwise::block')
+    if (!holds(logical_or(equal(exactly(p.cluster_size), exactly(1)), logical_and(at_least(exactly(device.compute_major), exactly(9)), equal(exactly(static_cast<long long>(p.team)), exactly(2)))))) return false;
+    // team != 'rowwise::quarter_warp' or (vector_width <= 4 and columns <= 8 * vector_width * loads)
+    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.team)), exactly(0)), logical_and(at_most(exactly(p.vector_width), exactly(4)), at_most(exactly(size.at[1]), multiply(multiply(exactly(8), exactly(p.vector_width)), exactly(p.loads))))))) return false;
+    // team != 'rowwise::warp' or columns <= 32 * vector_width * loads
+    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.team)), exactly(1)), at_most(exactly(size.at[1]), multiply(multiply(exactly(32), exactly(p.vector_width)), exactly(p.loads)))))) return false;
+    // cluster_size == 1 or columns <= cluster_size * (block_size * vector_width * loads) < 2 * columns
+    if (!holds(logical_or(equal(exactly(p.cluster_size), exactly(1)), logical_and(at_most(exactly(size.at[1]), multiply(exactly(p.cluster_size), multiply(multiply(exactly(p.block_size), exactly(p.vector_width)), exactly(p.loads)))), below(multiply(exactly(p.cluster_size), multiply(multiply(exactly(p.block_size), exactly(p.vector_width)), exactly(p.loads))), multiply(exactly(2), exactly(size.at[1]))))))) return false;
+    // team != 'rowwise::block' or (block_size * vector_width * loads) < max(2 * columns, 4096)
+    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.team)), exactly(2)), below(multiply(multiply(exactly(p.block_size), exactly(p.vector_width)), exactly(p.loads)), maximum(multiply(exactly(2), exactly(size.at[1])), exactly(4096)))))) return false;
+    return true;
+  }
+};
+
+}  // namespace tuned::detail
+
+namespace tuned::softmax::bfloat16 {
+
+constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
+  return ::tuned::detail::select<Parameters>(device, {{rows, columns}});
+}
+constexpr Selection<Parameters> select(gpu device, long long rows, long long columns) {
+  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{rows, columns}});
+}
+
+}  // namespace tuned::softmax::bfloat16
+
+// ---- transpose
+
+namespace tuned::transpose {
+
+struct Parameters {
+  int block_size;
+  int tile_rows;
+  int tile_columns;
+  int padding;
+  int vector_width;
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{128, 32, 32, 1, 1};
+#define TUNED_TRANSPOSE_BLOCK_SIZE 128
+#define TUNED_TRANSPOSE_TILE_ROWS 32
+#define TUNED_TRANSPOSE_TILE_COLUMNS 32
+#define TUNED_TRANSPOSE_PADDING 1
+#define TUNED_TRANSPOSE_VECTOR_WIDTH 1
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#define TUNED_TRANSPOSE_BLOCK_SIZE (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_TRANSPOSE_TILE_ROWS (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_TRANSPOSE_TILE_COLUMNS (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_TRANSPOSE_PADDING (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_TRANSPOSE_VECTOR_WIDTH (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+
+}  // namespace tuned::transpose
+
+namespace tuned::detail {
+
+template <>
+struct TableOf<::tuned::transpose::Parameters> {
+  using Parameters = ::tuned::transpose::Parameters;
+  using Size = Sizes<2>;  // rows, columns
+
+  // GPU, tuned size, first and last size served, parameters
+  static constexpr Row<Parameters, 2> rows[] = {
+      {gpu::h100_80gb_hbm3, {{2048, 2048}}, {{1920, no_lower}}, {{4351, no_upper}}, {256, 32, 32, 1, 4}},
+      {gpu::h100_80gb_hbm3, {{8192, 8192}}, {{6400, no_lower}}, {{57343, no_upper}}, {512, 64, 64, 1, 4}},
+      {gpu::h100_80gb_hbm3, {{5001, 7003}}, {{4352, no_lower}}, {{6399, no_upper}}, {1024, 128, 64, 1, 1}},
+      {gpu::h100_80gb_hbm3, {{65536, 200}}, {{57344, no_lower}}, {{311295, no_upper}}, {512, 32, 128, 1, 2}},
+      {gpu::h100_80gb_hbm3, {{200, 65536}}, {{40, no_lower}}, {{1919, no_upper}}, {512, 64, 64, 1, 4}},
+      {gpu::h100_80gb_hbm3, {{524288, 24}}, {{311296, no_lower}}, {{950271, no_upper}}, {256, 64, 32, 1, 4}},
+      {gpu::h100_80gb_hbm3, {{24, 524288}}, {{18, no_lower}}, {{39, no_upper}}, {128, 32, 64, 1, 2}},
+      {gpu::h100_80gb_hbm3, {{1048576, 11}}, {{950272, no_lower}}, {{2097151, no_upper}}, {128, 128, 16, 1, 1}},
+      {gpu::h100_80gb_hbm3, {{11, 1048576}}, {{7, no_lower}}, {{17, no_upper}}, {128, 16, 128, 1, 1}},
+      {gpu::h100_80gb_hbm3, {{4194304, 3}}, {{2097152, no_lower}}, {{no_upper, no_upper}}, {128, 256, 4, 1, 1}},
+      {gpu::h100_80gb_hbm3, {{3, 4194304}}, {{no_lower, no_lower}}, {{6, no_upper}}, {128, 4, 512, 0, 1}},
+      {gpu::h100_80gb_hbm3, {}, {}, {}, {256, 32, 32, 1, 1}},  // the default, for any GPU
+  };
+
+  static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
+    // rows % vector_width == 0 and columns % vector_width == 0
+    if (!holds(logical_and(equal(modulo(exactly(size.at[0]), exactly(p.vector_width)), exactly(0)), equal(modulo(exactly(size.at[1]), exactly(p.vector_width)), exactly(0))))) return false;
+    // 1024 <= tile_rows * tile_columns <= 8192
+    if (!holds(logical_and(at_most(exactly(1024), multiply(exactly(p.tile_rows), exactly(p.tile_columns))), at_most(multiply(exactly(p.tile_rows), exactly(p.tile_columns)), exactly(8192))))) return false;
+    // vector_width * block_size <= tile_rows * tile_columns <= 32 * block_size
+    if (!holds(logical_and(at_most(multiply(exactly(p.vector_width), exactly(p.block_size)), multiply(exactly(p.tile_rows), exactly(p.tile_columns))), at_most(multiply(exactly(p.tile_rows), exactly(p.tile_columns)), multiply(exactly(32), exactly(p.block_size)))))) return false;
+    // min(rows, 16) <= tile_rows <= max(rows, 32)
+    if (!holds(logical_and(at_most(minimum(exactly(size.at[0]), exactly(16)), exactly(p.tile_rows)), at_most(exactly(p.tile_rows), maximum(exactly(size.at[0]), exactly(32)))))) return false;
+    // min(columns, 16) <= tile_columns <= max(columns, 32)
+    if (!holds(logical_and(at_most(minimum(exactly(size.at[1]), exactly(16)), exactly(p.tile_columns)), at_most(exactly(p.tile_columns), maximum(exactly(size.at[1]), exactly(32)))))) return false;
+    return true;
+  }
+};
+
+}  // namespace tuned::detail
+
+namespace tuned::transpose {
+
+constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
+  return ::tuned::detail::select<Parameters>(device, {{rows, columns}});
+}
+constexpr Selection<Parameters> select(gpu device, long long rows, long long columns) {
+  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{rows, columns}});
+}
+
+}  // namespace tuned::transpose
 
 #endif  // TUNED_PARAMS_H

@@ -7,20 +7,27 @@
 template <class>
 static const void* tuned_kernel_of_reduce(int tuned_row, int tuned_index) {
   switch (tuned_row) {
-    case 0:
     case 1:
       return ::tuned::detail::pick_address(tuned_index,
-          ::tuned::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 128, 2, 8, 2>));
-    case 7:
+          ::tuned::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 128, 1, 2, 4>));
+    case 14:
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 1, 1, 1>));
+    case 0:
     case 2:
     case 3:
     case 4:
     case 5:
     case 6:
+    case 7:
+    case 8:
+    case 9:
+    case 10:
+    case 11:
+    case 12:
+    case 13:
       return ::tuned::detail::pick_address(tuned_index,
-          ::tuned::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 2, 8, 2>));
+          ::tuned::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 4, 4, 2>));
     default:
       return nullptr;
   }
