@@ -1,0 +1,1 @@
+autotune_test(worker autotune_worker)
