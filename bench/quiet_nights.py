@@ -12,7 +12,9 @@ FRESH_NIGHTS = (3, 6, 9)
 
 
 def committed_files(out: Path) -> dict[Path, bytes]:
-    return {path: path.read_bytes() for path in out.rglob("*") if path.is_file() and path.parent.name != "trials"}
+    return {
+        path: path.read_bytes() for path in out.rglob("*") if path.is_file() and path.parent.name != "trials"
+    }
 
 
 def main() -> None:

@@ -69,7 +69,9 @@ def main() -> None:
             sys.exit(f"{options.out} has no launcher of {name}; run `autotune spaces/{name}.yaml` first")
 
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
-        programs = list(pool.map(lambda name: build_benchmark(BENCHMARKS[name], Path(scratch), options.out), names))
+        programs = list(
+            pool.map(lambda name: build_benchmark(BENCHMARKS[name], Path(scratch), options.out), names)
+        )
         for name, program in zip(names, programs, strict=True):
             compare(name, program)
 

@@ -102,7 +102,7 @@ TEST(Reuse, OnlyWhileAllThatTrialsDependOnIsUnchanged) {
   project.rewrite({.fault = "0 * n"});
   EXPECT_EQ(project.tune()["reused"], 0);
   EXPECT_EQ(project.tune("", "SCRIPTED_DRIVER=2")["reused"], 0);
-  EXPECT_EQ(project.tune("", "SCRIPTED_CARD=another")["reused"], 0);
+  EXPECT_EQ(project.tune("", "SCRIPTED_GPU=Another SCRIPTED_CARD=another")["reused"], 0);
   EXPECT_EQ(project.tune("--fresh")["reused"], 0);
 }
 

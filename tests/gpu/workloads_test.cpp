@@ -43,7 +43,8 @@ TEST_F(GpuWorkloads, MacrosThreeDimensionsAndLargeSharedMemory) {
   __syncthreads();
   const int a = blockIdx.x * blockDim.x + threadIdx.x, b = blockIdx.y * blockDim.y + threadIdx.y, c = blockIdx.z * blockDim.z + threadIdx.z;
   if (a < n && b < n && c < n) y[(c * n + b) * n + a] = a + 2 * b + 3 * c + cells[KIB * 256 - 1] - T;
-})", R"(kernel: k
+})",
+              R"(kernel: k
 defines: {KIB: kib, T: 2 * kib}
 sizes: {n: [64]}
 parameters: {kib: [4, 60], depth: [1, 4], carveout: [0, 100]}
@@ -128,7 +129,8 @@ TEST_F(GpuWorkloads, InPlaceKernelsWithLargeStacksAndGrowingScratchOnAWarmCache)
   if (i >= n) return;
   stack[i % cells] = scratch[cells * 1000 - 1];
   x[i] = 2 * x[i] + stack[i % cells];
-})", R"(kernel: k<cells>
+})",
+              R"(kernel: k<cells>
 sizes: {n: [10000]}
 parameters: {cells: [1, 2000, 8]}
 launch: {block: 128, grid: (n + 127) / 128}

@@ -48,7 +48,7 @@ def closed_sets(
     if others is False:
         yield place, set(schema["properties"]), {NONSENSE: 1}
     elif others:
-        yield from closed_sets(others, (*place, "x"), seen)
+        yield from closed_sets(others, (*place, "y"), seen)
     # The words of a fill or a cache config are only suggestions among expressions.
     if "enum" in schema and place[-1] not in ("fill", "cache"):
         yield place, set(schema["enum"]), NONSENSE

@@ -54,7 +54,8 @@ TEST(Race, DropsClearLosersAndEndsAmongTies) {
 
 TEST(Race, AnIncumbentFallsOnlyToASignificantGainOfOnePerCent) {
   const auto winner = [](double challenger_us, double error_us) {
-    return choose_winner({{{0}, {100, error_us, 64}}, {{1}, {challenger_us, error_us, 64}}}, Config{0}).front();
+    return choose_winner({{{0}, {100, error_us, 64}}, {{1}, {challenger_us, error_us, 64}}}, Config{0})
+        .front();
   };
   EXPECT_EQ(winner(99.5, 0.01), 0);
   EXPECT_EQ(winner(98, 2), 0);
@@ -67,14 +68,16 @@ RC_GTEST_PROP(Cover, UsesAsFewInstantiationsAsBruteForce, ()) {
   constexpr int variants = 6;
   TimeTable table(*rc::gen::inRange<size_t>(1, 7));
   for (auto& times : table) {
-    for (int variant = 0; variant < variants; ++variant) times[{variant}] = 100 + 1.5 * *rc::gen::resize(100, rc::gen::inRange(0, 8));
+    for (int variant = 0; variant < variants; ++variant)
+      times[{variant}] = 100 + 1.5 * *rc::gen::resize(100, rc::gen::inRange(0, 8));
   }
   int fewest = variants;
   for (unsigned subset = 1; subset < 1U << variants; ++subset) {
     bool covers = true;
     for (size_t size = 0; size < table.size(); ++size) {
       bool is_covered = false;
-      for (int variant = 0; variant < variants; ++variant) is_covered |= (subset >> variant & 1) != 0 && loss_of(table, size, {variant}) <= 0.02;
+      for (int variant = 0; variant < variants; ++variant)
+        is_covered |= (subset >> variant & 1) != 0 && loss_of(table, size, {variant}) <= 0.02;
       covers &= is_covered;
     }
     if (covers) fewest = std::min(fewest, std::popcount(subset));
@@ -104,7 +107,8 @@ RC_GTEST_PROP(Boundaries, EverySizeIsInOneBoxAndEachTunedSizeInItsOwn, ()) {
   const auto sizes = *rc::gen::unique<std::vector<Size>>(*rc::gen::inRange<size_t>(1, 9), any_size);
   std::vector<Config> rows(sizes.size());
   std::ranges::generate(rows, [] { return Config{*rc::gen::inRange(0, 3)}; });
-  const std::vector<Box> boxes = place_boundaries(sizes, rows, [](size_t, size_t, const Size& at) { return Duel{at, at[0] % 2 == 0}; });
+  const std::vector<Box> boxes =
+      place_boundaries(sizes, rows, [](size_t, size_t, const Size& at) { return Duel{at, at[0] % 2 == 0}; });
   for (size_t i = 0; i < sizes.size(); ++i) RC_ASSERT(box_holds(boxes[i], sizes[i]));
   const Size other = *any_size;
   RC_ASSERT(std::ranges::count_if(boxes, [&](const Box& box) { return box_holds(box, other); }) == 1);
@@ -112,15 +116,19 @@ RC_GTEST_PROP(Boundaries, EverySizeIsInOneBoxAndEachTunedSizeInItsOwn, ()) {
 
 TEST(NearbySizes, AreRaggedTinyAndUnequalInTheirDimensions) {
   const auto anything = [](const Size&) { return true; };
-  EXPECT_THAT(ragged_and_tiny_sizes({4096}, anything), ElementsAre(Size{1}, Size{2}, Size{35}, Size{1021}, Size{4095}, Size{4207}));
+  EXPECT_THAT(ragged_and_tiny_sizes({4096}, anything),
+              ElementsAre(Size{1}, Size{2}, Size{35}, Size{1021}, Size{4095}, Size{4207}));
   EXPECT_THAT(ragged_and_tiny_sizes({64, 64}, anything), Contains(Size{63, 61}));
   EXPECT_TRUE(ragged_and_tiny_sizes({}, anything).empty());
 }
 
 TEST(NearbySizes, AreAsRaggedAsTheRequirementsAllow) {
-  EXPECT_THAT(ragged_and_tiny_sizes({3000}, [](const Size& s) { return s[0] % 12 == 0; }), ::testing::IsSupersetOf({Size{12}, Size{2988}}));
-  EXPECT_THAT(ragged_and_tiny_sizes({1 << 20}, [](const Size& s) { return s[0] % 8192 == 0; }), ::testing::IsSupersetOf({Size{8192}, Size{(1 << 20) - 8192}}));
-  EXPECT_THAT(ragged_and_tiny_sizes({64, 64}, [](const Size& s) { return s[0] == s[1]; }), Contains(Size{63, 63}));
+  EXPECT_THAT(ragged_and_tiny_sizes({3000}, [](const Size& s) { return s[0] % 12 == 0; }),
+              ::testing::IsSupersetOf({Size{12}, Size{2988}}));
+  EXPECT_THAT(ragged_and_tiny_sizes({1 << 20}, [](const Size& s) { return s[0] % 8192 == 0; }),
+              ::testing::IsSupersetOf({Size{8192}, Size{(1 << 20) - 8192}}));
+  EXPECT_THAT(ragged_and_tiny_sizes({64, 64}, [](const Size& s) { return s[0] == s[1]; }),
+              Contains(Size{63, 63}));
   EXPECT_TRUE(ragged_and_tiny_sizes({64}, [](const Size& s) { return s[0] == 64; }).empty());
 }
 

@@ -25,10 +25,12 @@ int Database::check(int code) const {
   if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return code;
   const std::string cause = sqlite3_errmsg(handle_.get());
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
-    throw InputError({path_.string()}, cause + "; delete the file to measure anew, which leaves the records as they are");
+    throw InputError({path_.string()},
+                     cause + "; delete the file to measure anew, which leaves the records as they are");
   }
-  throw MachineError(fmt::format("{}: {}; see that the disk has room and is writable, then the same command resumes",
-                                 path_.string(), cause));
+  throw MachineError(
+      fmt::format("{}: {}; see that the disk has room and is writable, then the same command resumes",
+                  path_.string(), cause));
 }
 
 Statement::Statement(Database& database, const std::string& sql)
@@ -42,11 +44,12 @@ Statement& Statement::with(const std::vector<Cell>& values) {
   sqlite3_stmt* statement = handle_.get();
   sqlite3_reset(statement);
   int index = 0;
-  const Overloaded bind{
-      [&](std::nullptr_t) { return sqlite3_bind_null(statement, index); },
-      [&](int64_t value) { return sqlite3_bind_int64(statement, index, value); },
-      [&](double value) { return sqlite3_bind_double(statement, index, value); },
-      [&](const std::string& value) { return sqlite3_bind_text(statement, index, value.c_str(), -1, SQLITE_TRANSIENT); }};
+  const Overloaded bind{[&](std::nullptr_t) { return sqlite3_bind_null(statement, index); },
+                        [&](int64_t value) { return sqlite3_bind_int64(statement, index, value); },
+                        [&](double value) { return sqlite3_bind_double(statement, index, value); },
+                        [&](const std::string& value) {
+                          return sqlite3_bind_text(statement, index, value.c_str(), -1, SQLITE_TRANSIENT);
+                        }};
   for (const Cell& value : values) {
     ++index;
     database_.check(std::visit(bind, value));

@@ -27,6 +27,8 @@ Estimate estimate(std::vector<double> samples_us) {
   return {mean, standard_error * quantile(boost::math::students_t(kept - 1), 0.975), count};
 }
 
-double error_of_difference(const Estimate& a, const Estimate& b) { return std::hypot(a.error_us, b.error_us); }
+double error_of_difference(const Estimate& a, const Estimate& b) {
+  return std::hypot(a.error_us, b.error_us);
+}
 
 }  // namespace autotune

@@ -37,8 +37,8 @@ AUTOTUNE_MESSAGE(Running, launches)
 AUTOTUNE_MESSAGE(Measured, outcome, worker_is_lost)
 AUTOTUNE_MESSAGE(WorkerFailure, message)
 
-inline void to_json(nlohmann::json& json, const Quit& /*quit*/) { json = nullptr; }
-inline void from_json(const nlohmann::json& /*json*/, Quit& /*quit*/) {}
+inline void to_json(Message& json, const Quit& /*quit*/) { json = nullptr; }
+inline void from_json(const Message& /*json*/, Quit& /*quit*/) {}
 
 namespace {
 
