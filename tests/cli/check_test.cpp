@@ -97,6 +97,12 @@ TEST(Check, AcceptsEveryShippedSpace) {
   EXPECT_EQ(ran.status, 0) << ran.err;
 }
 
+TEST(Emit, TheCommittedCodeIsWhatTheCommittedRecordsGive) {
+  const Project project;
+  fs::copy("out", project / "out", fs::copy_options::recursive);
+  EXPECT_THAT(project.autotune("emit").out, HasSubstr("No change")) << "run `autotune emit`, and commit";
+}
+
 TEST(Usage, MistakesExit2WithARemedy) {
   const ScriptedProject project;
   const std::map<std::string, std::string> cases{

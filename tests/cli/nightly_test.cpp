@@ -104,7 +104,7 @@ TEST(Status, SurvivesAnotherCheckoutLineEndsAndToolkit) {
   const ScriptedProject checkout;
   for (const char* name : {"space.yaml", "kernel.cuh", ScriptedProject::record}) {
     checkout.write(name, boost::replace_all_copy(boost::replace_all_copy(project.read(name), "\n", "\r\n"),
-                                                 "\"toolkit\": \"", "\"toolkit\": \"old "));
+                                                 R"("toolkit": ")", R"("toolkit": "old )"));
   }
   const Ran ran = checkout.autotune("status space.yaml");
   EXPECT_EQ(ran.status, 0) << ran.out;

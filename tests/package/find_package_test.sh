@@ -31,6 +31,10 @@ build
 has "tile 3, 2 programs" build/app
 [[ ! -e out/tuned/macro.3.cu ]]
 
+lacks "is stale" cmake build
+echo "// an edit" >>kernels/macro.cuh
+has "is stale" build
+
 echo damaged >out/records/scripted_gpu/macro.json
 has "damaged" sh -c '! cmake --build build'
 

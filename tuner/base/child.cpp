@@ -225,6 +225,7 @@ Child::Child(EventLoop& loop, const std::string& program, const std::vector<std:
   state_->start(words);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): closing a socket or a timer of its own cannot fail
 Child::~Child() { state_->stop(); }
 
 void Child::send(const std::string& message) { state_->send(message); }

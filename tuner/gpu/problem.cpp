@@ -10,7 +10,7 @@ namespace autotune {
 namespace {
 
 double root_mean_square(const Findings& found, int64_t count) {
-  const double finite = static_cast<double>(count - found.unwritten - found.nonfinite);
+  const auto finite = static_cast<double>(count - found.unwritten - found.nonfinite);
   // The squares of doubles can overflow, and an infinite scale would let anything pass.
   return finite == 0
              ? 0
@@ -103,7 +103,7 @@ std::vector<double> Problem::typical_scales() {
     for (size_t i = 0; i < buffers.size(); ++i) {
       if (!needs_scale(buffers[i])) continue;
       const double rms = root_mean_square(survey(i, buffers_.memory(i).data(), false), buffers[i].count);
-      scales[i] = std::hypot(scales[i], rms / std::sqrt(other_draws));
+      scales[i] = std::sqrt((scales[i] * scales[i] * (draw - 1) + rms * rms) / draw);
     }
   }
   return scales;

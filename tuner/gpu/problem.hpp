@@ -28,7 +28,7 @@ class Problem {
   std::vector<double> typical_scales();
   void learn_results();
   Findings survey(size_t buffer, Bytes values, bool can_be_unwritten);
-  void learn_result(size_t buffer);
+  void learn_result(size_t index);
   void require_some_effect();
 
   const Stream& stream_;

@@ -67,8 +67,9 @@ concept HasFields = requires(T& value) { fields_of(value, 0); };
 
 }  // namespace
 
+// NOLINTBEGIN(misc-use-internal-linkage): the library finds them by their arguments' namespace
 template <HasFields T>
-static void to_json(OrderedJson& json, T value) {
+void to_json(OrderedJson& json, T value) {
   json = OrderedJson::object();
   fields_of(value, [&]<class Member>(const std::string& key, const Member& member) {
     if constexpr (std::is_floating_point_v<Member>) {
@@ -80,12 +81,13 @@ static void to_json(OrderedJson& json, T value) {
 }
 
 template <HasFields T>
-static void from_json(const OrderedJson& json, T& value) {
+void from_json(const OrderedJson& json, T& value) {
   fields_of(value, [&](const std::string& key, auto& member) {
     // An insight only explains, so it may say less than this version knows to ask.
     if (!std::is_same_v<T, Insight> || json.contains(key)) json.at(key).get_to(member);
   });
 }
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 

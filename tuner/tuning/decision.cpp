@@ -173,7 +173,7 @@ class Decider {
   }
 
   /// What the header gives an untuned GPU. It must not be a default that is known to be wrong.
-  const Config& fallback(const Config& best) {
+  Config fallback(const Config& best) {
     if (!campaign_.board.card(campaign_.default_config).is_disqualified()) return campaign_.default_config;
     campaign_.warn(
         "the default variant failed a finalist's checks, so untuned GPUs get `best` instead; mend it, or "

@@ -101,6 +101,20 @@ const OfferedRecord& standard_among(const std::vector<OfferedRecord>& offers, co
   return standard;
 }
 
+void set_aside_rivals(const std::vector<OfferedRecord>& rivals, const OfferedRecord& chosen,
+                      RecordMerge& merge) {
+  for (const OfferedRecord& rival : rivals) {
+    if (rival.record.is_provisional || rival.digest == chosen.digest) continue;
+    merge.set_aside.insert(rival.digest);
+    if (rival.is_own || !rival.is_heard || choices_in(rival.record) == choices_in(chosen.record)) continue;
+    merge.warnings.push_back(fmt::format(
+        "{} on {}: {} and {} name different winners. Times from different cards cannot settle that, so the "
+        "former's stand until the next run",
+        chosen.record.space, chosen.record.gpu.name, chosen.folder.string(), rival.folder.string()));
+  }
+  merge.set_aside.erase(chosen.digest);
+}
+
 /// `offers` are of one space.
 void merge_space(const std::vector<OfferedRecord>& offers, const fs::path& out, RecordMerge& merge) {
   if (std::ranges::all_of(offers,
@@ -129,16 +143,7 @@ void merge_space(const std::vector<OfferedRecord>& offers, const fs::path& out, 
   }
   for (const auto& [model, rivals] : by_model) {
     const OfferedRecord& chosen = *std::ranges::max_element(rivals, {}, merit);
-    for (const OfferedRecord& rival : rivals) {
-      if (rival.record.is_provisional || rival.digest == chosen.digest) continue;
-      merge.set_aside.insert(rival.digest);
-      if (rival.is_own || !rival.is_heard || choices_in(rival.record) == choices_in(chosen.record)) continue;
-      merge.warnings.push_back(fmt::format(
-          "{} on {}: {} and {} name different winners. Times from different cards cannot settle that, so the "
-          "former's stand until the next run",
-          standard.space, chosen.record.gpu.name, chosen.folder.string(), rival.folder.string()));
-    }
-    merge.set_aside.erase(chosen.digest);
+    set_aside_rivals(rivals, chosen, merge);
     Record& record = merge.all.emplace_back(chosen.record);
     if (chosen.is_own) continue;
     if (record.definition == standard.definition) record.revision = revision;

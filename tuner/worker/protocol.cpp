@@ -37,8 +37,10 @@ AUTOTUNE_MESSAGE(Running, launches)
 AUTOTUNE_MESSAGE(Measured, outcome, worker_is_lost)
 AUTOTUNE_MESSAGE(WorkerFailure, message)
 
+// NOLINTBEGIN(misc-use-internal-linkage): the library finds them by their arguments' namespace
 inline void to_json(Message& json, const Quit& /*quit*/) { json = nullptr; }
 inline void from_json(const Message& /*json*/, Quit& /*quit*/) {}
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 

@@ -121,6 +121,7 @@ Object Python::look_up(const std::string& name) const {
   }
   if (const std::optional<bool> truth = parse_boolean(name)) return {*truth};
   std::vector<std::string> choices;
+  choices.reserve(tunables.size());
   for (const auto& [other, tunable] : tunables) choices.push_back(other);
   throw InputError(fmt::format("unknown name {}; {}", excerpt(name),
                                choices.empty() ? "write a number" : suggest(name, choices)));
