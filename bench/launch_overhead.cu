@@ -78,6 +78,7 @@ int main() {
                                   stream,     &carveout,   shape.carveout < 0 ? 0U : 1U};
 
   const auto direct = [&](long long n) {
+    // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion): CUDA takes arguments by address
     void* arguments[] = {&in, &out, &partials, &ticket, &n};
     return cudaLaunchKernelExC(&config, shape.kernel, arguments);
   };

@@ -13,7 +13,8 @@ __device__ uint64_t index_stride() { return gridDim.x * uint64_t{helper_block_si
 
 template <class T>
 __device__ T& at(uint64_t address, uint64_t index = 0) {
-  return reinterpret_cast<T*>(address)[index];
+  return reinterpret_cast<T*>(
+      address)[index];  // NOLINT(performance-no-int-to-ptr): the driver's are integers
 }
 
 /// SplitMix64's finaliser.
@@ -217,9 +218,8 @@ extern "C" __global__ void compare(Elements data, Comparison comparison, Finding
     if (!must_be_poison && !is_missing && is_close(actual_value, expected_value, comparison)) continue;
     if (mismatches++ > 0) continue;
     example = {.index = i, .actual = actual_value, .expected = expected_value};
-    example.kind = must_be_poison ? Findings::should_be_unwritten
-                   : is_poison    ? Findings::not_written
-                                  : Findings::differs;
+    example.kind = is_poison ? Findings::not_written : Findings::differs;
+    if (must_be_poison) example.kind = Findings::should_be_unwritten;
   }
   if (mismatches > 0 && atomicAdd(&findings->mismatches, mismatches) == 0) {
     findings->index = example.index;
@@ -295,7 +295,9 @@ extern "C" __global__ void multiply_add(int rounds, float factor, float* sink) {
   if (sum < 0 && sink != nullptr) *sink = sum;
 }
 
-static __device__ int64_t loop_iterations;
+namespace {
+__device__ int64_t loop_iterations;
+}  // namespace
 
 extern "C" __global__ void start_loop(unsigned* flag) {
   if (first_index() != 0) return;

@@ -1,0 +1,38 @@
+// Files that a release has written must open in every later one. So the folders format_N are never edited.
+#include "cli/scripted_project.hpp"
+#include "store/trials.hpp"
+
+namespace autotune::testing {
+namespace {
+
+TEST(Format1, ARecordOpens) {
+  const std::vector<Record> records = read_records("tests/cli/format_1");
+  ASSERT_EQ(records.size(), 1);
+  const InstanceRecord& tuned = records[0].instances.at(0);
+  EXPECT_EQ(records[0].gpu.name, "NVIDIA H200");
+  EXPECT_NEAR(tuned.winners.at(6).time_us, 234.31, 0.01);
+  EXPECT_EQ(to_text(tuned.rows.at(0).parameters),
+            "block_size=256 vector_width=4 unroll=4 prefetch=2 blocks_per_sm=2 cache_config=l1");
+
+  const Project project;
+  fs::copy("tests/cli/format_1", project / "out", fs::copy_options::recursive);
+  EXPECT_EQ(project.autotune("emit").status, 0);
+}
+
+TEST(Format1, TrialsOpen) {
+  const Project project;
+  Database(trials_folder(project / "out") / "card.sqlite")
+      .execute(read_file("tests/cli/format_1/trials.sql"));
+  std::vector<Verdict> verdicts;
+  for_each_trial(project / "out", "recovery",
+                 [&](const Study&, const Trial& trial) { verdicts.push_back(trial.verdict); });
+  ASSERT_EQ(verdicts.size(), 2);
+  EXPECT_NEAR(verdicts[0].time.time_us, 6.942, 0.001);
+  EXPECT_EQ(verdicts[1].status, Status::crash);
+  std::vector<Night> nights;
+  for_each_night(project / "out", "recovery", [&](const Night& night) { nights.push_back(night); });
+  EXPECT_EQ(to_text(nights.at(0).parameters), "variant=0");
+}
+
+}  // namespace
+}  // namespace autotune::testing
