@@ -13,8 +13,8 @@ __device__ uint64_t index_stride() { return gridDim.x * uint64_t{helper_block_si
 
 template <class T>
 __device__ T& at(uint64_t address, uint64_t index = 0) {
-  return reinterpret_cast<T*>(
-      address)[index];  // NOLINT(performance-no-int-to-ptr): the driver's are integers
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's addresses are integers
+  return reinterpret_cast<T*>(address)[index];
 }
 
 /// SplitMix64's finaliser.
