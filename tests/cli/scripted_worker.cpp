@@ -83,7 +83,8 @@ class ScriptedBench : public Bench {
            std::stoi(setting("SCRIPTED_SIGNAL")));
     }
 
-    switch (fault_of(request.launch)) {
+    const bool is_stuck = is_within(number, "SCRIPTED_STUCK_FROM", "SCRIPTED_STUCK_TO");
+    switch (is_stuck ? Fault::hang : fault_of(request.launch)) {
       case Fault::wrong:
         return failure(Status::wrong_result);
       case Fault::out_of_bounds:

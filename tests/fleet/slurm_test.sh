@@ -48,11 +48,15 @@ wins() {
 sys.exit(json.load(sys.stdin)["instances"][0]["best"]["tile"] != int(sys.argv[1]))' "$2" <"out/records/$1/space.json"
 }
 
-# at_measurement GPU NUMBER SIGNAL: the next job of this type sends itself the signal then.
-at_measurement() {
+# next_job GPU SETTING...: scripts the next job of this type.
+next_job() {
   rm -f "$slurm/$1.measurements"
-  printf '%s\n' "SCRIPTED_SIGNAL_AT=$2" "SCRIPTED_SIGNAL=$(kill -l "$3")" >"$slurm/$1.script"
+  printf '%s\n' "${@:2}" >"$slurm/$1.script"
 }
+# at_measurement GPU NUMBER SIGNAL: the job sends itself the signal then.
+at_measurement() { next_job "$1" "SCRIPTED_SIGNAL_AT=$2" "SCRIPTED_SIGNAL=$(kill -l "$3")"; }
+# stuck_from GPU NUMBER: the job cannot finish. A stopped one could, since Slurm sends SIGCONT before SIGTERM.
+stuck_from() { next_job "$1" "SCRIPTED_STUCK_FROM=$2" SCRIPTED_STUCK_TO=1000000; }
 has_measured() { [[ -f $slurm/$1.measurements ]] && (($(wc -c <"$slurm/$1.measurements") >= $2)); }
 job_of() { squeue --noheader --name="autotune-$1" --format=%i; }
 shipped() { cat out/tuned_params.h out/records/*/space.json; }
@@ -96,7 +100,7 @@ write_space 6
 before=$(cat out/records/{h100,t4}/space.json)
 at_measurement h100 4 KILL
 at_measurement a100 4 STOP
-at_measurement t4 4 STOP
+stuck_from t4 4
 exits 3 --gpus v100,h100,a100,t4 &
 night=$!
 eventually has_measured a100 4
@@ -117,7 +121,7 @@ grep -q 'h100 failed: shard' said
 wins h100 9
 
 echo "A signal cancels the jobs"
-at_measurement t4 2 STOP
+stuck_from t4 2
 "$autotune" fleet space.yaml --gpus t4 >said 2>&1 &
 night=$!
 eventually has_measured t4 2
