@@ -6,13 +6,12 @@ Needs a GPU, nvcc and PyYAML.
 """
 
 import argparse
-import re
 import statistics
 import tempfile
 from pathlib import Path
 
 from harness import BENCH, add_autotune_option, build, run, tune, verdict
-from sum_space import SumSpace, Variant
+from plain_space import PlainSpace, Variant, describe, substitute
 
 SPACE = BENCH / "regret.yaml"
 CARVEOUTS = {"none": "std::nullopt", "l1": "0u", "equal": "50u", "shared": "100u"}
@@ -20,26 +19,20 @@ MEAN_TARGET = 0.01
 WORST_TARGET = 0.02
 
 
-def initializer(space: SumSpace, variant: Variant) -> str:
+def initializer(space: PlainSpace, variant: Variant) -> str:
     """The variant as a bench::Variant of regret.cuh."""
-    kernel = re.sub(r"\w+", lambda word: str(variant.get(word[0], word[0])), space.kernel)
-    return (
-        f"{{{kernel}, {space.grid(variant)}, {variant['block_size']}, {CARVEOUTS[variant['cache_config']]}}}"
-    )
+    kernel = substitute(space.document["kernel"], variant)
+    (grid,) = space.grid(variant)
+    return f"{{{kernel}, {grid}, {variant['block_size']}, {CARVEOUTS[variant['cache_config']]}}}"
 
 
-def measure_all(space: SumSpace, folder: Path) -> list[float]:
+def measure_all(space: PlainSpace, folder: Path) -> list[float]:
     """The microseconds of each of the space's variants."""
     variants = ",\n".join(initializer(space, variant) for variant in space.variants())
+    n = space.size["n"]
     source = folder / "regret.cu"
-    source.write_text(
-        f'#include "regret.cuh"\nint main() {{ bench::print_times({space.n}, {{\n{variants}}}); }}\n'
-    )
+    source.write_text(f'#include "regret.cuh"\nint main() {{ bench::print_times({n}, {{\n{variants}}}); }}\n')
     return [float(line) for line in run(build(source, folder)).output.splitlines()]
-
-
-def describe(variant: Variant) -> str:
-    return " ".join(f"{name}={value}" for name, value in variant.items())
 
 
 def main() -> None:
@@ -48,7 +41,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5, help="fresh tuning runs (default: 5)")
     options = parser.parse_args()
 
-    space = SumSpace.read(SPACE)
+    space = PlainSpace.read(SPACE)
     variants = space.variants()
     regrets = []
     with tempfile.TemporaryDirectory() as scratch:

@@ -6,7 +6,7 @@
 #include <cub/block/block_store.cuh>
 
 extern "C" __global__ void __launch_bounds__(block_size_x)
-    scan_rows(const unsigned* __restrict__ in, unsigned* __restrict__ out, int columns) {
+    scan_rows(const unsigned int* __restrict__ in, unsigned int* __restrict__ out, int columns) {
   using Load = cub::BlockLoad<unsigned, block_size_x, THREAD_ITEMS, cub::TILE_LOAD>;
   using Scan = cub::BlockScan<unsigned, block_size_x, cub::TILE_SCAN>;
   using Store = cub::BlockStore<unsigned, block_size_x, THREAD_ITEMS, cub::TILE_STORE>;

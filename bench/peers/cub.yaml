@@ -10,7 +10,7 @@ sizes:
 
 parameters:
   block_size_x: [64, 128, 256, 512]
-  THREAD_ITEMS: [1, 2, 3, 4, 6, 8, 12, 16]
+  THREAD_ITEMS: [2, 4, 8, 16]
   TILE_LOAD: [BLOCK_LOAD_DIRECT, BLOCK_LOAD_TRANSPOSE, BLOCK_LOAD_WARP_TRANSPOSE]
   TILE_SCAN: [BLOCK_SCAN_RAKING, BLOCK_SCAN_RAKING_MEMOIZE, BLOCK_SCAN_WARP_SCANS]
   TILE_STORE: [BLOCK_STORE_DIRECT, BLOCK_STORE_TRANSPOSE, BLOCK_STORE_WARP_TRANSPOSE]
@@ -26,6 +26,6 @@ arguments:
 
 verify:
   reference:
-    source: cub_reference.cuh
+    source: references.cuh
     kernel: scan_rows_reference
     launch: {block: 1, grid: rows}

@@ -97,6 +97,14 @@ TEST(Check, AcceptsEveryShippedSpace) {
   EXPECT_EQ(ran.status, 0) << ran.err;
 }
 
+TEST(Check, CountsEverySpaceOfTheBenchmarks) {
+  const Project project;
+  for (const char* folder : {"bench", "bench/peers"}) {
+    const Ran ran = project.autotune("check --compile none " + shell_quote(fs::absolute(folder).string()));
+    EXPECT_EQ(ran.status, 0) << ran.err;
+  }
+}
+
 TEST(Emit, TheCommittedCodeIsWhatTheCommittedRecordsGive) {
   const Project project;
   fs::copy("out", project / "out", fs::copy_options::recursive);

@@ -1,5 +1,5 @@
-# What throughput.py gives both tuners: 480 programs, each launched in four ways.
-source: ../templates/reduce.cuh
+# A small template: 480 programs, each launched in four ways.
+source: ../../templates/reduce.cuh
 kernel: reduce<float, reduction::Sum, block_size, vector_width, unroll, prefetch>
 
 sizes:
@@ -25,7 +25,7 @@ arguments:
 
 verify:
   reference:
-    source: ../templates/reduce_reference.cuh
+    source: ../../templates/reduce_reference.cuh
     kernel: reduce_reference<float>
     launch: {block: 1024, grid: 1}
   rtol: 1e-5
