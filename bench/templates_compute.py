@@ -5,15 +5,13 @@ Needs a GPU, nvcc, the two libraries (installed, or as NVIDIA's wheels in this P
 `autotune spaces/NAME.yaml`.
 """
 
-import argparse
-import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from harness import BENCH, ROOT, build, run, verdict
+from harness import BENCH, build, choose_templates, run, verdict
 
 
 @dataclass(frozen=True)
@@ -57,21 +55,10 @@ def compare(name: str, program: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)} (default: all)")
-    parser.add_argument("--out", type=Path, default=ROOT / "out", help="the tuner's output (default: out)")
-    options = parser.parse_args()
-    names = list(dict.fromkeys(options.names or BENCHMARKS))
-    for name in names:
-        if name not in BENCHMARKS:
-            parser.error(f"no benchmark is called {name}; choose from {', '.join(BENCHMARKS)}")
-        if not (options.out / f"tuned/{name}.cuh").exists():
-            sys.exit(f"{options.out} has no launcher of {name}; run `autotune spaces/{name}.yaml` first")
+    names, out = choose_templates(__doc__, BENCHMARKS)
 
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
-        programs = list(
-            pool.map(lambda name: build_benchmark(BENCHMARKS[name], Path(scratch), options.out), names)
-        )
+        programs = list(pool.map(lambda name: build_benchmark(BENCHMARKS[name], Path(scratch), out), names))
         for name, program in zip(names, programs, strict=True):
             compare(name, program)
 

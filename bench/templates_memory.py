@@ -5,7 +5,6 @@ Needs a GPU, nvcc, cuBLAS, PyTorch for softmax, and the output of `autotune spac
 Shapes marked * are not among the tuned ones.
 """
 
-import argparse
 import ctypes
 import json
 import sys
@@ -16,7 +15,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from harness import BENCH, ROOT, build, run, verdict
+from harness import BENCH, build, choose_templates, run, verdict
 
 Shape = tuple[int, int]
 Peer = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
@@ -127,17 +126,11 @@ def build_library(name: str, folder: Path, out: Path) -> Path:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)} (default: all)")
-    parser.add_argument("--out", type=Path, default=ROOT / "out", help="the tuner's output (default: out)")
-    options = parser.parse_args()
-    names = list(dict.fromkeys(options.names or BENCHMARKS))
-    if unknown := [name for name in names if name not in BENCHMARKS]:
-        parser.error(f"no benchmark is called {unknown[0]}; choose from {', '.join(BENCHMARKS)}")
-    shapes = {name: tuned_shapes(name, options.out) for name in names}
+    names, out = choose_templates(__doc__, BENCHMARKS)
+    shapes = {name: tuned_shapes(name, out) for name in names}
 
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
-        libraries = list(pool.map(lambda name: build_library(name, Path(scratch), options.out), names))
+        libraries = list(pool.map(lambda name: build_library(name, Path(scratch), out), names))
         print(run("nvidia-smi", "--query-gpu=name", "--format=csv,noheader").output, end="")
         for name, library in zip(names, libraries, strict=True):
             print()

@@ -14,9 +14,12 @@
 
 namespace bench {
 
+/// Queues a few kernels at most, and does not wait for them: a round of these must fit behind a Gate.
 using Launch = std::function<cudaError_t(cudaStream_t)>;
 
 /// Holds a stream back while work is queued, so that the host's pace does not show between two events.
+/// A stream's queue holds about a thousand launches and events. Beyond that the host blocks, and behind a
+/// closed gate it would wait for ever.
 class Gate {
  public:
   Gate() {
