@@ -4,7 +4,7 @@ find_package(rapidcheck REQUIRED)
 # Optimising the tests would take longer than running them.
 add_compile_options(-O0)
 
-add_library(test_support STATIC support/project.cpp support/scratch.cpp support/shell.cpp)
+add_library(test_support STATIC support/project.cpp support/shell.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC autotune_base GTest::gmock GTest::gtest_main rapidcheck)
 autotune_configure(test_support)

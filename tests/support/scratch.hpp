@@ -1,25 +1,19 @@
 #pragma once
 
-#include <filesystem>
 #include <string_view>
+
+#include "base/temporary_folder.hpp"
 
 namespace autotune::testing {
 
-/// A temporary folder that is removed with the object.
-class Scratch {
+class Scratch : public TemporaryFolder {
  public:
-  Scratch();
-  ~Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-
-  const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
+  fs::path operator/(const fs::path& name) const { return path() / name; }
   /// Writes a file, with the folders above it, and returns its path.
-  std::filesystem::path write(const std::filesystem::path& name, std::string_view content) const;
-
- private:
-  std::filesystem::path path_;
+  fs::path write(const fs::path& name, std::string_view content) const {
+    write_file(*this / name, content, Durability::cache);
+    return *this / name;
+  }
 };
 
 }  // namespace autotune::testing

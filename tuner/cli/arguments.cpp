@@ -52,6 +52,7 @@ const std::vector<Option>& all_options() {
       {"batch", "N", "how many variants are asked for at a time (1)"},
       {"prior", "RECORDING", "another recording of the space, to start from"},
       {"json", nullptr, "print one JSON object for each space"},
+      {"verbose", nullptr, "also show where the time went"},
       {"quiet", nullptr, "show no progress"},
       {"help", nullptr, "show this help"},
       {"version", nullptr, "show the version"},

@@ -10,7 +10,7 @@ const std::vector<Command>& commands() {
        "SPACE...",
        "tune on the GPU, save the winners, rewrite the header",
        {"out", "device", "jobs", "strategy", "time-limit", "max-variants", "seed", "fresh", "shard",
-        "no-record", "fail-on-regression", "accept-regression", "json"},
+        "no-record", "fail-on-regression", "accept-regression", "json", "verbose"},
        tune_command},
       {"check",
        "SPACE...",
@@ -51,7 +51,7 @@ const std::vector<Command>& commands() {
        "SPACE...",
        "retune on a Slurm cluster, then merge",
        {"out", "gpus", "shards", "sbatch", "dry-run", "jobs", "strategy", "time-limit", "max-variants",
-        "seed", "fresh", "fail-on-regression", "accept-regression"},
+        "seed", "fresh", "fail-on-regression", "accept-regression", "verbose"},
        fleet_command},
   };
   return all;

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "cli/insight_text.hpp"
 #include "cli/table.hpp"
+#include "cli/time_summary.hpp"
 #include "trial/settings_json.hpp"
 #include "tuning/cover.hpp"
 
@@ -123,7 +124,7 @@ std::string summary_text(const SpaceFile& file, const SpaceReport& report, doubl
   return text;
 }
 
-std::string summary_json(const SpaceReport& report, double seconds) {
+std::string summary_json(const SpaceReport& report, const std::vector<Phase>& phases) {
   OrderedJson variants;
   for (const std::string_view status : status_names) variants[std::string(status)] = 0;
   OrderedJson winners = OrderedJson::array();
@@ -153,14 +154,15 @@ std::string summary_json(const SpaceReport& report, double seconds) {
   }
   return json_text({{"name", report.record.space},
                     {"gpu", gpu_identifier(report.record.gpu.name)},
-                    {"seconds", seconds},
+                    {"seconds", total_of(phases).seconds},
                     {"variants", variants},
                     {"reused", reused},
                     {"winners", winners},
                     {"notes", notes},
                     {"changes", all_changes(report)},
                     {"regressions", regressions},
-                    {"disturbed", !report.disturbance.empty()}}) +
+                    {"disturbed", !report.disturbance.empty()},
+                    {"time", time_json(phases)}}) +
          "\n";
 }
 

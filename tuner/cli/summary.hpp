@@ -16,6 +16,6 @@ std::string change_text(const SpaceReport& report);
 std::string regression_text(const SpaceReport& report, bool is_accepted);
 
 /// One line.
-std::string summary_json(const SpaceReport& report, double seconds);
+std::string summary_json(const SpaceReport& report, const std::vector<Phase>& phases);
 
 }  // namespace autotune

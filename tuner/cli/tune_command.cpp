@@ -8,7 +8,7 @@
 #include "cli/need_gpu.hpp"
 #include "cli/publish.hpp"
 #include "cli/summary.hpp"
-
+#include "cli/time_summary.hpp"
 #include "space/reader.hpp"
 #include "tuning/dry_run.hpp"
 
@@ -79,7 +79,6 @@ void tune_and_publish(Rig& rig, const SpaceFile& file, const TuneOptions& option
     record_lock.emplace(locks / fmt::format("{}.{}.lock", gpu_identifier(gpu.device.name), file.name),
                         wait_for_other_run);
 
-  const Stopwatch stopwatch;
   const SpaceReport report = tune(rig, file, read_records(options.out), options, display.observer());
   display.clear();
   // A disturbed run replaces no record, and a shard none that is current.
@@ -88,11 +87,13 @@ void tune_and_publish(Rig& rig, const SpaceFile& file, const TuneOptions& option
   const bool may_publish = is_recorded && (may_replace || !report.had_record);
   const bool changed = may_publish && publish(options.out, &report.record);
 
+  const std::vector<Phase> phases = rig.timesheet.hand_in();
   if (arguments.has("json")) {
-    std::cout << summary_json(report, stopwatch.seconds());
+    std::cout << summary_json(report, phases);
   } else {
-    std::cout << summary_text(file, report, stopwatch.seconds()) << (may_publish ? change_text(report) : "")
-              << publication_line(options.out, changed);
+    std::cout << summary_text(file, report, total_of(phases).seconds)
+              << (arguments.has("verbose") ? time_table(phases) : "")
+              << (may_publish ? change_text(report) : "") << publication_line(options.out, changed);
   }
   std::cout.flush();
   judge(report, arguments);
@@ -119,6 +120,7 @@ int tune_command(const Arguments& arguments) {
     } catch (const Interrupted&) {
       throw;
     } catch (const Error& error) {
+      rig.timesheet.hand_in();
       print_error(error.what());
       status = std::max(status, error.exit_status());
     }

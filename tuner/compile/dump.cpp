@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "base/error.hpp"
+#include "base/source_text.hpp"
 #include "compile/protocol.hpp"
 
 namespace autotune {
@@ -17,11 +18,10 @@ std::string standalone_source(const Program& program, const fs::path& source) {
   std::string options = fmt::format("{} -I{}", fmt::join(program.unit.options, " "),
                                     fs::path(program.unit.name).parent_path().string());
   std::ranges::replace_if(options, [](char c) { return c == '\n' || c == '\r'; }, ' ');
-  std::string body = read_file(source);
-  if (body.starts_with("\xEF\xBB\xBF")) body.erase(0, 3);
-  const std::string& unit = program.unit.text;
+  const std::string body = read_file(source);
+  const std::string unit = program.unit.prelude + program.unit.text;
   std::string text = fmt::format("// Compiled by NVRTC with: {} .\n{}{}\n", options,
-                                 unit.substr(0, unit.rfind("#include")), body);
+                                 unit.substr(0, unit.rfind("#include")), without_byte_order_mark(body));
   for (size_t i = 0; i < program.kernels.size(); ++i)
     text += fmt::format("auto* autotune_instance_{} = {};\n", i, program.kernels[i]);
   return text;
@@ -36,7 +36,7 @@ std::optional<Built> build_with_ptx(EventLoop& loop, const Program& program) {
                     if (!std::holds_alternative<Toolkit>(message)) answer = std::move(message);
                   },
                   [&](const Ending& /*ending*/) { answer = answer.value_or(Rejected{}); }});
-  compiler.send(encode(Build{program, processor_seconds, true}));
+  compiler.send(encode(Build{.program = program, .processor_seconds = processor_seconds, .wants_ptx = true}));
   while (!answer) loop.wait();
   if (const auto* failure = std::get_if<CompilerFailure>(&*answer))
     throw Error(failure->exit_status, failure->message);

@@ -9,12 +9,11 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "base/source_text.hpp"
 #include "base/text.hpp"
 
 namespace autotune {
 namespace {
-
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 fs::file_time_type time_of(const fs::path& file) {
   std::error_code ignored;
@@ -41,7 +40,7 @@ void SourceFiles::add(const fs::path& file) {
   if (!times_.emplace(path, time_of(path)).second) return;
   std::string text = read_text_file(path);
   hashes_[path] = hash_of(text);
-  has_mark_ |= text.starts_with(byte_order_mark);
+  has_mark_ |= without_byte_order_mark(text) != text;
 
   add_included_by(std::move(text), folder);
 }
@@ -49,7 +48,6 @@ void SourceFiles::add(const fs::path& file) {
 void SourceFiles::add_included_by(std::string text, const fs::path& folder) {
   static const std::regex directive(
       R"re(#\s*(include|define)\s*(?:/\*.*\*/\s*)?(?:"([^"]+)"|<([^>]+)>|\w))re");
-  constexpr size_t longest_directive = 1000;  // std::regex recurses for each character
 
   boost::erase_all(text, "\\\n");
   for (std::string_view line : lines_of(text)) {
@@ -71,11 +69,16 @@ void SourceFiles::add_included_by(std::string text, const fs::path& folder) {
   }
 }
 
-bool SourceFiles::add_named(const std::string& name, const fs::path& beside) {
+std::vector<fs::path> SourceFiles::find(const std::string& name, const fs::path& beside) const {
   std::vector<fs::path> found{beside / name};
   for (const fs::path& folder : include_dirs_) found.push_back(folder / name);
   std::error_code ignored;
   std::erase_if(found, [&](const fs::path& path) { return !fs::is_regular_file(path, ignored); });
+  return found;
+}
+
+bool SourceFiles::add_named(const std::string& name, const fs::path& beside) {
+  const std::vector<fs::path> found = find(name, beside);
   for (const fs::path& path : found) add(path);
   return !found.empty();
 }
@@ -101,9 +104,9 @@ void SourceFiles::add_headers_in(const fs::path& folder) {
 bool SourceFiles::copy_without_marks(const fs::path& folder) const {
   if (!has_mark_) return false;
   for (const auto& [path, hash] : hashes_) {
-    std::string text = read_file(path);
-    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
-    write_file(folder / path.relative_path(), fmt::format("#line 1 \"{}\"\n{}", path.string(), text),
+    const std::string text = read_file(path);
+    write_file(folder / path.relative_path(),
+               fmt::format("#line 1 \"{}\"\n{}", path.string(), without_byte_order_mark(text)),
                Durability::cache);
   }
   return true;

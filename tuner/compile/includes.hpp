@@ -11,6 +11,9 @@
 
 namespace autotune {
 
+/// std::regex recurses for each character, so the rest of a longer one is left unread.
+inline constexpr size_t longest_directive = 1000;
+
 /// The user's files that some code depends on, as they were when scanned. The toolkit's own are left out.
 class SourceFiles {
  public:
@@ -23,6 +26,8 @@ class SourceFiles {
   const std::map<fs::path, std::string>& hashes() const { return hashes_; }
   /// The names that the files include and that are none of the user's.
   const std::set<std::string>& system_includes() const { return system_includes_; }
+  /// The user's files that a directive in the folder `beside` may mean, the likeliest first.
+  std::vector<fs::path> find(const std::string& name, const fs::path& beside) const;
   /// NVRTC cannot read a byte-order mark. If any file has one, writes all of them under `folder` without it,
   /// at their own paths from there, and returns true.
   bool copy_without_marks(const fs::path& folder) const;

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <link.h>
 #include <nvrtc.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -89,7 +90,9 @@ class NvrtcProgram {
       names.push_back(name.c_str());
       texts.push_back(text.c_str());
     }
-    check_nvrtc(NVRTC(nvrtcCreateProgram)(&handle_, unit.text.c_str(), unit.name.c_str(),
+    const std::string text =
+        unit.prelude.empty() ? unit.text : unit.prelude + "#pragma nv_hdrstop\n" + unit.text;
+    check_nvrtc(NVRTC(nvrtcCreateProgram)(&handle_, text.c_str(), unit.name.c_str(),
                                           static_cast<int>(names.size()), texts.data(), names.data()));
   }
   ~NvrtcProgram() { NVRTC(nvrtcDestroyProgram)(&handle_); }
@@ -113,6 +116,8 @@ class NvrtcProgram {
     }
     throw MachineError(fmt::format("NVRTC failed: {}\n{}", NVRTC(nvrtcGetErrorString)(result), log()));
   }
+
+  bool has_precompiled() const { return NVRTC(nvrtcGetPCHCreateStatus)(handle_) == NVRTC_SUCCESS; }
 
   std::string symbol(const std::string& kernel) const {
     const char* lowered = nullptr;
@@ -145,6 +150,12 @@ class NvrtcProgram {
   nvrtcProgram handle_ = nullptr;
 };
 
+/// NVRTC itself would not notice that a header has been edited, but `includes_hash` does.
+Unit prelude_of(Unit unit) {
+  unit.text.clear();
+  return unit;
+}
+
 }  // namespace
 
 Nvrtc::Nvrtc() {
@@ -170,11 +181,35 @@ Toolkit Nvrtc::toolkit() {
   return toolkit;
 }
 
+std::vector<std::string> Nvrtc::options_for(const Unit& unit) const {
+  std::vector<std::string> options = unit.options;
+  options.insert(options.end(), toolkit_options_.begin(), toolkit_options_.end());
+  return options;
+}
+
+void Nvrtc::precompile(const Unit& unit, const fs::path& folder) {
+  if (prelude_of(unit) == precompiled_) return;
+  precompiled_ = prelude_of(unit);
+  precompiled_file_.reset();
+  constexpr size_t address_space = 1 << 30;  // the default would be nearly filled by CUB alone
+  if (NVRTC(nvrtcSetPCHHeapSize)(address_space) != NVRTC_SUCCESS) return;
+
+  const fs::path file = folder / fmt::format("{}.pch", getpid());
+  std::vector<std::string> options = options_for(unit);
+  options.push_back("--create-pch=" + file.string());
+  NvrtcProgram handle(precompiled_);
+  if (handle.compile(options) && handle.has_precompiled())
+    precompiled_file_.reset(std::fopen(file.c_str(), "rb"));
+  std::error_code ignored;
+  fs::remove(file, ignored);
+}
+
 CompilerMessage Nvrtc::compile(const Program& program, bool wants_ptx) const {
   NvrtcProgram handle(program.unit);
   for (const std::string& kernel : program.kernels) handle.instantiate(kernel);
-  std::vector<std::string> options = program.unit.options;
-  options.insert(options.end(), toolkit_options_.begin(), toolkit_options_.end());
+  std::vector<std::string> options = options_for(program.unit);
+  if (precompiled_file_ && prelude_of(program.unit) == precompiled_)
+    options.push_back(fmt::format("--use-pch=/proc/self/fd/{}", fileno(precompiled_file_.get())));
   if (!handle.compile(options)) return Rejected{handle.log()};
 
   Built built{.cubin = handle.cubin()};

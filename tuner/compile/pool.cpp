@@ -37,6 +37,7 @@ void CompilePool::cancel() {
   wanted_.clear();
   fixed_batches_.clear();
   waiting_.clear();
+  note_who_is_busy();
 }
 
 void CompilePool::reset() {
@@ -77,19 +78,42 @@ void CompilePool::dispatch() {
     if (!process.has_started) ++starting;
     if (!process.has_started || !process.batch.empty()) continue;
     process.batch = take_batch();
-    if (process.batch.empty()) return;
-    Program together{wanted_.at(process.batch.front()).program.unit};
-    for (const std::string& key : process.batch) {
-      const std::vector<std::string>& kernels = wanted_.at(key).program.kernels;
-      together.kernels.insert(together.kernels.end(), kernels.begin(), kernels.end());
-    }
-    process.child->send(encode(Build{together, time_limit(process.batch)}));
-    // For one that is stuck without using the processor.
-    process.child->expect_message_within(20 * time_limit(process.batch));
-    process.since_sent.restart();
+    if (!process.batch.empty()) send_batch(process);
   }
+  note_who_is_busy();
   const size_t needed = fixed_batches_.size() + waiting_.size() + (toolkit_ ? 0 : 1);
   for (; starting < needed && processes_.size() < most_processes_; ++starting) start_process();
+}
+
+void CompilePool::note_who_is_busy() {
+  busy_.set_busy(
+      std::ranges::count_if(processes_, [](const Process& process) { return !process.batch.empty(); }));
+}
+
+void CompilePool::send_batch(Process& process) {
+  Build build{{wanted_.at(process.batch.front()).program.unit}, time_limit(process.batch)};
+  for (const std::string& key : process.batch)
+    std::ranges::copy(wanted_.at(key).program.kernels, std::back_inserter(build.program.kernels));
+  // Precompiling pays from the second use on.
+  const std::string& prelude = build.program.unit.prelude;
+  const bool will_recur = waiting_.size() >= most_processes_ || prelude == process.last_prelude;
+  if (!prelude.empty() && will_recur) build.precompile_in = folder_for_precompiling();
+  process.last_prelude = prelude;
+
+  process.child->send(encode(build));
+  // For one that is stuck without using the processor.
+  process.child->expect_message_within(20 * build.processor_seconds);
+  process.since_sent.restart();
+}
+
+/// Empty if there is none with room to spare.
+std::string CompilePool::folder_for_precompiling() try {
+  constexpr uintmax_t bytes_for_each = 256 << 20;
+  if (!precompiling_) precompiling_.emplace();
+  return fs::space(precompiling_->path()).available > most_processes_ * bytes_for_each ? precompiling_->path()
+                                                                                       : "";
+} catch (const std::exception&) {
+  return {};
 }
 
 CompilePool::Batch CompilePool::take_batch() {
@@ -133,7 +157,7 @@ void CompilePool::on_message(Process& process, const std::string& bytes) {
     dispatch();
     return;
   }
-  busy_seconds_ += seconds;
+  seconds_on_programs_ += seconds;
   if (guard_) guard_();
   std::vector<Compiled> results;
   if (auto* built = std::get_if<Built>(&message)) {

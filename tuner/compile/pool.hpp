@@ -7,8 +7,10 @@
 #include <memory>
 #include <optional>
 
+#include "base/busy_clock.hpp"
 #include "base/child.hpp"
 #include "base/stopwatch.hpp"
+#include "base/temporary_folder.hpp"
 #include "compile/batching.hpp"
 #include "compile/cache.hpp"
 #include "compile/program.hpp"
@@ -44,7 +46,9 @@ class CompilePool {
   void request(const Program& program, Priority priority, Callback done);
   void dispatch();
 
-  double busy_seconds() const { return busy_seconds_; }
+  /// The time in which a process has had work, on average over as many as are allowed.
+  double average_busy_seconds() const { return busy_.seconds() / static_cast<double>(most_processes_); }
+  double seconds_on_programs() const { return seconds_on_programs_; }
   size_t programs_compiled() const { return programs_compiled_; }
 
  private:
@@ -58,12 +62,16 @@ class CompilePool {
   struct Process {
     std::unique_ptr<Child> child;
     bool has_started = false;
+    std::string last_prelude;
     Batch batch;
     Stopwatch since_sent;
   };
 
   void start_process();
   Batch take_batch();
+  void send_batch(Process& process);
+  std::string folder_for_precompiling();
+  void note_who_is_busy();
   double time_limit(const Batch& batch) const;
   void on_message(Process& process, const std::string& bytes);
   void on_end(Process& process, const Ending& ending);
@@ -74,6 +82,7 @@ class CompilePool {
   size_t most_processes_;
   CompileCache cache_;
   std::optional<Toolkit> toolkit_;
+  std::optional<TemporaryFolder> precompiling_;  ///< outlives the processes
   std::list<Process> processes_;
   int failed_starts_ = 0;
 
@@ -87,7 +96,8 @@ class CompilePool {
   std::optional<double> stated_limit_;
   double slowest_first_seconds_ = 0;
   std::function<void()> guard_;
-  double busy_seconds_ = 0;
+  BusyClock busy_;
+  double seconds_on_programs_ = 0;
   size_t programs_compiled_ = 0;
 };
 

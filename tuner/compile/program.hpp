@@ -11,7 +11,8 @@ namespace autotune {
 
 /// A translation unit. Programs that share one are compiled together.
 struct Unit {
-  std::string name;  ///< a path, whose folder is searched for quoted includes
+  std::string name;     ///< a path, whose folder is searched for quoted includes
+  std::string prelude;  ///< stands before `text`, is the same for all variants, and is worth precompiling
   std::string text;
   std::vector<std::string> options;
   std::map<std::string, std::string> headers;  ///< texts by name, found before any file

@@ -4,9 +4,9 @@
 
 namespace autotune {
 
-AUTOTUNE_MESSAGE(Unit, name, text, options, headers, includes_hash)
+AUTOTUNE_MESSAGE(Unit, name, prelude, text, options, headers, includes_hash)
 AUTOTUNE_MESSAGE(Program, unit, kernels)
-AUTOTUNE_MESSAGE(Build, program, processor_seconds, wants_ptx)
+AUTOTUNE_MESSAGE(Build, program, processor_seconds, wants_ptx, precompile_in)
 AUTOTUNE_MESSAGE(Toolkit, version, architectures)
 AUTOTUNE_MESSAGE(KernelParameter, bytes, kind)
 AUTOTUNE_MESSAGE(CompiledKernel, symbol, parameters, registers, spill_bytes, shared_bytes)

@@ -16,6 +16,7 @@ struct Build {
   /// machine.
   double processor_seconds = 0;
   bool wants_ptx = false;
+  std::string precompile_in{};  ///< a folder to work in, if the prelude will be needed again
 };
 
 struct Built {

@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <regex>
+#include <utility>
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "compile/cache.hpp"
+#include "compile/prelude.hpp"
 #include "compile/standard_headers.hpp"
 #include "space/code.hpp"
 
@@ -36,9 +38,10 @@ SourceFiles scan_sources(const Space& space) {
           fmt::format("{}", fmt::join(space.preamble, "\n"))};
 }
 
-Sources::Sources(const Space& space, Device device)
+Sources::Sources(const Space& space, Device device, Config default_config)
     : space_(space),
       device_(std::move(device)),
+      default_(std::move(default_config)),
       files_(scan_sources(space)),
       headers_(standard_headers(files_.system_includes())),
       architecture_option_(fmt::format("-arch=sm_{}", device_.architecture())),
@@ -49,8 +52,11 @@ Sources::Sources(const Space& space, Device device)
   const fs::path copies = cache_path(default_cache_folder(), files_hash_, ".sources");
   const fs::path root = files_.copy_without_marks(copies) ? copies : "/";
   const auto readable = [&](const fs::path& folder) { return root / fs::canonical(folder).relative_path(); };
-  for (const fs::path& source : sources_of(space))
+  for (const fs::path& source : sources_of(space)) {
     homes_[source] = readable(fs::absolute(source).parent_path());
+    if (space.has_macros())
+      system_preludes_[source] = system_prelude(files_, define_lines(space, default_, device_), source);
+  }
 
   const auto stated = std::ranges::find_if(options_, [](const std::string& option) {
     return option.starts_with("-arch") || option.starts_with("--gpu-architecture");
@@ -70,15 +76,20 @@ Sources::Sources(const Space& space, Device device)
 }
 
 Program Sources::program_of(const fs::path& source, const std::vector<Step>& steps, bool has_symbols,
-                            const std::string& preamble, const Config& config) const {
+                            const std::string& first_lines, const Config& config) const {
   // Macros go in the text, since -D would reach NVRTC's built-in header and break it for names such as `T` or
   // `x`.
   Program program{{.name = homes_.at(source) / "autotune_program.cu",
-                   .text = fmt::format("{}{}#include \"{}\"\n", preamble,
+                   .text = fmt::format("{}{}#include \"{}\"\n", first_lines,
                                        define_lines(space_, config, device_), source.filename().string()),
                    .options = options_,
                    .headers = headers_,
                    .includes_hash = files_hash_}};
+  if (space_.has_macros()) {
+    program.unit.prelude = system_preludes_.at(source);
+  } else if (!files_.system_includes().empty()) {
+    program.unit.prelude = std::exchange(program.unit.text, {});
+  }
   for (const Step& step : steps)
     program.kernels.push_back(kernel_address(space_, step, config, instantiate(space_, step.kernel, config)));
   for (const Argument& argument : space_.arguments) {
@@ -92,8 +103,8 @@ Program Sources::variant(const Config& config) const {
   return program_of(space_.source, space_.steps, true, register_cap_lines(space_, config, device_), config);
 }
 
-Program Sources::helper(const Helper& helper, const Config& default_config) const {
-  return program_of(helper.source, helper.steps, space_.sees_symbols(helper), "", default_config);
+Program Sources::helper(const Helper& helper) const {
+  return program_of(helper.source, helper.steps, space_.sees_symbols(helper), "", default_);
 }
 
 Program Sources::fill(const Argument& argument) const {

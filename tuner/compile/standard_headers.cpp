@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "space/code.hpp"
+
 namespace autotune {
 namespace {
 
@@ -65,8 +67,27 @@ std::string math_constants() {
   return text;
 }
 
+/// CUB's own cub.cuh also includes the device-wide algorithms, which are host code.
+std::string cub_for_kernels() {
+  const std::map<std::string, std::vector<std::string>> parts{
+      {"block/block_",
+       {"adjacent_difference", "discontinuity", "exchange", "histogram", "load", "merge_sort", "radix_rank",
+        "radix_sort", "reduce", "scan", "store"}},
+      {"iterator/",
+       {"arg_index_input_iterator", "cache_modified_input_iterator", "cache_modified_output_iterator"}},
+      {"thread/thread_", {"load", "operators", "reduce", "scan", "store"}},
+      {"util_", {"ptx", "type"}},
+      {"warp/warp_", {"exchange", "load", "merge_sort", "reduce", "scan", "store"}}};
+  std::string text;
+  for (const auto& [family, names] : parts) {
+    for (const std::string& name : names) text += include_if_found(fmt::format("cub/{}{}.cuh", family, name));
+  }
+  return text;
+}
+
 std::map<std::string, std::string> all_standard_headers() {
   std::map<std::string, std::string> headers{
+      {"cub/cub.cuh", cub_for_kernels()},
       {"cfloat", float_limits()},
       {"float.h", float_limits()},
       {"cmath", from_libcudacxx("cmath") + math_constants()},

@@ -43,8 +43,7 @@ std::string renaming_lines(const Space& space, const TableRow& row) {
 std::string system_include_lines(const std::set<std::string>& names) {
   std::string lines;
   for (const std::string& name : names) {
-    if (can_be_included(name))
-      lines += fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", name);
+    if (can_be_included(name)) lines += include_if_found(name);
   }
   return lines;
 }

@@ -1,44 +1,16 @@
 #include "init/code.hpp"
 
 #include <algorithm>
-#include <boost/algorithm/string/erase.hpp>
 #include <cctype>
 #include <cstdlib>
 
+#include "base/source_text.hpp"
 #include "base/text.hpp"
 #include "space/lexer.hpp"
 #include "space/names.hpp"
 
 namespace autotune::init {
 namespace {
-
-/// The length of the comment, string or character at `at`; 0 if there is none.
-size_t prose_length(std::string_view text, size_t at) {
-  const std::string_view rest = text.substr(at);
-  const auto through = [&](std::string_view end) {
-    return std::min(rest.find(end, 2), rest.size()) + end.size();
-  };
-  if (rest.starts_with("//")) return std::min(rest.find('\n'), rest.size());
-  if (rest.starts_with("/*")) return through("*/");
-  if (rest.starts_with("R\"")) return through(")" + std::string(rest.substr(2, rest.find('(') - 2)) + "\"");
-  const bool is_digit_separator = at > 0 && std::isxdigit(static_cast<unsigned char>(text[at - 1])) != 0;
-  if (rest[0] != '"' && (rest[0] != '\'' || is_digit_separator)) return 0;
-  size_t end = 1;
-  while (end < rest.size() && rest[end] != rest[0] && rest[end] != '\n') end += rest[end] == '\\' ? 2 : 1;
-  return end < rest.size() && rest[end] == rest[0] ? end + 1 : end;
-}
-
-std::string without_prose(std::string text) {
-  boost::erase_all(text, "\r");
-  boost::erase_all(text, "\\\n");
-  std::string code;
-  for (size_t at = text.starts_with("\xef\xbb\xbf") ? 3 : 0; at < text.size();) {
-    const size_t length = prose_length(text, at);
-    code += length > 0 ? ' ' : text[at];
-    at += std::max<size_t>(length, 1);
-  }
-  return code;
-}
 
 Tokens tokens_of(std::string_view line) {
   Tokens tokens;
@@ -112,7 +84,7 @@ class DirectiveReader {
 Code read_code(std::string_view text) {
   Code code;
   DirectiveReader directives(code);
-  const std::string bare = without_prose(std::string(text));
+  const std::string bare = without_comments(text, Literals::blanked);
   for (const std::string_view text_line : lines_of(bare)) {
     const Tokens line = tokens_of(text_line);
     if (line.size() > 1 && line[0] == "#") {

@@ -60,6 +60,10 @@ std::string define_lines(const Space& space, const Config& config, const Device&
   return lines;
 }
 
+std::string include_if_found(const std::string& name) {
+  return fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", name);
+}
+
 std::string kernel_address(const Space& space, const Step& step, const Config& config,
                            const std::string& name) {
   if (!step.overload) return name;

@@ -17,6 +17,9 @@ std::string instantiate(const Space& space, const KernelName& kernel, const Conf
 /// but no size.
 std::string define_lines(const Space& space, const Config& config, const Device& device);
 
+/// Includes a system header, unless it is missing: the source's own directive then gives the better message.
+std::string include_if_found(const std::string& name);
+
 /// The step's kernel, spelled `name`, with a cast if it is one of several overloads.
 std::string kernel_address(const Space& space, const Step& step, const Config& config,
                            const std::string& name);

@@ -136,18 +136,6 @@ void copy_trial_file(const fs::path& from, const fs::path& to) {
     write_file(log_beside(to), read_file(log_beside(from)), Durability::cache);
 }
 
-GatheredTrials::TemporaryFolder::TemporaryFolder() {
-  std::string name = fs::absolute(fs::temp_directory_path() / "autotune-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr)
-    throw MachineError(fmt::format("cannot create {}: {}; set TMPDIR", name, std::strerror(errno)));
-  path_ = name;
-}
-
-GatheredTrials::TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 GatheredTrials::GatheredTrials(const std::vector<fs::path>& folders) {
   size_t count = 0;
   for (const fs::path& folder : folders) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
+#include "base/temporary_folder.hpp"
 
 namespace autotune {
 
@@ -32,18 +32,6 @@ class GatheredTrials {
   void merge_into(const fs::path& out, const std::function<void()>& while_waiting = {}) const;
 
  private:
-  class TemporaryFolder {
-   public:
-    TemporaryFolder();
-    ~TemporaryFolder();
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-    const fs::path& path() const { return path_; }
-
-   private:
-    fs::path path_;
-  };
-
   bool inspect(const fs::path& folder, const fs::path& original, const fs::path& copy);
 
   TemporaryFolder scratch_;

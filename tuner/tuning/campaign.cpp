@@ -23,6 +23,7 @@ Campaign::Campaign(Rig& rig, const Space& tuned, const std::string& definition, 
       study{space.name, space.instance, gpu_identifier(device.name),
             study_key(space, definition, default_config, device, fingerprint)},
       log(out, rig.gpu.hello().card, study, fresh),
+      timesheet(rig.timesheet),
       progress{.title = space.title()},
       rig_(rig),
       observer_(observer) {
@@ -66,9 +67,9 @@ std::vector<Result> Campaign::run(const std::vector<Experiment>& experiments) {
 
 double Campaign::compile_seconds() const {
   const size_t programs = rig_.compilers.programs_compiled() - programs_before_;
-  return programs == 0
-             ? 0
-             : (rig_.compilers.busy_seconds() - compile_seconds_before_) / static_cast<double>(programs);
+  return programs == 0 ? 0
+                       : (rig_.compilers.seconds_on_programs() - compile_seconds_before_) /
+                             static_cast<double>(programs);
 }
 
 void Campaign::pause(double seconds) {

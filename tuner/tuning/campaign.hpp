@@ -31,6 +31,7 @@ class Campaign {
   std::vector<Board> other_cards;
   const Study study;
   TrialLog log;
+  Timesheet& timesheet;
   Progress progress;
   /// Why this run's times cannot be trusted, if so.
   std::string disturbance;
@@ -53,7 +54,7 @@ class Campaign {
   Rig& rig_;
   const Observer& observer_;
   std::set<std::string> warnings_;
-  double compile_seconds_before_ = rig_.compilers.busy_seconds();
+  double compile_seconds_before_ = rig_.compilers.seconds_on_programs();
   size_t programs_before_ = rig_.compilers.programs_compiled();
 };
 

@@ -38,12 +38,15 @@ class Decider {
     Decision decision;
     // Measuring head to head checks finalists further, and one may yet fall.
     do {
+      campaign_.timesheet.enter("finals");
       finals_.settle();
       choose_winners();
+      campaign_.timesheet.enter("dispatch");
       decision.record = same_.inputs && incumbents_stand() ? *incumbents_.record : new_record();
     } while (has_a_finalist_fallen());
     vetting_.report();
     decision.measured = describe_winners();
+    campaign_.timesheet.enter("insight");
     add_insights(campaign_, decision.measured);
     decision.record.winners = decision.measured;
     for (size_t size = 0; size < winners_.size(); ++size) {

@@ -37,9 +37,31 @@ Lab::Station& Lab::station_at(const Size& size) {
   return entry->second;
 }
 
+std::optional<std::string> Lab::limit_in_the_way(const Config& config, const Size& size) const try {
+  const Device& device = rig_.gpu.hello().device;
+  for (const KernelCall& call : resolve_launch(space_, config, size, device).calls) {
+    if (auto limit = exceeded_limit(call.geometry, device)) return limit;
+  }
+  return std::nullopt;
+} catch (const InputError&) {
+  return std::nullopt;  // start() knows what to make of it
+}
+
+void Lab::compile_ahead(const std::vector<Config>& configs) {
+  for (const Config& config : configs) {
+    if (std::ranges::any_of(space_.sizes, [&](const Size& size) { return !limit_in_the_way(config, size); }))
+      workshop_.request(config, [](const CompilePool::Result& /*code*/) {});
+  }
+  workshop_.dispatch();
+}
+
 void Lab::submit(const Experiment& experiment) {
   workshop_.require_foundations();
   ++outstanding_;
+  if (const auto limit = limit_in_the_way(experiment.config, experiment.size)) {
+    finish({experiment}, Outcome{.status = Status::over_limit, .cause = *limit});
+    return;
+  }
   workshop_.request(experiment.config,
                     [this, experiment, number = submitted_++](const CompilePool::Result& code) {
                       if (number < cancelled_below_) return;
@@ -103,14 +125,7 @@ void Lab::start(Station& station, const Pending& pending) try {
     finish(pending, station.setup_failure);
     return;
   }
-  Job job = job_for(station, pending);
-  for (const KernelCall& call : job.measure.launch.calls) {
-    if (const auto limit = exceeded_limit(call.geometry, rig_.gpu.hello().device)) {
-      finish(pending, Outcome{.status = Status::over_limit, .cause = *limit});
-      return;
-    }
-  }
-  rig_.gpu.submit(std::move(job));
+  rig_.gpu.submit(job_for(station, pending));
 } catch (const InputError&) {
   if (station.is_tuned) throw;
   finish(pending, std::nullopt);

@@ -24,7 +24,7 @@ struct Result {
   /// Nothing if it was not run: the variant has been disqualified meanwhile, or the size is not a tuned one
   /// and the space's expressions or data files do not allow for it.
   std::optional<Outcome> outcome;
-  CompilePool::Result code;
+  CompilePool::Result code;  ///< none if its launch is over a limit of the device
   std::string printed;
 };
 
@@ -38,6 +38,8 @@ class Lab {
 
   Workshop& workshop() { return workshop_; }
 
+  /// For variants that will be submitted at the tuned sizes.
+  void compile_ahead(const std::vector<Config>& configs);
   /// Experiments at one size whose code is ready run in the order submitted. Deadlines follow from the
   /// default's times, so measure that first.
   void submit(const Experiment& experiment);
@@ -71,6 +73,7 @@ class Lab {
   };
 
   Station& station_at(const Size& size);
+  std::optional<std::string> limit_in_the_way(const Config& config, const Size& size) const;
   void feed_gpu();
   Station* next_station();
   void start(Station& station, const Pending& pending);

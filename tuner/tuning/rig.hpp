@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compile/pool.hpp"
+#include "tuning/timesheet.hpp"
 #include "worker/supervisor.hpp"
 
 namespace autotune {
@@ -13,6 +14,7 @@ struct Rig {
   EventLoop loop;
   Supervisor gpu;
   CompilePool compilers;
+  Timesheet timesheet{compilers, gpu};
 };
 
 }  // namespace autotune

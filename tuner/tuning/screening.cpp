@@ -55,12 +55,11 @@ class Screening {
     take_stock(obligatory);
     // The compilers work on the first asks while the GPU sets up and runs the default.
     std::vector<Config> first = ask();
-    for (const Config& config : first)
-      campaign_.lab.workshop().request(config, [](const CompilePool::Result& /*code*/) {});
-    campaign_.lab.workshop().dispatch();
+    campaign_.lab.compile_ahead(first);
     measure_default();
 
     campaign_.progress.phase = "screening";
+    campaign_.timesheet.enter("screening");
     for (const Config& config : obligatory) submit(config);
     for (const Config& config : first) submit(config);
     const auto obligations_met = [&] {
@@ -114,6 +113,7 @@ class Screening {
 
   void measure_default() {
     campaign_.progress.phase = "starting";
+    campaign_.timesheet.enter("default");
     const Config& config = campaign_.default_config;
     for (const Size& size : space_.sizes) {
       const Result result = campaign_.run({{config, size, screening_sampling}}).front();

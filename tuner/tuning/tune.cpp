@@ -49,6 +49,7 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
                                 .definition = file.definition},
                      .had_record = earlier != nullptr};
   for (const Space& space : file.instances) {
+    rig.timesheet.enter("start");
     Campaign campaign(rig, space, file.definition, options.out, options.fresh, observer);
     report.record.fingerprint = campaign.fingerprint;
     report.record.system_includes = campaign.lab.workshop().sources().files().system_includes();
@@ -70,6 +71,7 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
               .variants = campaign.board.variants_tried() == campaign.log.variants_when_finished()};
     }
     Decision decision = decide(campaign, incumbents, same, options.search.seed);
+    rig.timesheet.enter("saving");
     const bool is_trusted = campaign.disturbance.empty() && options.search.shard.count == 1;
     campaign.log.finish(campaign.board.variants_tried(),
                         is_trusted ? decision.measured : std::vector<Winner>());

@@ -16,16 +16,15 @@ Workshop::Workshop(EventLoop& loop, CompilePool& pool, const Space& space, const
     : loop_(loop),
       pool_(pool),
       space_(space),
-      sources_(space, device),
+      sources_(space, device, default_config),
       setups_(space.setup.size()),
       fills_(space.arguments.size()) {
   check_architecture(pool.toolkit(), device);
   std::vector<std::pair<Program, CompilePool::Result*>> foundations{
       {sources_.variant(default_config), &default_}};
-  if (space.reference)
-    foundations.emplace_back(sources_.helper(*space.reference, default_config), &reference_);
+  if (space.reference) foundations.emplace_back(sources_.helper(*space.reference), &reference_);
   for (size_t i = 0; i < setups_.size(); ++i)
-    foundations.emplace_back(sources_.helper(space.setup[i], default_config), &setups_[i]);
+    foundations.emplace_back(sources_.helper(space.setup[i]), &setups_[i]);
   for (size_t i = 0; i < fills_.size(); ++i) {
     const Argument& argument = space.arguments[i];
     if (argument.fill.kind == Fill::Kind::generated)

@@ -54,12 +54,14 @@ void Supervisor::submit(Job job) {
   if (!child_) start();
   send(job);
   jobs_.push_back(std::move(job));
+  busy_.set_busy(1);
   if (jobs_.size() == 1) arm_deadline();
 }
 
 void Supervisor::abandon() {
   if (!jobs_.empty()) child_.reset();
   jobs_.clear();
+  busy_.set_busy(0);
 }
 
 void Supervisor::dismiss() {
@@ -155,6 +157,7 @@ void Supervisor::finish_first(const Outcome& outcome, bool worker_is_lost) {
     returned = std::exchange(jobs_, {});
     start();
   }
+  if (jobs_.empty()) busy_.set_busy(0);
   Outcome explained = outcome;
   if (outcome.status == Status::crash) explained.cause += failed_assertion(printed);
   job.done(explained, printed);

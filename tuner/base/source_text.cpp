@@ -1,0 +1,51 @@
+#include "base/source_text.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string/erase.hpp>
+#include <cctype>
+
+namespace autotune {
+namespace {
+
+/// The length of the comment, string or character at `at`; 0 if there is none.
+size_t prose_length(std::string_view text, size_t at) {
+  const std::string_view rest = text.substr(at);
+  const auto through = [&](std::string_view end) {
+    return std::min(rest.find(end, 2), rest.size()) + end.size();
+  };
+  if (rest.starts_with("//")) return std::min(rest.find('\n'), rest.size());
+  if (rest.starts_with("/*")) return through("*/");
+  if (rest.starts_with("R\"")) return through(")" + std::string(rest.substr(2, rest.find('(') - 2)) + "\"");
+  const bool is_digit_separator = at > 0 && std::isxdigit(static_cast<unsigned char>(text[at - 1])) != 0;
+  if (rest[0] != '"' && (rest[0] != '\'' || is_digit_separator)) return 0;
+  size_t end = 1;
+  while (end < rest.size() && rest[end] != rest[0] && rest[end] != '\n') end += rest[end] == '\\' ? 2 : 1;
+  return end < rest.size() && rest[end] == rest[0] ? end + 1 : end;
+}
+
+}  // namespace
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
+std::string without_comments(std::string_view source, Literals literals) {
+  std::string text(without_byte_order_mark(source));
+  boost::erase_all(text, "\r");
+  boost::erase_all(text, "\\\n");
+  std::string code;
+  for (size_t at = 0; at < text.size();) {
+    const size_t length = prose_length(text, at);
+    const size_t taken = std::max<size_t>(length, 1);
+    if (length > 0 && (text[at] == '/' || literals == Literals::blanked)) {
+      code += ' ';
+    } else {
+      code.append(text, at, taken);
+    }
+    at += taken;
+  }
+  return code;
+}
+
+}  // namespace autotune

@@ -1,0 +1,17 @@
+// C++ source as its preprocessor first sees it: no byte-order mark, LF line ends, continued lines joined.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace autotune {
+
+/// NVRTC cannot read one.
+std::string_view without_byte_order_mark(std::string_view text);
+
+enum class Literals : bool { kept, blanked };
+
+/// With a blank for each comment, and if so wished for each string and character literal.
+std::string without_comments(std::string_view source, Literals literals);
+
+}  // namespace autotune

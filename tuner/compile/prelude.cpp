@@ -1,0 +1,107 @@
+#include "compile/prelude.hpp"
+
+#include <algorithm>
+#include <regex>
+
+#include "base/source_text.hpp"
+#include "base/text.hpp"
+#include "space/code.hpp"
+
+namespace autotune {
+namespace {
+
+struct Directive {
+  std::string keyword;
+  std::string name;  ///< of the macro or the file; empty for a computed #include
+  std::string rest;
+};
+
+std::vector<Directive> directives_in(std::string_view source) {
+  static const std::regex shape(
+      R"re(^\s*#\s*(\w+)\s*(?:["<]([^">]+)[">]|(?:!\s*defined[\s(]*)?(\w+))?\)?(\(|\s*\S)?)re");
+  const std::string code = without_comments(source, Literals::kept);
+  std::vector<Directive> directives;
+  for (std::string_view line : lines_of(code)) {
+    line = line.substr(0, longest_directive);
+    std::match_results<std::string_view::const_iterator> match;
+    if (!std::regex_search(line.begin(), line.end(), match, shape, std::regex_constants::match_continuous))
+      continue;
+    directives.push_back({match[1], match[match[1] == "include" ? 2 : 3], match[4]});
+  }
+  std::erase_if(directives, [](const Directive& directive) { return directive.keyword == "pragma"; });
+  return directives;
+}
+
+bool opens_condition(const Directive& directive) { return directive.keyword.starts_with("if"); }
+
+/// Leaves out the three directives of an include guard, if there is one around them all.
+void remove_guard(std::vector<Directive>& directives) {
+  if (directives.size() < 3 || !opens_condition(directives[0]) || directives[0].keyword == "ifdef" ||
+      directives[1].keyword != "define" || directives[1].name != directives[0].name)
+    return;
+  int depth = 1;
+  for (size_t i = 1; i + 1 < directives.size(); ++i) {
+    if (opens_condition(directives[i])) ++depth;
+    if (directives[i].keyword == "endif") --depth;
+    if (depth == 0 || (depth == 1 && directives[i].keyword.starts_with("el"))) return;
+  }
+  directives = {directives.begin() + 2, directives.end() - 1};
+}
+
+bool may_be_a_library_setting(const Directive& directive) {
+  static const std::regex reserved("(_|CUB_|CCCL_|CUDA_|LIBCUDACXX_|THRUST_).*|NDEBUG");
+  const bool is_like_a_function = directive.rest == "(";
+  return (directive.keyword == "define" || directive.keyword == "undef") && !is_like_a_function &&
+         std::regex_match(directive.name, reserved);
+}
+
+class PreludeWriter {
+ public:
+  explicit PreludeWriter(const SourceFiles& files) : files_(files) {}
+
+  const std::string& prelude() const { return prelude_; }
+
+  void read(const std::vector<Directive>& directives, const fs::path& folder, int depth) {
+    for (const Directive& directive : directives) {
+      if (opens_condition(directive)) ++depth;
+      if (directive.keyword == "endif") --depth;
+      if (may_be_a_library_setting(directive)) has_ended_ = true;
+      if (directive.keyword == "include" && !has_ended_) include(directive.name, folder, depth);
+    }
+  }
+
+  void read_header(const fs::path& file, int depth) {
+    if (!seen_.insert(fs::canonical(file)).second) return;
+    std::vector<Directive> directives = directives_in(read_file(file));
+    remove_guard(directives);
+    read(directives, file.parent_path(), depth);
+  }
+
+ private:
+  void include(const std::string& name, const fs::path& folder, int depth) {
+    if (name.empty()) {
+      has_ended_ = true;
+    } else if (const std::vector<fs::path> found = files_.find(name, folder); !found.empty()) {
+      read_header(found.front(), depth);
+    } else if (depth == 0 && seen_.insert(name).second) {
+      prelude_ += include_if_found(name);
+    }
+  }
+
+  const SourceFiles& files_;
+  std::set<fs::path> seen_;
+  std::string prelude_;
+  bool has_ended_ = false;
+};
+
+}  // namespace
+
+std::string system_prelude(const SourceFiles& files, const std::string& macro_lines, const fs::path& source) {
+  const fs::path file = fs::absolute(source);
+  PreludeWriter writer(files);
+  writer.read(directives_in(macro_lines), file.parent_path(), 0);
+  writer.read_header(file, 0);
+  return writer.prelude();
+}
+
+}  // namespace autotune
