@@ -9,10 +9,11 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC autotune_base GTest::gmock GTest::gtest_main rapidcheck)
 autotune_configure(test_support)
 
-add_library(crashing_nvrtc MODULE support/crashing_nvrtc.cpp)
-set_target_properties(crashing_nvrtc PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-autotune_configure(crashing_nvrtc)
-add_dependencies(test_support crashing_nvrtc)
+add_library(nvrtc_shim MODULE support/nvrtc_shim.cpp)
+set_target_properties(nvrtc_shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(nvrtc_shim PRIVATE CUDA::toolkit)
+autotune_configure(nvrtc_shim)
+add_dependencies(test_support nvrtc_shim)
 
 # autotune_test(NAME LIBRARY...): the sources of tests/NAME as the program NAME_tests.
 # Tests run in the project's root. RapidCheck's seed is fixed, so that a failure repeats.

@@ -144,5 +144,14 @@ TEST(NoGpu, TuningExits3NamesWhatWorksAndWritesNothing) {
   EXPECT_TRUE(fs::is_empty(project.path()));
 }
 
+TEST(Check, EvaluatesAllThatTuningWould) {
+  for (const char* more : {"defines: {X: 8 / (3 - tile)}", "measure: {bytes: n / (3 - tile)}",
+                           "measure: {flops: n / (3 - tile)}"}) {
+    const Ran ran = ScriptedProject({.more = more}).autotune("check space.yaml --compile none");
+    EXPECT_EQ(ran.status, 2) << more;
+    EXPECT_THAT(ran.err, HasSubstr("tile=3")) << more;
+  }
+}
+
 }  // namespace
 }  // namespace autotune::testing

@@ -194,5 +194,15 @@ TEST(Disturbance, OneThatLastsReplacesNoRecordAndIsNotReused) {
   EXPECT_EQ(project.tune()["reused"], 0);
 }
 
+TEST(Faults, AVariantOverTheLimitsIsNotCompiled) {
+  const ScriptedProject project(
+      {.parameters = "{tile: [1], threads: [32, 2048]}", .more = "defines: [threads]"});
+  project.tune("", log_compiler_to("log"));
+  const std::string log = project.read("log");
+  EXPECT_THAT(log, HasSubstr("Compiling entry"));
+  EXPECT_EQ(log.find("Compiling entry"), log.rfind("Compiling entry"));
+  EXPECT_EQ(project.trials_by("threads").at("2048").at("status"), "over_limit");
+}
+
 }  // namespace
 }  // namespace autotune::testing

@@ -1,6 +1,6 @@
 #include <climits>
 
-#include "base/cpu_quota.hpp"
+#include "base/cores.hpp"
 #include "cli/many_cards.hpp"
 #include "cli/scripted_faults.hpp"
 #include "store/trials.hpp"

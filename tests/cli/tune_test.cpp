@@ -134,5 +134,39 @@ TEST(Tune, OneBrokenSpaceDoesNotStopTheNext) {
   EXPECT_EQ(project.recorded()["best"], variant(3, 64));
 }
 
+TEST(Tune, SaysWhereTheTimeWent) {
+  const ScriptedProject project;
+  const auto summary = project.tune();
+  std::vector<std::string> names;
+  double seconds = 0;
+  for (const auto& [name, phase] : summary["time"]["phases"].items()) {
+    names.push_back(name);
+    seconds += phase["seconds"].get<double>();
+  }
+  EXPECT_THAT(names, ::testing::UnorderedElementsAre("start", "default", "screening", "finals", "dispatch",
+                                                     "insight", "saving"));
+  EXPECT_NEAR(seconds, summary["seconds"].get<double>(), 1e-6);
+  EXPECT_GT(summary["time"]["cores_busy"], 0);
+  EXPECT_GT(summary["time"]["phases"]["finals"]["gpu_busy"], 0);
+  EXPECT_EQ(summary["time"]["phases"]["saving"]["gpu_busy"], 0);
+  EXPECT_EQ(project.tune()["time"]["cores_busy"], 0) << "all is in the cache";
+
+  EXPECT_THAT(project.autotune("space.yaml --verbose").out, HasSubstr("cores busy"));
+  EXPECT_THAT(project.autotune("space.yaml").out, Not(HasSubstr("cores busy")));
+}
+
+TEST(Tune, SpeaksOfNoHeaderWhenItIsToWriteNone) {
+  const ScriptedProject project;
+  EXPECT_THAT(project.autotune("space.yaml --no-record").out, ::testing::EndsWith("Stored the trials\n"));
+}
+
+TEST(Run, NamesTheLimitThatTheReferenceMeetsAtAnotherSize) {
+  const ScriptedProject project(
+      {.more = "verify: {reference: {kernel: kernel<1>, launch: {block: 1, grid: {x: 1, y: n}}}}"});
+  const Ran ran = project.autotune("run space.yaml --set n=100000");
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.err, HasSubstr("the reference cannot be launched at n=100000"));
+}
+
 }  // namespace
 }  // namespace autotune::testing

@@ -5,12 +5,14 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/tokenizer.hpp>
 
+#include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 
 namespace autotune::testing {
 
-Project::Project(const std::string& programs) : program_(program_folder() / programs / "autotune") {}
+Project::Project(const std::string& programs)
+    : program_(program_path().parent_path() / programs / "autotune") {}
 
 std::string Project::command(const std::string& arguments, const std::string& environment) const {
   return fmt::format("cd {} && exec env AUTOTUNE_CACHE_DIR=cache {} {} {} {}", shell_quote(path().string()),
@@ -58,10 +60,18 @@ std::map<std::string, CsvRow> Project::trials_by(const std::string& parameter) c
 
 std::string Project::read(const std::string& name) const { return read_file(path() / name); }
 
-std::string crash_compiler_on(const std::string& name) {
-  return fmt::format("LD_LIBRARY_PATH={}:$LD_LIBRARY_PATH LD_PRELOAD=libcrashing_nvrtc.so CRASH_ON={}",
-                     shell_quote(program_folder().string()), shell_quote(name));
+namespace {
+
+std::string with_nvrtc_shim(const char* variable, const std::string& value) {
+  return fmt::format("LD_LIBRARY_PATH={}:$LD_LIBRARY_PATH LD_PRELOAD=libnvrtc_shim.so {}={}",
+                     shell_quote(program_path().parent_path().string()), variable, shell_quote(value));
 }
+
+}  // namespace
+
+std::string crash_compiler_on(const std::string& name) { return with_nvrtc_shim("CRASH_ON", name); }
+
+std::string log_compiler_to(const std::string& file) { return with_nvrtc_shim("NVRTC_LOG", file); }
 
 bool has_gpu() {
   static const bool found = shell("nvidia-smi -L").status == 0;

@@ -39,6 +39,9 @@ class Project : public Scratch {
 /// An environment in which the compiler crashes on kernels with this in their names.
 std::string crash_compiler_on(const std::string& name);
 
+/// One in which it adds each program's log to this file.
+std::string log_compiler_to(const std::string& file);
+
 bool has_gpu();
 
 }  // namespace autotune::testing

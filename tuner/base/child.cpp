@@ -2,22 +2,22 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sched.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
 #include <utility>  // Boost 1.74's Asio needs it first
 
+#include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/local/stream_protocol.hpp>
-#include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 #include <cstring>
 
-#include "base/cpu_quota.hpp"
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "base/frame.hpp"
+#include "base/stopwatch.hpp"
 
 namespace autotune {
 namespace {
@@ -69,25 +69,25 @@ pid_t spawn(std::vector<std::string> words, int socket, int output) {
 
 struct EventLoop::State {
   asio::io_context context{1};
-  asio::signal_set signals{context, SIGINT, SIGTERM};
-  int signal = 0;
+  asio::executor_work_guard<asio::io_context::executor_type> waits_without_children{context.get_executor()};
 };
 
-EventLoop::EventLoop() : state_(std::make_unique<State>()) {
-  struct sigaction hangup{};
-  sigaction(SIGHUP, nullptr, &hangup);
-  if (hangup.sa_handler != SIG_IGN) state_->signals.add(SIGHUP);  // nohup must keep its meaning
-  state_->signals.async_wait(
-      [state = state_.get()](error_code /*error*/, int signal) { state->signal = signal; });
-}
+EventLoop::EventLoop(unsigned grace_seconds) : signals_(grace_seconds), state_(std::make_unique<State>()) {}
 
 EventLoop::~EventLoop() = default;
 
 void EventLoop::wait(double seconds) {
+  HeldSignals::pick_up();
   state_->context.run_one_for(as_duration(seconds));
   // Bounded, since busy children could keep the caller from ever seeing their results.
-  for (int handled = 0; handled < 64 && state_->signal == 0 && state_->context.poll_one() > 0;) ++handled;
-  if (state_->signal != 0) throw Interrupted(state_->signal);
+  for (int handled = 0; handled < 64; ++handled) {
+    HeldSignals::pick_up();
+    if (state_->context.poll_one() == 0) return;
+  }
+}
+
+void EventLoop::pause(double seconds) {
+  for (const Stopwatch paused; paused.seconds() < seconds;) wait();
 }
 
 std::string Ending::text() const {
@@ -233,16 +233,5 @@ void Child::send(const std::string& message) { state_->send(message); }
 void Child::expect_message_within(double seconds) { state_->expect_message_within(seconds); }
 
 std::string Child::take_output() { return state_->take_output(); }
-
-int available_cores() {
-  cpu_set_t allowed;
-  const int cores =
-      std::min(sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1, cpu_quota());
-  // Not every cluster confines a job to what it was granted.
-  const char* granted = std::getenv("SLURM_CPUS_PER_TASK");
-  if (granted == nullptr) granted = std::getenv("SLURM_CPUS_ON_NODE");
-  const long grant = granted != nullptr ? std::strtol(granted, nullptr, 10) : 0;
-  return grant > 0 && grant < cores ? static_cast<int>(grant) : cores;
-}
 
 }  // namespace autotune

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/files.hpp"
+#include "base/signals.hpp"
 
 namespace autotune {
 
@@ -15,17 +16,21 @@ namespace autotune {
 /// wait() throw Interrupted.
 class EventLoop {
  public:
-  EventLoop();
+  /// `grace_seconds` is as for HeldSignals.
+  explicit EventLoop(unsigned grace_seconds = 3);
   ~EventLoop();
   EventLoop(const EventLoop&) = delete;
   EventLoop& operator=(const EventLoop&) = delete;
 
   /// Waits up to `seconds` for something to happen, and handles all that is ready.
   void wait(double seconds = 0.1);
+  /// Handles what happens in all of this time.
+  void pause(double seconds);
 
  private:
   friend class Child;
   struct State;
+  HeldSignals signals_;
   std::unique_ptr<State> state_;
 };
 
@@ -64,8 +69,5 @@ class Child {
   class State;
   std::shared_ptr<State> state_;
 };
-
-/// How many processes can usefully run at once: the cores that this process is allowed.
-int available_cores();
 
 }  // namespace autotune

@@ -40,7 +40,7 @@ struct MachineError : Error {
 };
 
 struct Interrupted : Error {
-  explicit Interrupted(int signal) : Error(128 + signal, "interrupted; the same command resumes") {}
+  explicit Interrupted(int signal) : Error(128 + signal, "interrupted; finished trials are kept") {}
 };
 
 }  // namespace autotune

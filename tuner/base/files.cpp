@@ -71,15 +71,6 @@ bool write_file(const fs::path& path, std::string_view content, Durability durab
   return true;
 }
 
-fs::path program_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
-
-fs::path helper_program(const std::string& name) {
-  const fs::path beside = program_folder() / name;
-  const fs::path installed = program_folder().parent_path() / "libexec/autotune" / name;
-  std::error_code ignored;
-  return !fs::exists(beside, ignored) && fs::exists(installed, ignored) ? installed : beside;
-}
-
 FileLock::FileLock(const fs::path& path, const std::function<void()>& while_waiting) {
   create_parents(path);
   descriptor_ = open(path.c_str(), O_CLOEXEC | (fs::is_directory(path) ? O_RDONLY : O_RDWR | O_CREAT), 0666);

@@ -24,12 +24,6 @@ enum class Durability {
 /// untouched, so that nothing rebuilds. Returns whether it changed. Throws MachineError.
 bool write_file(const fs::path& path, std::string_view content, Durability durability = Durability::synced);
 
-/// The folder of the running program.
-fs::path program_folder();
-
-/// A program that comes with this one: beside it in a build folder, or in libexec once installed.
-fs::path helper_program(const std::string& name);
-
 /// An exclusive advisory lock on a folder, or on a file that is created if need be. It ends with the object
 /// or the process.
 class FileLock {

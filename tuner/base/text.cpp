@@ -76,4 +76,10 @@ double parse_seconds(std::string_view text) {
   return number * unit->second;
 }
 
+std::string shell_line(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_quote(word);
+  return line;
+}
+
 }  // namespace autotune

@@ -8,6 +8,7 @@ namespace autotune {
 
 /// The text as one word for a POSIX shell.
 std::string shell_quote(std::string_view text);
+std::string shell_line(const std::vector<std::string>& words);
 
 /// "did you mean 'x'?" for the choice nearest to `word`, or else a list of the choices.
 std::string suggest(std::string_view word, const std::vector<std::string>& choices);

@@ -7,11 +7,11 @@
 #include <list>
 
 #include "base/error.hpp"
+#include "base/process.hpp"
 #include "base/text.hpp"
 #include "cli/child_runs.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/process.hpp"
 #include "store/record.hpp"
 #include "worker/supervisor.hpp"
 

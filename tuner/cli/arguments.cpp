@@ -8,7 +8,7 @@
 #include <charconv>
 #include <sstream>
 
-#include "base/child.hpp"
+#include "base/cores.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"

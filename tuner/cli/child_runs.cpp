@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "cli/commands.hpp"
 #include "emit/header.hpp"
@@ -26,10 +27,8 @@ ChildRuns::ChildRuns(const Arguments& arguments) : arguments_(arguments) {
   });
 }
 
-std::string ChildRuns::program() { return fs::read_symlink("/proc/self/exe").string(); }
-
 Words ChildRuns::words_for(const Arguments& arguments) {
-  Words words{program(), "tune"};
+  Words words{program_path(), "tune"};
   for (const std::string& space : arguments.operands)
     words.push_back(space.starts_with('-') ? "./" + space : space);
   for (const auto& [name, values] : arguments.options) {

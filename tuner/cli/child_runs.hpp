@@ -14,8 +14,6 @@ class ChildRuns {
   /// Throws InputError for a bad option or space, which every run would otherwise report.
   explicit ChildRuns(const Arguments& arguments);
 
-  static std::string program();
-
   Words whole() const { return words_for(arguments_); }
   /// Stores trials only. It lacks --shard, whose value a job learns when it runs.
   Words shard(size_t shards) const;

@@ -34,7 +34,7 @@ ChosenVariant chosen_variant(const Space& space, const Device& device, const Arg
   const std::vector<Record> records = read_records(arguments.out());
   const Record* record = find_record(records, space.name, device);
   const Incumbents incumbents(space, record != nullptr ? record->find_instance(space.instance) : nullptr);
-  const size_t tuned = std::ranges::find(space.sizes, size) - space.sizes.begin();
+  const size_t tuned = space.index_of(size);
   config = (tuned < space.sizes.size() ? incumbents.at[tuned].winner : incumbents.best).value_or(fallback);
   apply_settings();
 
@@ -44,7 +44,8 @@ ChosenVariant chosen_variant(const Space& space, const Device& device, const Arg
     throw InputError(title +
                      " breaks the space's `requires` or `constraints`; choose other values with --set");
   }
-  resolve_workload(space, fallback, size, device);  // for its message, if this size cannot be set up
+  // For their messages, if this size cannot be set up.
+  require_launchable_reference(space, resolve_workload(space, fallback, size, device), size, device);
   resolve_launch(space, config, size, device);
   return {config, size, fallback, title};
 }

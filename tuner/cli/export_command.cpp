@@ -6,7 +6,7 @@
 #include "emit/csv.hpp"
 #include "emit/t4.hpp"
 #include "space/reader.hpp"
-#include "tuning/explain.hpp"
+#include "tuning/failure_text.hpp"
 
 namespace autotune {
 

@@ -52,12 +52,12 @@ void check_sbatch_options(const Arguments& arguments) {
   }
 }
 
-/// Logs are kept for the last few runs.
+/// Logs are kept for the last few runs, this one included.
 void forget_old_nights(const fs::path& folder) {
   constexpr size_t nights_kept = 10;
   std::error_code ignored;
   std::set<fs::path> nights(fs::directory_iterator(folder, ignored), {});
-  for (; nights.size() > nights_kept; nights.erase(nights.begin())) fs::remove_all(*nights.begin(), ignored);
+  for (; nights.size() >= nights_kept; nights.erase(nights.begin())) fs::remove_all(*nights.begin(), ignored);
 }
 
 class Fleet {
@@ -97,7 +97,7 @@ class Fleet {
     const Stopwatch since_start;
     for (Stopwatch since_answer; !waiting_.empty();) {
       const double pause = std::clamp(since_start.seconds() / 10, 0.5, longest_pause_seconds);
-      for (const Stopwatch paused; paused.seconds() < pause;) loop_.wait();
+      loop_.pause(pause);
       std::map<std::string, QueuedJob> queue;
       try {
         queue = queued_jobs();
@@ -165,7 +165,7 @@ class Fleet {
   }
 
   const Arguments& arguments_;
-  EventLoop loop_;
+  EventLoop loop_{0};  ///< the jobs must be cancelled, however long a signal waits for that
   ProgressDisplay display_;
   std::list<TypeJobs> waiting_;
   int status_ = 0;

@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 
+#include "base/environment.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "cli/merge.hpp"
@@ -16,11 +17,6 @@ namespace autotune {
 namespace {
 
 constexpr const char* deciding_part = "all";
-
-std::string shell_line(Words words) {
-  for (std::string& word : words) word = shell_quote(word);
-  return fmt::format("{}", fmt::join(words, " "));
-}
 
 std::string text_if_any(const fs::path& file) { return fs::exists(file) ? read_file(file) : ""; }
 
@@ -52,15 +48,15 @@ TypeJobs::TypeJobs(const Arguments& arguments, const ChildRuns& runs, const std:
 rm -f "$out.status"
 {} --shard "$SLURM_ARRAY_TASK_ID/{}")",
                                          tuning(runs.shard(shards)), shards);
-  const std::string race =
-      fmt::format(R"({}set --
+  const std::string race = fmt::format(R"({}set --
 for shard in {}; do
   grep -qsx '[012]' "$home/$shard.status" || {{ echo "No finals, since $shard failed." >&2; exit 3; }}
   set -- "$@" "$home/$shard"
 done
 {} merge "$@" --out "$out" --quiet &&
   {})",
-                  decide, fmt::join(parts_, " "), shell_quote(ChildRuns::program()), tuning(runs.finals()));
+                                       decide, fmt::join(parts_, " "), shell_quote(program_path().string()),
+                                       tuning(runs.finals()));
   jobs_.push_back({"shards", script(fmt::format("#SBATCH --array=1-{}\n", shards), screen), log("shard%a")});
   jobs_.push_back({"finals", script("", race), log(deciding_part)});
   parts_.emplace_back(deciding_part);
@@ -126,7 +122,7 @@ void TypeJobs::submit() {
   }
 }
 
-std::string TypeJobs::harvest() {
+void TypeJobs::harvest() {
   // What is still as it was given is no news, and may be out of date by now.
   for (const auto& [file, hash] : seeds_) {
     const bool is_log = file.extension() == ".sqlite-wal";
@@ -140,9 +136,8 @@ std::string TypeJobs::harvest() {
   for (const std::string& part : parts_) {
     for (const auto& [card, file] : trial_files(folders.emplace_back(home_ / part))) cards.insert(card);
   }
-  std::string text = merge_folders(out_, folders);
+  merge_folders(out_, folders);
   if (!cards.empty()) write_file(known_cards_file(), fmt::format("{}\n", fmt::join(cards, "\n")));
-  return text;
 }
 
 std::optional<int> TypeJobs::status_of(const std::string& part) const {

@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 /// Empty unless this program is installed.
 fs::path installed_schema() {
-  const fs::path schema = program_folder().parent_path() / "share/autotune/space.schema.json";
+  const fs::path schema = program_path().parent_path().parent_path() / "share/autotune/space.schema.json";
   std::error_code ignored;
   return fs::exists(schema, ignored) ? schema : fs::path();
 }

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "cli/table.hpp"
-#include "tuning/explain.hpp"
+#include "tuning/failure_text.hpp"
 
 namespace autotune {
 namespace {

@@ -10,9 +10,10 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
+#include "base/process.hpp"
 #include "base/text.hpp"
-#include "cli/process.hpp"
 
 namespace autotune {
 namespace {
@@ -63,17 +64,8 @@ std::vector<Counters> counters_in(const std::vector<std::vector<std::string>>& t
 }  // namespace
 
 fs::path find_ncu() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return std::string(value != nullptr ? value : "");
-  };
-  const std::string toolkit = variable("CUDA_HOME");
-  std::istringstream folders(
-      fmt::format("{}:{}/bin", variable("PATH"), toolkit.empty() ? "/usr/local/cuda" : toolkit));
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    fs::path ncu = fs::path(folder) / "ncu";
-    if (!folder.empty() && access(ncu.c_str(), X_OK) == 0) return ncu;
-  }
+  if (const std::vector<fs::path> found = programs_on_path("ncu"); !found.empty()) return found.front();
+  if (fs::path ncu = toolkit_roots().front() / "bin/ncu"; access(ncu.c_str(), X_OK) == 0) return ncu;
   throw MachineError(
       "ncu is neither on the PATH nor in the CUDA toolkit; install Nsight Compute, or add its folder to the "
       "PATH");

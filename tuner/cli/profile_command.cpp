@@ -3,6 +3,7 @@
 #include <array>
 #include <iostream>
 
+#include "base/environment.hpp"
 #include "cli/chosen_variant.hpp"
 #include "cli/commands.hpp"
 #include "cli/ncu.hpp"
@@ -10,6 +11,7 @@
 #include "cli/table.hpp"
 #include "space/reader.hpp"
 #include "space/valid_set.hpp"
+#include "tuning/failure_text.hpp"
 
 namespace autotune {
 namespace {
@@ -39,17 +41,13 @@ Device device_to_profile(const Arguments& arguments) {
 
 NcuRequest ncu_request(const Space& space, const Config& config, const Size& size,
                        const Arguments& arguments) {
-  NcuRequest request{
-      .command = {fs::read_symlink("/proc/self/exe").string(), "run", fs::absolute(space.file).string(),
-                  "--out", fs::absolute(arguments.out()).string(), "--device",
-                  std::to_string(arguments.device())},
-      .launches = space.steps.size(),
-      .cold_caches = space.measure.cold_l2};
-  if (!space.instance.empty()) request.command.insert(request.command.end(), {"--instance", space.instance});
-  for (const Settings& settings : {space.describe(config), space.describe_size(size)}) {
-    for (const auto& [name, value] : settings.entries)
-      request.command.insert(request.command.end(), {"--set", name + "=" + to_text(value)});
-  }
+  NcuRequest request{.command = run_words(fs::absolute(space.file), space.instance, space.describe(config),
+                                          space.describe_size(size)),
+                     .launches = space.steps.size(),
+                     .cold_caches = space.measure.cold_l2};
+  request.command.front() = program_path();
+  request.command.insert(request.command.end(), {"--out", fs::absolute(arguments.out()).string(), "--device",
+                                                 std::to_string(arguments.device())});
   for (const ProfileMetric& metric : profile_metrics) request.metrics.emplace_back(metric.name);
   return request;
 }

@@ -4,7 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "emit/report.hpp"
-#include "tuning/explain.hpp"
+#include "tuning/failure_text.hpp"
 
 namespace autotune {
 

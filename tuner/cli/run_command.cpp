@@ -8,7 +8,7 @@
 #include "cli/need_gpu.hpp"
 #include "compile/dump.hpp"
 #include "space/reader.hpp"
-#include "tuning/explain.hpp"
+#include "tuning/failure_text.hpp"
 #include "tuning/lab.hpp"
 
 namespace autotune {
@@ -23,8 +23,7 @@ Result run_alone(Lab& lab, const Experiment& experiment) {
 
 Result run_checked(Lab& lab, const Space& space, const ChosenVariant& variant) {
   // The default's run sets the deadline, and shows how much of the outputs the reference should write.
-  const Size& tuned_size =
-      std::ranges::count(space.sizes, variant.size) > 0 ? variant.size : space.sizes.back();
+  const Size& tuned_size = space.is_tuned(variant.size) ? variant.size : space.sizes.back();
   if (variant.config != variant.default_config)
     run_alone(lab, {variant.default_config, tuned_size, {.timed = false}});
   return run_alone(

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "base/error.hpp"
-#include "cli/process.hpp"
+#include "base/process.hpp"
 
 namespace autotune {
 namespace {

@@ -44,7 +44,7 @@ std::string dispatch_line(const Space& space, const InstanceRecord& record) {
   std::set<Config> instantiations;
   double loss = 0;
   for (const Row& row : record.rows) {
-    instantiations.insert(instantiation_of(space, *space.find_config(row.parameters)));
+    instantiations.insert(space.instantiation_of(*space.find_config(row.parameters)));
     loss = std::max(loss, row.loss);
   }
   return fmt::format(

@@ -93,7 +93,8 @@ void tune_and_publish(Rig& rig, const SpaceFile& file, const TuneOptions& option
   } else {
     std::cout << summary_text(file, report, total_of(phases).seconds)
               << (arguments.has("verbose") ? time_table(phases) : "")
-              << (may_publish ? change_text(report) : "") << publication_line(options.out, changed);
+              << (may_publish ? change_text(report) : "")
+              << (is_recorded ? publication_line(options.out, changed) : "Stored the trials\n");
   }
   std::cout.flush();
   judge(report, arguments);

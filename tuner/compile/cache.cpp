@@ -1,9 +1,11 @@
 #include "compile/cache.hpp"
 
+#include <pwd.h>
 #include <unistd.h>
 
 #include <cstdlib>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "compile/diagnostics.hpp"
@@ -15,13 +17,8 @@ namespace {
 
 constexpr uintmax_t cache_buckets = 16;  // the first digit of a hash
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 uintmax_t bucket_bytes() {
-  const uintmax_t mebibytes = std::strtoull(environment("AUTOTUNE_CACHE_MIB").c_str(), nullptr, 10);
+  const uintmax_t mebibytes = std::strtoull(environment_variable("AUTOTUNE_CACHE_MIB").c_str(), nullptr, 10);
   return ((mebibytes > 0 ? mebibytes : 1024) << 20) / cache_buckets;
 }
 
@@ -50,9 +47,12 @@ std::string read_and_mark_used(const fs::path& path) {
 }  // namespace
 
 fs::path default_cache_folder() {
-  if (const std::string own = environment("AUTOTUNE_CACHE_DIR"); !own.empty()) return own;
-  if (const fs::path caches = environment("XDG_CACHE_HOME"); !caches.empty()) return caches / "autotune";
-  return fs::path(environment("HOME")) / ".cache/autotune";
+  if (const std::string own = environment_variable("AUTOTUNE_CACHE_DIR"); !own.empty()) return own;
+  if (const fs::path caches = environment_variable("XDG_CACHE_HOME"); !caches.empty())
+    return caches / "autotune";
+  const passwd* user = getpwuid(getuid());
+  const std::string home = environment_variable("HOME");  // a service may have none
+  return fs::path(home.empty() && user != nullptr ? user->pw_dir : home) / ".cache/autotune";
 }
 
 fs::path cache_path(const fs::path& folder, const std::string& hash, std::string_view extension) {

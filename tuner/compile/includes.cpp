@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <boost/algorithm/string/erase.hpp>
 #include <regex>
 #include <set>
 #include <utility>
@@ -38,25 +37,23 @@ void SourceFiles::add(const fs::path& file) {
   const fs::path folder = fs::canonical(fs::absolute(file).parent_path());
   const fs::path path = folder / file.filename();
   if (!times_.emplace(path, time_of(path)).second) return;
-  std::string text = read_text_file(path);
+  const std::string text = read_text_file(path);
   hashes_[path] = hash_of(text);
   has_mark_ |= without_byte_order_mark(text) != text;
 
-  add_included_by(std::move(text), folder);
+  add_included_by(text, folder);
 }
 
-void SourceFiles::add_included_by(std::string text, const fs::path& folder) {
-  static const std::regex directive(
-      R"re(#\s*(include|define)\s*(?:/\*.*\*/\s*)?(?:"([^"]+)"|<([^>]+)>|\w))re");
-
-  boost::erase_all(text, "\\\n");
-  for (std::string_view line : lines_of(text)) {
+void SourceFiles::add_included_by(std::string_view text, const fs::path& folder) {
+  static const std::regex directive(R"re(^\s*#\s*(include|define)\s*(?:"([^"]+)"|<([^>]+)>|\w))re");
+  const std::string code = without_comments(text, Literals::kept);
+  for (std::string_view line : lines_of(code)) {
     if (line.find('#') == std::string::npos) continue;
-    line = line.substr(line.find('#'), longest_directive);
+    line = line.substr(0, longest_directive);
     std::match_results<std::string_view::const_iterator> match;
     if (!std::regex_search(line.begin(), line.end(), match, directive)) continue;
     if (match[1] == "define") {
-      add_mentioned(line.substr(0, std::min(line.find("//"), line.find("/*"))), folder);
+      add_mentioned(line, folder);
     } else if (match[2].matched || match[3].matched) {
       const std::string name = match[2].str() + match[3].str();
       if (!add_named(name, folder)) system_includes_.insert(name);

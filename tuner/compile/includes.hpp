@@ -36,7 +36,7 @@ class SourceFiles {
 
  private:
   void add(const fs::path& file);
-  void add_included_by(std::string text, const fs::path& folder);
+  void add_included_by(std::string_view text, const fs::path& folder);
   bool add_named(const std::string& name, const fs::path& beside);
   void add_mentioned(std::string_view text, const fs::path& beside);
   void add_headers_in(const fs::path& folder);

@@ -7,11 +7,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <optional>
 #include <regex>
-#include <sstream>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "compile/diagnostics.hpp"
@@ -22,28 +21,16 @@ namespace {
 // The library is loaded at run time, since the toolkit may be elsewhere than where this program was built.
 #define NVRTC(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_DEFAULT, #function))
 
-/// Where a toolkit may be, the user's choice first.
-std::vector<fs::path> toolkit_roots() {
-  std::vector<fs::path> roots;
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-    const char* root = std::getenv(variable);
-    if (root != nullptr && *root != '\0') roots.push_back(fs::absolute(root));
-  }
-  const char* path = std::getenv("PATH");
-  std::istringstream folders(path != nullptr ? path : "");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    std::error_code error;
-    const fs::path nvcc = fs::canonical(fs::path(folder) / "nvcc", error);
-    if (!error) roots.push_back(nvcc.parent_path().parent_path());
-  }
-  roots.insert(roots.end(), {"/usr/local/cuda", AUTOTUNE_BUILD_TOOLKIT});
+std::vector<fs::path> places_of_toolkits() {
+  std::vector<fs::path> roots = toolkit_roots();
+  roots.emplace_back(AUTOTUNE_BUILD_TOOLKIT);
   return roots;
 }
 
 /// Loads the first NVRTC of our major version, and returns its folder.
 fs::path load_nvrtc() {
   const std::string name = fmt::format("libnvrtc.so.{}", AUTOTUNE_CUDA_MAJOR);
-  const std::vector<fs::path> roots = toolkit_roots();
+  const std::vector<fs::path> roots = places_of_toolkits();
   std::vector<fs::path> candidates;
   for (const fs::path& root : roots)
     candidates.insert(candidates.end(), {root / "lib64" / name, root / "lib" / name});
@@ -67,7 +54,7 @@ fs::path load_nvrtc() {
 
 /// The headers that came with the library, or else those of the usual places.
 std::optional<fs::path> toolkit_headers(const fs::path& library_folder) {
-  std::vector<fs::path> roots = toolkit_roots();
+  std::vector<fs::path> roots = places_of_toolkits();
   roots.insert(roots.begin(), library_folder.parent_path());
   roots.emplace_back("/usr");
   std::error_code ignored;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <span>
 #include <string>
 
 #include "compile/includes.hpp"
@@ -46,14 +44,5 @@ SourceFiles scan_sources(const Space& space);
 
 /// Throws InputError unless the toolkit can compile for the device.
 void check_architecture(const Toolkit& toolkit, const Device& device);
-
-/// Why the kernel cannot take the step's arguments, or nothing.
-std::optional<std::string> signature_mismatch(const Space& space, const Step& step,
-                                              const CompiledKernel& kernel);
-
-/// Throws InputError if a program that the whole space rests on, such as "the default variant", did not
-/// compile or cannot take the arguments of its steps.
-void require_usable(const Space& space, std::span<const Step> steps, const Compiled& compiled,
-                    const std::string& what);
 
 }  // namespace autotune

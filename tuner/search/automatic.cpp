@@ -19,13 +19,12 @@ bool is_too_small_to_model(const Domain& domain, const SearchOptions& options) {
 }
 
 bool may_prove_quick(const Domain& domain, const SearchOptions& options) {
-  const bool is_recording = domain.space().steps.empty();
-  return allows_all(domain, options) && !is_recording && domain.list() != nullptr;
+  return allows_all(domain, options) && !domain.is_recording() && domain.list() != nullptr;
 }
 
 AutomaticSearch::AutomaticSearch(const Domain& domain, SearchOptions options, std::unique_ptr<Strategy> model)
     : domain_(domain), options_(std::move(options)), model_(std::move(model)), exhaustive_(domain) {
-  for (const Config& config : *domain.list()) uncompiled_.insert(domain.program_of(config));
+  for (const Config& config : *domain.list()) uncompiled_.insert(domain.space().instantiation_of(config));
 }
 
 std::optional<Config> AutomaticSearch::ask() {
@@ -40,7 +39,7 @@ void AutomaticSearch::tell(const Config& config, const Observation& observation)
   exhaustive_.tell(config, observation);
   if (!model_) return;
   model_->tell(config, observation);
-  uncompiled_.erase(domain_.program_of(config));
+  uncompiled_.erase(domain_.space().instantiation_of(config));
   ++told_;
   if (has_asked_) ++answered_;
   for (const std::optional<double>& time : observation.times_us) {

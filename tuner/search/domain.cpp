@@ -50,9 +50,9 @@ std::optional<Config> counterpart(const Settings& settings, const Space& space, 
   Settings merged = space.describe(rest);
   bool shares_a_name = false;
   for (auto& [name, value] : merged.entries) {
-    const auto given = std::ranges::find(settings.entries, name, &std::pair<std::string, Value>::first);
-    if (given == settings.entries.end()) continue;
-    value = given->second;
+    const Value* given = settings.find(name);
+    if (given == nullptr) continue;
+    value = *given;
     shares_a_name = true;
   }
   return shares_a_name ? space.find_config(merged) : std::nullopt;
@@ -154,13 +154,6 @@ std::vector<Config> Domain::neighbours(const Config& config, Random& random) con
     if (first != second && contains(moved)) found.push_back(moved);
   }
   return found;
-}
-
-Config Domain::program_of(Config config) const {
-  for (size_t i = 0; i < config.size(); ++i) {
-    if (!space_.parameters[i].is_compiled) config[i] = 0;
-  }
-  return config;
 }
 
 }  // namespace autotune

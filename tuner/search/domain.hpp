@@ -37,6 +37,7 @@ class Domain {
 
   const Space& space() const { return space_; }
   const Device& device() const { return device_; }
+  bool is_recording() const { return !valid_; }
   /// Nothing where counting would take long. An estimate for a shard of a set too large to list.
   std::optional<double> count() const { return count_; }
   /// All of them, or null if they are too many.
@@ -51,8 +52,6 @@ class Domain {
   std::vector<Config> draw(size_t wanted, Random& random) const;
   /// Members that differ from this one in one parameter, and some that differ in two.
   std::vector<Config> neighbours(const Config& config, Random& random) const;
-  /// What variants that need only one compilation have in common.
-  Config program_of(Config config) const;
 
  private:
   const Space& space_;

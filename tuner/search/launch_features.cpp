@@ -13,10 +13,6 @@ constexpr int most_registers = 255;
 constexpr int features_per_launch = 7;
 constexpr int features_per_program = 2;
 
-double volume(const Dim3& extents) {
-  return static_cast<double>(extents[0]) * static_cast<double>(extents[1]) * static_cast<double>(extents[2]);
-}
-
 /// Each spans about 1 over the launches that are worth considering.
 std::array<double, features_per_launch> describe_launch(const Geometry& geometry, const Resources& resources,
                                                         const Device& device) {
@@ -41,7 +37,8 @@ std::array<double, features_per_launch> describe_launch(const Geometry& geometry
 }  // namespace
 
 void ResourceModel::tell(const Config& config, const Resources& resources) {
-  if (known_.try_emplace(domain_.program_of(config), resources).second) examples_.push_back(config);
+  if (known_.try_emplace(domain_.space().instantiation_of(config), resources).second)
+    examples_.push_back(config);
 }
 
 void ResourceModel::learn() {
@@ -52,7 +49,7 @@ void ResourceModel::learn() {
   Vector shared(chosen.size());
   for (Eigen::Index i = 0; i < words.size(); ++i) {
     chosen[i] = examples_[i * examples_.size() / chosen.size()];
-    const Resources& resources = known_.at(domain_.program_of(chosen[i]));
+    const Resources& resources = known_.at(domain_.space().instantiation_of(chosen[i]));
     words[i] =
         std::log1p(static_cast<float>(resources.registers) + static_cast<float>(resources.spill_bytes) / 4);
     shared[i] = std::log1p(static_cast<float>(resources.shared_bytes));
@@ -70,7 +67,7 @@ std::vector<Resources> ResourceModel::of(std::span<const Config> configs, const 
   const Vector shared = log_shared_->predict(points);
   const auto amount = [](float log) { return static_cast<int>(std::expm1(std::clamp(log, 0.0F, 16.0F))); };
   for (Eigen::Index i = 0; i < words.size(); ++i) {
-    const auto known = known_.find(domain_.program_of(configs[i]));
+    const auto known = known_.find(domain_.space().instantiation_of(configs[i]));
     const int registers = std::min(amount(words[i]), most_registers);
     result[i] = known != known_.end()
                     ? known->second
@@ -104,7 +101,7 @@ Matrix LaunchFeatures::of(std::span<const Config> configs, const std::vector<Res
 
 bool LaunchFeatures::can_launch(const Config& config) const try {
   const Space& space = domain_.space();
-  if (space.steps.empty()) return true;
+  if (domain_.is_recording()) return true;
   if (!is_valid_at(space, config, size_, domain_.device())) return false;
   const std::vector<int64_t> values = space.bind(config, size_, domain_.device());
   return std::ranges::none_of(space.steps, [&](const Step& step) {

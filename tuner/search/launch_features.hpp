@@ -13,7 +13,9 @@ class ResourceModel {
       : domain_(domain), features_(features) {}
 
   void tell(const Config& config, const Resources& resources);
-  bool is_compiled(const Config& config) const { return known_.contains(domain_.program_of(config)); }
+  bool is_compiled(const Config& config) const {
+    return known_.contains(domain_.space().instantiation_of(config));
+  }
   /// `points` are the configurations' ParameterFeatures.
   std::vector<Resources> of(std::span<const Config> configs, const Matrix& points);
 

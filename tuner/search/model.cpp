@@ -80,7 +80,7 @@ size_t ModelSearch::haste() const {
 size_t ModelSearch::window() const { return window_ + 4 * haste(); }
 
 void ModelSearch::note_cost(const Config& config, const Observation& observation) {
-  if (knowledge_->domain.space().steps.empty()) return;  // a recording's answers are free
+  if (knowledge_->domain.is_recording()) return;  // a recording's answers are free
   double on_gpu = 0;
   for (const std::optional<double>& time : observation.times_us)
     on_gpu += time ? screening_seconds(*time) : 0;

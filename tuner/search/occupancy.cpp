@@ -14,8 +14,7 @@ int64_t resident_blocks(const Geometry& geometry, const Resources& resources, co
   constexpr int64_t register_files = 4;
   const int64_t reserved_bytes = device.compute_major >= 8 ? 1024 : 0;
   const int64_t warps =
-      rounded_up(geometry.block[0] * geometry.block[1] * geometry.block[2], device.warp_size) /
-      device.warp_size;
+      rounded_up(static_cast<int64_t>(volume(geometry.block)), device.warp_size) / device.warp_size;
   const int64_t warp_registers = rounded_up(std::max(1, resources.registers) * device.warp_size, 256);
   const int64_t shared = rounded_up(geometry.shared_bytes + resources.shared_bytes + reserved_bytes, 128);
   return std::min({device.max_blocks_per_sm, device.max_threads_per_sm / device.warp_size / warps,

@@ -85,4 +85,13 @@ std::optional<Size> Space::find_size(const Settings& settings) const {
   return size;
 }
 
+Config Space::instantiation_of(Config config) const {
+  for (size_t i = 0; i < config.size(); ++i) {
+    if (!parameters[i].is_compiled) config[i] = 0;
+  }
+  return config;
+}
+
+size_t Space::index_of(const Size& size) const { return std::ranges::find(sizes, size) - sizes.begin(); }
+
 }  // namespace autotune

@@ -193,6 +193,12 @@ struct Space {
   /// unit.
   bool has_macros() const { return !defines.empty() || register_cap; }
 
+  /// What variants that need only one compilation have in common: the others' values are 0.
+  Config instantiation_of(Config config) const;
+  /// Among `sizes`; their number, for one that is not tuned.
+  size_t index_of(const Size& size) const;
+  bool is_tuned(const Size& size) const { return index_of(size) < sizes.size(); }
+
   /// "reduce", or "reduce::f32".
   std::string title() const;
 

@@ -26,7 +26,7 @@ struct Insight {
 
   Settings beyond_edges;  ///< the next values past those ranges at whose edge the winner sits
 
-  /// False in a record from before there were insights.
+  /// False if the GPU could not be surveyed.
   bool is_known() const { return !occupancy_limit.empty(); }
 };
 

@@ -2,7 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace autotune {
+
+const Value* Settings::find(const std::string& name) const {
+  const auto entry = std::ranges::find(entries, name, &std::pair<std::string, Value>::first);
+  return entry != entries.end() ? &entry->second : nullptr;
+}
 
 std::string to_text(const Value& value) {
   return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);

@@ -15,6 +15,8 @@ using Value = std::variant<int64_t, bool, std::string>;
 struct Settings {
   std::vector<std::pair<std::string, Value>> entries;
 
+  /// Null if there is none of this name.
+  const Value* find(const std::string& name) const;
   bool operator==(const Settings&) const = default;
 };
 

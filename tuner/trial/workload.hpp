@@ -20,6 +20,11 @@ enum class Placement : uint8_t { device, mapped, managed };
 
 using Dim3 = std::array<int64_t, 3>;
 
+/// As a double, since a grid beyond the device's limits could overflow an integer.
+inline double volume(const Dim3& extents) {
+  return static_cast<double>(extents[0]) * static_cast<double>(extents[1]) * static_cast<double>(extents[2]);
+}
+
 struct Geometry {
   Dim3 grid{1, 1, 1};  ///< with a 0, nothing is launched
   Dim3 block{1, 1, 1};

@@ -18,7 +18,8 @@ struct Standing {
 /// What is known of each variant at each tuned size. Sizes are indices into Space::sizes.
 class Board {
  public:
-  struct Card {
+  /// One variant's.
+  struct Sheet {
     std::vector<bool> is_valid;
     std::vector<std::optional<Verdict>> verdicts;
     /// Whether the verdicts are another GPU's, whose times cannot be ranked with this one's.
@@ -39,8 +40,8 @@ class Board {
   Board(const Space& space, Device device) : space_(space), device_(std::move(device)) {}
 
   /// Starts one if the variant has none.
-  const Card& card(const Config& config) { return writable_card(config); }
-  const std::map<Config, Card>& cards() const { return cards_; }
+  const Sheet& sheet(const Config& config) { return writable_sheet(config); }
+  const std::map<Config, Sheet>& sheets() const { return sheets_; }
   void put(const Config& config, size_t size, const Verdict& verdict);
   /// Takes from another GPU's board its failures, and the variants that are not fully known here.
   void borrow_from(const Board& other);
@@ -58,11 +59,11 @@ class Board {
   size_t variants_known() const;
 
  private:
-  Card& writable_card(const Config& config);
+  Sheet& writable_sheet(const Config& config);
 
   const Space& space_;
   Device device_;
-  std::map<Config, Card> cards_;
+  std::map<Config, Sheet> sheets_;
 };
 
 }  // namespace autotune

@@ -38,20 +38,16 @@ Campaign::Campaign(Rig& rig, const Space& tuned, const std::string& definition, 
 }
 
 void Campaign::enter(const Config& config, size_t size, Verdict verdict) {
-  if (!verdict.resources) verdict.resources = board.card(config).resources();
+  if (!verdict.resources) verdict.resources = board.sheet(config).resources();
   log.put({space.describe(config), space.describe_size(space.sizes[size]), verdict});
   board.put(config, size, verdict);
-}
-
-size_t Campaign::index_of(const Size& tuned_size) const {
-  return std::ranges::find(space.sizes, tuned_size) - space.sizes.begin();
 }
 
 std::vector<Result> Campaign::poll() {
   observer_.progress(progress);
   std::vector<Result> results = lab.poll();
   for (const Result& result : results) {
-    if (result.outcome && result.outcome->setup_failed && index_of(result.size) < space.sizes.size()) {
+    if (result.outcome && result.outcome->setup_failed && space.is_tuned(result.size)) {
       throw_setup_failure(space, result.size, *result.outcome);
     }
   }
@@ -72,9 +68,7 @@ double Campaign::compile_seconds() const {
                              static_cast<double>(programs);
 }
 
-void Campaign::pause(double seconds) {
-  for (const Stopwatch paused; paused.seconds() < seconds;) rig_.loop.wait();
-}
+void Campaign::pause(double seconds) { rig_.loop.pause(seconds); }
 
 void Campaign::warn(const std::string& message) {
   if (warnings_.insert(message).second) observer_.warn(fmt::format("{}: {}", space.title(), message));

@@ -7,7 +7,7 @@
 #include "store/record.hpp"
 #include "store/trials.hpp"
 #include "tuning/board.hpp"
-#include "tuning/explain.hpp"
+#include "tuning/failure_text.hpp"
 #include "tuning/lab.hpp"
 #include "tuning/observer.hpp"
 
@@ -38,7 +38,6 @@ class Campaign {
 
   /// Puts a verdict on the board and in the store. One that names no resources gets those already known.
   void enter(const Config& config, size_t size, Verdict verdict);
-  size_t index_of(const Size& tuned_size) const;
 
   /// Lab::poll, with a progress report. A failed set-up at a tuned size ends the run.
   std::vector<Result> poll();

@@ -24,7 +24,7 @@ std::vector<Offer> offers_in(const Space& space, const TimeTable& table) {
   for (size_t size = 0; size < table.size(); ++size) {
     const double fastest = fastest_in(table[size]);
     for (const auto& [config, time] : table[size]) {
-      Offer& offer = offers.try_emplace(instantiation_of(space, config), blank).first->second;
+      Offer& offer = offers.try_emplace(space.instantiation_of(config), blank).first->second;
       if (const double loss = time / fastest - 1; loss < offer.losses[size]) {
         offer.losses[size] = loss;
         offer.configs[size] = &config;
@@ -99,14 +99,6 @@ std::vector<Config> rank_across_sizes(const TimeTable& table) {
   }
   const auto configs = by_mean | std::views::values;
   return {configs.begin(), configs.end()};
-}
-
-Config instantiation_of(const Space& space, const Config& config) {
-  Config values;
-  for (size_t i = 0; i < config.size(); ++i) {
-    if (space.parameters[i].is_compiled) values.push_back(config[i]);
-  }
-  return values;
 }
 
 std::vector<Config> choose_rows(const Space& space, const TimeTable& table, double tolerance) {

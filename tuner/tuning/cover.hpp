@@ -17,9 +17,6 @@ double loss_of(const TimeTable& table, size_t size, const Config& config);
 /// The variants that have a time at every size, by the geometric mean of those times, fastest first.
 std::vector<Config> rank_across_sizes(const TimeTable& table);
 
-/// What tells one instantiation from another: the values of the parameters that reach the compiler.
-Config instantiation_of(const Space& space, const Config& config);
-
 /// A variant for each size, from the fewest instantiations that lose at most `tolerance` anywhere. If those
 /// are more than the space's cap, the tolerance is raised by as little as will do.
 std::vector<Config> choose_rows(const Space& space, const TimeTable& table, double tolerance);

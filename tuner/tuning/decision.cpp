@@ -13,8 +13,8 @@
 namespace autotune {
 namespace {
 
-std::vector<Entry> invitations(const Campaign& campaign, const Incumbents& incumbents) {
-  std::vector<Entry> entries;
+std::vector<Finalist> invitations(const Campaign& campaign, const Incumbents& incumbents) {
+  std::vector<Finalist> entries;
   for (size_t size = 0; size < campaign.space.sizes.size(); ++size) {
     for (const auto& config : {std::optional(campaign.default_config), incumbents.at[size].winner,
                                incumbents.at[size].row, incumbents.best}) {
@@ -131,7 +131,7 @@ class Decider {
     }
     std::vector<Config> rows = choose_rows(space_, open, space_.dispatch_tolerance);
     std::set<Config> instantiations;
-    for (const Config& row : rows) instantiations.insert(instantiation_of(space_, row));
+    for (const Config& row : rows) instantiations.insert(space_.instantiation_of(row));
     const bool is_over_cap = std::ssize(instantiations) > space_.max_instantiations.value_or(INT32_MAX);
     return is_over_cap ? choose_rows(space_, table_, space_.dispatch_tolerance) : rows;
   }
@@ -177,7 +177,7 @@ class Decider {
 
   /// What the header gives an untuned GPU. It must not be a default that is known to be wrong.
   Config fallback(const Config& best) {
-    if (!campaign_.board.card(campaign_.default_config).is_disqualified()) return campaign_.default_config;
+    if (!campaign_.board.sheet(campaign_.default_config).is_disqualified()) return campaign_.default_config;
     campaign_.warn(
         "the default variant failed a finalist's checks, so untuned GPUs get `best` instead; mend it, or "
         "choose another default");
@@ -186,8 +186,7 @@ class Decider {
 
   std::optional<Duel> duel(const Config& lower, const Config& upper, const Size& start, const Size& between) {
     const std::optional<Size> size = allowed_size_near(start, between, [&](const Size& tried) {
-      return vetting_.can_check(lower, tried) && vetting_.can_check(upper, tried) &&
-             campaign_.index_of(tried) == space_.sizes.size();
+      return vetting_.can_check(lower, tried) && vetting_.can_check(upper, tried) && !space_.is_tuned(tried);
     });
     if (!size) return std::nullopt;
     const auto times = finals_.head_to_head(lower, upper, *size, 2);
@@ -202,7 +201,7 @@ class Decider {
   bool has_a_finalist_fallen() const {
     for (size_t size = 0; size < table_.size(); ++size) {
       const auto has_fallen = [&](const auto& entry) {
-        return !campaign_.board.card(entry.first).is_sound_at(size);
+        return !campaign_.board.sheet(entry.first).is_sound_at(size);
       };
       if (std::ranges::any_of(table_[size], has_fallen)) return true;
     }

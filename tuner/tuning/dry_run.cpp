@@ -5,8 +5,9 @@
 #include <set>
 
 #include "base/hash.hpp"
+#include "space/code.hpp"
 #include "space/resolve.hpp"
-#include "tuning/explain.hpp"
+#include "tuning/failure_text.hpp"
 #include "tuning/workshop.hpp"
 
 namespace autotune {
@@ -38,7 +39,17 @@ DryRun::DryRun(const Space& space, const Device& device)
 
 void DryRun::evaluate(const Config& config) const {
   for (const Size& size : space_.sizes) {
-    if (is_valid_at(space_, config, size, device_)) resolve_launch(space_, config, size, device_);
+    if (!is_valid_at(space_, config, size, device_)) continue;
+    resolve_launch(space_, config, size, device_);
+    define_lines(space_, config, device_);
+    register_cap_lines(space_, config, device_);
+    const std::vector<int64_t> values = space_.bind(config, size, device_);
+    for (const auto* amount : {&space_.measure.bytes, &space_.measure.flops}) {
+      if (*amount) (*amount)->evaluate_real(values);
+    }
+    for (const Argument& argument : space_.arguments) {
+      if (argument.align) argument.align->evaluate(values);
+    }
   }
 }
 

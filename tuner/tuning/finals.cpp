@@ -11,7 +11,6 @@ namespace autotune {
 namespace {
 
 constexpr Sampling admission_sampling{.samples = 20, .check_every_launch = true};
-constexpr Sampling round_sampling{.samples = 16, .budget_us = 2000};
 
 /// As many as can be admitted in about a fifth of a second.
 size_t field_size(double time_us) {
@@ -22,9 +21,9 @@ size_t field_size(double time_us) {
 
 [[noreturn]] void throw_no_variant(Campaign& campaign, size_t size) {
   const Space& space = campaign.space;
-  const Board::Card& card = campaign.board.card(campaign.default_config);
-  const size_t telling = card.telling_size().value();
-  const Verdict& verdict = *card.verdicts[telling];
+  const Board::Sheet& sheet = campaign.board.sheet(campaign.default_config);
+  const size_t telling = sheet.telling_size().value();
+  const Verdict& verdict = *sheet.verdicts[telling];
   const Settings where = verdict.failed_at.value_or(space.describe_size(space.sizes[telling]));
   throw AnswerIsNo(fmt::format(
       "{}: no variant that runs{} passed every check. The default fails{} ({}): {}\n{}To see it again:\n  {}",
@@ -37,7 +36,7 @@ size_t field_size(double time_us) {
 
 }  // namespace
 
-Finals::Finals(Campaign& campaign, Vetting& vetting, std::vector<Entry> invited, uint64_t seed,
+Finals::Finals(Campaign& campaign, Vetting& vetting, std::vector<Finalist> invited, uint64_t seed,
                bool is_rematch)
     : campaign_(campaign),
       space_(campaign.space),
@@ -56,7 +55,7 @@ void Finals::settle() {
       repeat_dropped(campaign_);
       withdraw_the_fallen();
     }
-    const std::vector<Entry> entries = nominate();
+    const std::vector<Finalist> entries = nominate();
     if (entries.empty() && picks > 0) return;
     admit(entries);
     const bool all_admitted = !withdraw_the_fallen();
@@ -65,8 +64,8 @@ void Finals::settle() {
   }
 }
 
-std::vector<Entry> Finals::nominate() {
-  std::vector<Entry> entries;
+std::vector<Finalist> Finals::nominate() {
+  std::vector<Finalist> entries;
   TimeTable table(races_.size());
   for (size_t size = 0; size < races_.size(); ++size) {
     const std::vector<Standing> ranking = campaign_.board.ranking(size);
@@ -93,7 +92,7 @@ std::vector<Entry> Finals::nominate() {
 }
 
 void Finals::nominate_leaders(size_t size, const std::vector<Standing>& ranking,
-                              std::vector<Entry>& entries) {
+                              std::vector<Finalist>& entries) {
   const Estimate& best = ranking.front().time;
   // One variant's few samples say little about its noise. The leaders' together say more.
   std::vector<double> errors;
@@ -112,13 +111,13 @@ void Finals::nominate_leaders(size_t size, const std::vector<Standing>& ranking,
   }
 }
 
-void Finals::admit(const std::vector<Entry>& entries) {
+void Finals::admit(const std::vector<Finalist>& entries) {
   std::vector<Experiment> experiments;
   experiments.reserve(entries.size());
   for (const auto& [config, size] : entries)
     experiments.push_back({config, space_.sizes[size], admission_sampling});
   for (const Result& result : run_round(experiments)) {
-    const size_t size = campaign_.index_of(result.size);
+    const size_t size = campaign_.space.index_of(result.size);
     output_hashes_[{result.config, size}] = result.outcome->output_hash;
     // Checking between launches disturbs a warm cache, but not one that is emptied anyway.
     if (space_.measure.cold_l2) races_[size].add_samples(result.config, result.outcome->samples_us);
@@ -136,7 +135,7 @@ void Finals::run_races() {
     if (experiments.empty()) break;
     const std::vector<Result> results = run_round(experiments);
     for (const Result& result : results)
-      races_[campaign_.index_of(result.size)].add_samples(result.config, result.outcome->samples_us);
+      races_[campaign_.space.index_of(result.size)].add_samples(result.config, result.outcome->samples_us);
     if (results.size() < experiments.size()) return;
   }
   for (size_t size = 0; size < races_.size(); ++size) {
@@ -171,7 +170,7 @@ bool Finals::withdraw_the_fallen() {
   const size_t before = fallen_;
   for (size_t size = 0; size < races_.size(); ++size) {
     for (const auto& [config, time] : races_[size].estimates()) {
-      if (campaign_.board.card(config).is_sound_at(size)) continue;
+      if (campaign_.board.sheet(config).is_sound_at(size)) continue;
       races_[size].withdraw(config);
       ++fallen_;
     }

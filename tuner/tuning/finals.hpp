@@ -10,12 +10,14 @@
 
 namespace autotune {
 
+inline constexpr Sampling round_sampling{.samples = 16, .budget_us = 2000};
+
 /// Checks the leaders of the screening harder, and races them on fresh samples: the screening's flatter them.
 class Finals {
  public:
   /// `invited` race if they are sound, however they screened. In a rematch all variants have been through
   /// finals before, so a few leaders will do.
-  Finals(Campaign& campaign, Vetting& vetting, std::vector<Entry> invited, uint64_t seed, bool is_rematch);
+  Finals(Campaign& campaign, Vetting& vetting, std::vector<Finalist> invited, uint64_t seed, bool is_rematch);
 
   /// Until every race is settled among sound variants. Call it again after a disqualification. Throws
   /// AnswerIsNo if a size is left without a variant.
@@ -29,9 +31,9 @@ class Finals {
                                                             const Size& size, int rounds);
 
  private:
-  std::vector<Entry> nominate();
-  void nominate_leaders(size_t size, const std::vector<Standing>& ranking, std::vector<Entry>& entries);
-  void admit(const std::vector<Entry>& entries);
+  std::vector<Finalist> nominate();
+  void nominate_leaders(size_t size, const std::vector<Standing>& ranking, std::vector<Finalist>& entries);
+  void admit(const std::vector<Finalist>& entries);
   void run_races();
   std::vector<Result> run_round(std::vector<Experiment> experiments);
   bool withdraw_the_fallen();
@@ -39,7 +41,7 @@ class Finals {
   Campaign& campaign_;
   const Space& space_;
   Vetting& vetting_;
-  std::vector<Entry> invited_;
+  std::vector<Finalist> invited_;
   std::mt19937_64 random_;
   bool is_rematch_;
   std::vector<Race> races_;

@@ -4,6 +4,7 @@
 
 #include "search/occupancy.hpp"
 #include "space/resolve.hpp"
+#include "tuning/finals.hpp"
 #include "tuning/neighbours.hpp"
 
 namespace autotune {
@@ -34,7 +35,7 @@ double blocks_in_grid(const Geometry& geometry, int64_t resident) {
   const auto& choices = geometry.grid_by_occupancy;
   const Dim3& grid =
       choices.empty() ? geometry.grid : choices[std::clamp<int64_t>(resident, 1, std::ssize(choices)) - 1];
-  return static_cast<double>(product_of(grid));
+  return volume(grid);
 }
 
 /// Found by asking how many blocks would fit without each need in turn.
@@ -58,7 +59,8 @@ void find_occupancy(Insight& insight, const Geometry& geometry, const CompiledKe
   const Resources needs = needs_of(kernel);
   const int64_t resident = resident_blocks(geometry, needs, device);
   const double offered = blocks_in_grid(geometry, resident) / static_cast<double>(device.sm_count);
-  const int64_t warps = (product_of(geometry.block) + device.warp_size - 1) / device.warp_size;
+  const int64_t warps =
+      (static_cast<int64_t>(volume(geometry.block)) + device.warp_size - 1) / device.warp_size;
   insight.registers = kernel.registers;
   insight.spill_bytes = kernel.spill_bytes;
   insight.occupancy = std::min<double>(offered, resident) * static_cast<double>(warps * device.warp_size) /
@@ -88,10 +90,10 @@ std::vector<int64_t> fullest_blocks(Geometry geometry, const CompiledKernel& ker
 /// Fills in all but the time of the variant with the calculator's block, and returns that variant.
 std::optional<Config> study_winner(Campaign& campaign, const Result& surveyed, Insight& insight) {
   const Space& space = campaign.space;
-  const size_t size = campaign.index_of(surveyed.size);
+  const size_t size = campaign.space.index_of(surveyed.size);
   const Launch launch = resolve_launch(space, surveyed.config, surveyed.size, campaign.device);
   const auto threads_of = [](const KernelCall& call) {
-    return blocks_in_grid(call.geometry, 1) * static_cast<double>(product_of(call.geometry.block));
+    return blocks_in_grid(call.geometry, 1) * volume(call.geometry.block);
   };
   const size_t step = std::ranges::max_element(launch.calls, {}, threads_of) - launch.calls.begin();
 
@@ -129,13 +131,13 @@ void add_insights(Campaign& campaign, std::vector<Winner>& winners) {
     Winner& winner = *winner_at.at(surveyed.size);
     const std::optional<Config> rival = study_winner(campaign, surveyed, winner.insight);
     if (!rival) continue;
-    const Verdict* known = known_verdict(campaign, *rival, campaign.index_of(surveyed.size));
+    const Verdict* known = known_verdict(campaign, *rival, campaign.space.index_of(surveyed.size));
     if (*rival == surveyed.config) {
       winner.insight.calculator_time_us = winner.time_us;
     } else if (known != nullptr && !known->is_rough() && !known->disturbed) {
       winner.insight.calculator_time_us = known->time.time_us;
     } else {
-      timings.push_back({*rival, surveyed.size, {.samples = 16, .budget_us = 2000}});
+      timings.push_back({*rival, surveyed.size, round_sampling});
     }
   }
   for (const Result& timed : campaign.run(timings)) {

@@ -7,7 +7,7 @@
 
 #include "space/resolve.hpp"
 #include "trial/statistics.hpp"
-#include "tuning/explain.hpp"
+#include "tuning/failure_text.hpp"
 
 namespace autotune {
 namespace {
@@ -33,7 +33,7 @@ Lab::Lab(Rig& rig, const Space& space, const Config& default_config)
 
 Lab::Station& Lab::station_at(const Size& size) {
   const auto [entry, is_new] = stations_.try_emplace(size);
-  if (is_new) entry->second.is_tuned = std::ranges::count(space_.sizes, size) > 0;
+  if (is_new) entry->second.is_tuned = space_.is_tuned(size);
   return entry->second;
 }
 

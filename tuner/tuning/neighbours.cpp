@@ -14,7 +14,7 @@ int64_t threads_in_block(const Campaign& campaign, const Config& config, size_t 
   const std::vector<int64_t> values =
       campaign.space.bind(config, campaign.space.sizes[size], campaign.device);
   const Geometry geometry = resolve_geometry(campaign.space.steps[step].launch, values);
-  return exceeded_limit(geometry, campaign.device) ? 0 : product_of(geometry.block);
+  return exceeded_limit(geometry, campaign.device) ? 0 : static_cast<int64_t>(volume(geometry.block));
 } catch (const InputError&) {
   return 0;
 }
@@ -73,9 +73,10 @@ std::optional<int64_t> value_before(const std::vector<int64_t>& values) {
 }  // namespace
 
 const Verdict* known_verdict(const Campaign& campaign, const Config& config, size_t size) {
-  const auto card = campaign.board.cards().find(config);
-  return card != campaign.board.cards().end() && card->second.verdicts[size] ? &*card->second.verdicts[size]
-                                                                             : nullptr;
+  const auto sheet = campaign.board.sheets().find(config);
+  return sheet != campaign.board.sheets().end() && sheet->second.verdicts[size]
+             ? &*sheet->second.verdicts[size]
+             : nullptr;
 }
 
 std::optional<Config> nearest_with_block(const Campaign& campaign, const Config& winner, size_t size,
@@ -85,9 +86,9 @@ std::optional<Config> nearest_with_block(const Campaign& campaign, const Config&
     return threads_in_block(campaign, config, size, step) != threads;
   };
   const auto may_work = [&](const Config& config) {
-    const auto card = campaign.board.cards().find(config);
+    const auto sheet = campaign.board.sheets().find(config);
     const Verdict* verdict = known_verdict(campaign, config, size);
-    return (card == campaign.board.cards().end() || !card->second.is_disqualified()) &&
+    return (sheet == campaign.board.sheets().end() || !sheet->second.is_disqualified()) &&
            (verdict == nullptr || verdict->status == Status::ok) && meets_constraints(campaign, config, size);
   };
   std::optional<Config> nearest;

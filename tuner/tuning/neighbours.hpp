@@ -19,6 +19,4 @@ Settings values_beyond_edges(const Campaign& campaign, const Config& winner, siz
 /// Null if the variant has not been tried at this size.
 const Verdict* known_verdict(const Campaign& campaign, const Config& config, size_t size);
 
-inline int64_t product_of(const Dim3& extents) { return extents[0] * extents[1] * extents[2]; }
-
 }  // namespace autotune

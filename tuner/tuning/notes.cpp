@@ -12,10 +12,10 @@ namespace {
 std::string differences(const Settings& before, const Settings& after) {
   std::vector<std::string> parts;
   for (const auto& [name, value] : after.entries) {
-    const auto old = std::ranges::find(before.entries, name, &std::pair<std::string, Value>::first);
-    if (old != before.entries.end() && old->second == value) continue;
-    parts.push_back(fmt::format(
-        "{} {} -> {}", name, old == before.entries.end() ? "(none)" : to_text(old->second), to_text(value)));
+    const Value* old = before.find(name);
+    if (old != nullptr && *old == value) continue;
+    parts.push_back(
+        fmt::format("{} {} -> {}", name, old == nullptr ? "(none)" : to_text(*old), to_text(value)));
   }
   return parts.empty() ? to_text(after) : fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -23,10 +23,10 @@ std::string differences(const Settings& before, const Settings& after) {
 std::string why_replaced(Campaign& campaign, const Finals& finals, size_t size,
                          const std::optional<Config>& before, const Settings& after) {
   if (!before) return "the old one is no longer in the space";
-  const Board::Card& card = campaign.board.card(*before);
-  if (!card.is_valid[size]) return "the old one is no longer valid";
-  if (!card.is_sound_at(size)) {
-    const Verdict& verdict = *card.verdicts[card.is_disqualified() ? *card.telling_size() : size];
+  const Board::Sheet& sheet = campaign.board.sheet(*before);
+  if (!sheet.is_valid[size]) return "the old one is no longer valid";
+  if (!sheet.is_sound_at(size)) {
+    const Verdict& verdict = *sheet.verdicts[sheet.is_disqualified() ? *sheet.telling_size() : size];
     return fmt::format("the old one fails ({}: {})", name_of(verdict.status), verdict.cause);
   }
   const std::map<Config, Estimate> times = finals.race(size).estimates();

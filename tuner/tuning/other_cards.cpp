@@ -12,16 +12,16 @@ void take_up_trial(Board& board, const Space& space, const Trial& trial) {
   const std::optional<Config> config = space.find_config(trial.parameters);
   const std::optional<Size> size = space.find_size(trial.size);
   if (!config || !size || trial.verdict.disturbed) return;
-  const Board::Card& card = board.card(*config);
+  const Board::Sheet& sheet = board.sheet(*config);
   Verdict verdict = trial.verdict;
-  size_t index = std::ranges::find(space.sizes, *size) - space.sizes.begin();
+  size_t index = space.index_of(*size);
   if (index == space.sizes.size()) {
     // The header still hands out a size that is no longer tuned, so a failure there still counts.
     if (!disqualifies(verdict.status)) return;
-    index = std::ranges::find(card.is_valid, true) - card.is_valid.begin();
+    index = std::ranges::find(sheet.is_valid, true) - sheet.is_valid.begin();
     verdict.failed_at = verdict.failed_at.value_or(trial.size);
   }
-  if (index == space.sizes.size() || (card.verdicts[index] && disqualifies(card.verdicts[index]->status)))
+  if (index == space.sizes.size() || (sheet.verdicts[index] && disqualifies(sheet.verdicts[index]->status)))
     return;
   board.put(*config, index, verdict);
 }

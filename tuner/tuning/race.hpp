@@ -19,7 +19,7 @@ class Race {
   void add_samples(const Config& config, const std::vector<double>& samples_us);
 
   size_t size() const { return entrants_.size(); }
-  bool has(const Config& config) const { return entrants_.contains(config); }
+
   std::map<Config, Estimate> estimates() const;
 
   /// Who runs in the next round. None once the order is settled, or the rest are ties.

@@ -18,7 +18,8 @@ double give_up_time(double fastest_us) { return 1.1 * fastest_us + first_launch_
 
 void enter_results(Campaign& campaign, const std::vector<Result>& results) {
   for (const Result& result : results) {
-    if (result.outcome) campaign.enter(result.config, campaign.index_of(result.size), verdict_of(result));
+    if (result.outcome)
+      campaign.enter(result.config, campaign.space.index_of(result.size), verdict_of(result));
   }
 }
 
@@ -29,7 +30,7 @@ void measure_borrowed_leaders(Campaign& campaign) {
     for (const Board& other : campaign.other_cards) {
       for (const Config& config : leaders_of(other, campaign.board, campaign.space)) {
         if (!campaign.board.reopen(config)) continue;
-        for (const size_t size : campaign.board.card(config).missing_sizes())
+        for (const size_t size : campaign.board.sheet(config).missing_sizes())
           experiments.push_back({config, campaign.space.sizes[size], screening_sampling});
       }
     }
@@ -78,15 +79,15 @@ class Screening {
   void take_stock(const std::set<Config>& obligatory) {
     Board& board = campaign_.board;
     size_t known_in_domain = 0;
-    for (const auto& [config, card] : board.cards()) {
-      if (!card.missing_sizes().empty()) continue;
+    for (const auto& [config, sheet] : board.sheets()) {
+      if (!sheet.missing_sizes().empty()) continue;
       conclude(config);
-      if (card.telling_size() && domain_.is_in_shard(config)) ++known_in_domain;
+      if (sheet.telling_size() && domain_.is_in_shard(config)) ++known_in_domain;
     }
     const size_t tried = board.variants_tried();
     const size_t interrupted = tried - std::min(tried, campaign_.log.variants_when_finished());
     for (const Config& config : obligatory) {
-      if (!board.card(config).missing_sizes().empty()) awaited_.insert(config);
+      if (!board.sheet(config).missing_sizes().empty()) awaited_.insert(config);
     }
     const size_t most = options_.max_variants.value_or(SIZE_MAX);
     asks_left_ = most - std::min(most, interrupted + awaited_.size());
@@ -103,7 +104,7 @@ class Screening {
     adviser_.consult(awaited_.size(), asks_left_);
     for (Config& config : adviser_.collect(campaign_.lab.outstanding() == 0 ? 0.1 : 0)) {
       // The strategy may have asked for an obligatory variant before it was told of it.
-      if (campaign_.board.card(config).missing_sizes().empty() || !awaited_.insert(config).second) continue;
+      if (campaign_.board.sheet(config).missing_sizes().empty() || !awaited_.insert(config).second) continue;
       --asks_left_;
       asked.push_back(std::move(config));
     }
@@ -128,12 +129,12 @@ class Screening {
                         space_.title(), at_size(where), name_of(outcome.status), outcome.cause,
                         reproduction(space_.file, space_.instance, space_.describe(config), where)));
       }
-      if (!campaign_.board.card(config).verdicts[campaign_.index_of(size)]) take(result);
+      if (!campaign_.board.sheet(config).verdicts[campaign_.space.index_of(size)]) take(result);
     }
   }
 
   void submit(const Config& config) {
-    for (const size_t size : campaign_.board.card(config).missing_sizes()) {
+    for (const size_t size : campaign_.board.sheet(config).missing_sizes()) {
       campaign_.lab.submit({config, space_.sizes[size], screening_sampling, true});
     }
   }
@@ -141,9 +142,9 @@ class Screening {
   void take(const Result& result) {
     enter_results(campaign_, {result});
     if (result.outcome && result.outcome->status == Status::ok) {
-      note_time(result.config, campaign_.index_of(result.size));
+      note_time(result.config, campaign_.space.index_of(result.size));
     }
-    if (!campaign_.board.card(result.config).missing_sizes().empty() || awaited_.erase(result.config) == 0)
+    if (!campaign_.board.sheet(result.config).missing_sizes().empty() || awaited_.erase(result.config) == 0)
       return;
     conclude(result.config);
     Progress& progress = campaign_.progress;
@@ -155,17 +156,17 @@ class Screening {
   }
 
   void conclude(const Config& config) {
-    const Board::Card& card = campaign_.board.card(config);
-    Observation observation = card.observation();
+    const Board::Sheet& sheet = campaign_.board.sheet(config);
+    Observation observation = sheet.observation();
     observation.compile_seconds = campaign_.compile_seconds();
     adviser_.tell(config, std::move(observation));
     for (size_t size = 0; size < space_.sizes.size(); ++size) {
-      if (card.is_sound_at(size)) note_time(config, size);
+      if (sheet.is_sound_at(size)) note_time(config, size);
     }
   }
 
   void note_time(const Config& config, size_t size) {
-    const double time_us = campaign_.board.card(config).verdicts[size]->time.time_us;
+    const double time_us = campaign_.board.sheet(config).verdicts[size]->time.time_us;
     if (time_us >= fastest_us_[size]) return;
     fastest_us_[size] = time_us;
     campaign_.lab.set_give_up(space_.sizes[size], give_up_time(time_us));
@@ -203,9 +204,9 @@ void screen(Campaign& campaign, const SearchOptions& options, const std::vector<
 
 void repeat_disturbed(Campaign& campaign) {
   std::vector<Experiment> experiments;
-  for (const auto& [config, card] : campaign.board.cards()) {
-    for (size_t size = 0; size < card.verdicts.size(); ++size) {
-      if (!card.is_sound_at(size) || !card.verdicts[size]->disturbed) continue;
+  for (const auto& [config, sheet] : campaign.board.sheets()) {
+    for (size_t size = 0; size < sheet.verdicts.size(); ++size) {
+      if (!sheet.is_sound_at(size) || !sheet.verdicts[size]->disturbed) continue;
       experiments.push_back({config, campaign.space.sizes[size], screening_sampling, true});
     }
   }
@@ -227,7 +228,7 @@ void repeat_dropped(Campaign& campaign) {
     const std::vector<Standing> ranking = campaign.board.ranking(size);
     for (const Standing& standing : ranking) {
       if (standing.time.time_us > give_up_time(ranking.front().time.time_us)) break;
-      if (campaign.board.card(standing.config).verdicts[size]->is_rough()) {
+      if (campaign.board.sheet(standing.config).verdicts[size]->is_rough()) {
         experiments.push_back({standing.config, campaign.space.sizes[size], screening_sampling});
       }
     }

@@ -12,10 +12,10 @@ namespace {
 
 std::map<Status, Tally> tally(const Space& space, const Board& board) {
   std::map<Status, Tally> tallies;
-  for (const auto& [config, card] : board.cards()) {
-    const std::optional<size_t> size = card.telling_size();
-    if (!size || !card.missing_sizes().empty()) continue;
-    const Verdict& verdict = *card.verdicts[*size];
+  for (const auto& [config, sheet] : board.sheets()) {
+    const std::optional<size_t> size = sheet.telling_size();
+    if (!size || !sheet.missing_sizes().empty()) continue;
+    const Verdict& verdict = *sheet.verdicts[*size];
     Tally& tally = tallies[verdict.status];
     if (tally.variants++ == 0)
       tally.example = {space.describe(config), space.describe_size(space.sizes[*size]), verdict};

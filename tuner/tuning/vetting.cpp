@@ -29,16 +29,16 @@ bool Vetting::can_check(const Config& config, const Size& size) const try {
   return false;
 }
 
-void Vetting::check_nearby(const std::vector<Entry>& entries) {
+void Vetting::check_nearby(const std::vector<Finalist>& entries) {
   const Space& space = campaign_.space;
   std::vector<Experiment> experiments;
-  for (const Entry& entry : entries) {
-    if (campaign_.board.card(entry.config).is_disqualified()) continue;
+  for (const Finalist& entry : entries) {
+    if (campaign_.board.sheet(entry.config).is_disqualified()) continue;
     const SizeTest is_allowed = [&](const Size& size) { return can_check(entry.config, size); };
     std::set<Size> sizes = ragged_and_tiny_sizes(space.sizes[entry.size], is_allowed);
     std::ranges::copy_if(space.verify_sizes, std::inserter(sizes, sizes.end()), is_allowed);
     for (const Size& size : sizes) {
-      if (campaign_.index_of(size) < space.sizes.size() || !checked_.emplace(entry.config, size).second)
+      if (campaign_.space.index_of(size) < space.sizes.size() || !checked_.emplace(entry.config, size).second)
         continue;
       experiments.push_back({entry.config, size, {.samples = 1, .timed = false}});
     }
@@ -57,15 +57,15 @@ bool Vetting::accept(const Result& result) {
     if (!outcome.out_of_memory) beyond_the_reference_.emplace(result.size, outcome.cause);
     return false;
   }
-  const size_t tuned = campaign_.index_of(result.size);
+  const size_t tuned = campaign_.space.index_of(result.size);
   if (outcome.status == Status::ok || (outcome.status == Status::over_limit && tuned == space.sizes.size())) {
     return outcome.status == Status::ok;
   }
   // Its times at the other sizes must not be taken for those of a working variant.
-  const Board::Card& card = campaign_.board.card(result.config);
-  const bool was_disqualified = card.is_disqualified();
+  const Board::Sheet& sheet = campaign_.board.sheet(result.config);
+  const bool was_disqualified = sheet.is_disqualified();
   for (size_t size = 0; size < space.sizes.size() && !was_disqualified; ++size) {
-    if (!card.is_valid[size] || (size != tuned && !disqualifies(outcome.status))) continue;
+    if (!sheet.is_valid[size] || (size != tuned && !disqualifies(outcome.status))) continue;
     Verdict verdict = verdict_of(outcome);
     if (size != tuned) verdict.failed_at = space.describe_size(result.size);
     campaign_.enter(result.config, size, verdict);
@@ -88,7 +88,8 @@ void Vetting::report() {
   for (const Size& size : space.verify_sizes) {
     const bool was_checked =
         std::ranges::any_of(checked_, [&](const auto& done) { return done.second == size; });
-    if (was_checked || campaign_.index_of(size) < space.sizes.size() || has_expected_files(space)) continue;
+    if (was_checked || campaign_.space.index_of(size) < space.sizes.size() || has_expected_files(space))
+      continue;
     campaign_.warn(
         fmt::format("`verify.sizes` names {}, but no finalist could be checked there: `requires` or the "
                     "constraints rule out the "

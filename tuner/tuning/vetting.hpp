@@ -8,7 +8,7 @@
 namespace autotune {
 
 /// A finalist at one of the tuned sizes.
-struct Entry {
+struct Finalist {
   Config config;
   size_t size;
 };
@@ -19,7 +19,7 @@ class Vetting {
   explicit Vetting(Campaign& campaign) : campaign_(campaign) {}
 
   /// At ragged and tiny sizes near each entry's own, and at the space's `verify.sizes`.
-  void check_nearby(const std::vector<Entry>& entries);
+  void check_nearby(const std::vector<Finalist>& entries);
 
   /// Whether the variant may be run at this size, and the result be compared with something.
   bool can_check(const Config& config, const Size& size) const;

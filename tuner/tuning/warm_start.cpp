@@ -27,10 +27,10 @@ double remoteness(const HearsaySource& source, const Size& size) {
 
 bool is_own_measurement(const Campaign& campaign, const Study& study, const Config& config,
                         const Size& size) {
-  const auto card = campaign.board.cards().find(config);
-  const size_t index = campaign.index_of(size);
-  return study.key == campaign.study.key && card != campaign.board.cards().end() &&
-         index < campaign.space.sizes.size() && card->second.verdicts[index];
+  const auto sheet = campaign.board.sheets().find(config);
+  const size_t index = campaign.space.index_of(size);
+  return study.key == campaign.study.key && sheet != campaign.board.sheets().end() &&
+         index < campaign.space.sizes.size() && sheet->second.verdicts[index];
 }
 
 /// Newest first within a card.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "compile/signature_check.hpp"
+
 namespace autotune {
 namespace {
 

@@ -8,4 +8,7 @@ namespace autotune {
 /// `root` is where /proc and /sys are.
 int cpu_quota(const fs::path& root = "/");
 
+/// How many processes can usefully run at once: the cores that this process is allowed.
+int available_cores();
+
 }  // namespace autotune

@@ -1,4 +1,4 @@
-#include "cli/process.hpp"
+#include "base/process.hpp"
 
 #include <fmt/core.h>
 #include <sys/mman.h>

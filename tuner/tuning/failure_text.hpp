@@ -12,6 +12,9 @@ namespace autotune {
 std::string at_size(const Settings& size);
 
 /// The command that runs this variant at this size.
+std::vector<std::string> run_words(const fs::path& space_file, const std::string& instance,
+                                   const Settings& parameters, const Settings& size);
+/// The same for a shell.
 std::string reproduction(const fs::path& space_file, const std::string& instance, const Settings& parameters,
                          const Settings& size);
 

@@ -1,4 +1,4 @@
-#include "tuning/explain.hpp"
+#include "tuning/failure_text.hpp"
 
 #include <fmt/core.h>
 
@@ -18,15 +18,20 @@ const Location& reference_place(const Space& space) {
 
 std::string at_size(const Settings& size) { return size.entries.empty() ? "" : " at " + to_text(size); }
 
-std::string reproduction(const fs::path& space_file, const std::string& instance, const Settings& parameters,
-                         const Settings& size) {
-  std::string command = "autotune run " + shell_quote(space_file.string());
-  if (!instance.empty()) command += " --instance " + instance;
+std::vector<std::string> run_words(const fs::path& space_file, const std::string& instance,
+                                   const Settings& parameters, const Settings& size) {
+  std::vector<std::string> words{"autotune", "run", space_file.string()};
+  if (!instance.empty()) words.insert(words.end(), {"--instance", instance});
   for (const Settings* settings : {&parameters, &size}) {
     for (const auto& [name, value] : settings->entries)
-      command += " --set " + shell_quote(name + "=" + to_text(value));
+      words.insert(words.end(), {"--set", name + "=" + to_text(value)});
   }
-  return command;
+  return words;
+}
+
+std::string reproduction(const fs::path& space_file, const std::string& instance, const Settings& parameters,
+                         const Settings& size) {
+  return shell_line(run_words(space_file, instance, parameters, size));
 }
 
 std::string reference_title(const Space& space) {

@@ -1,9 +1,13 @@
-#include "base/cpu_quota.hpp"
+#include "base/cores.hpp"
+
+#include <sched.h>
 
 #include <algorithm>
 #include <climits>
 #include <cmath>
 #include <fstream>
+
+#include "base/environment.hpp"
 
 namespace autotune {
 namespace {
@@ -35,6 +39,17 @@ int cpu_quota(const fs::path& root) {
       cores = std::min(cores, quota_of_group(group /= name));
   }
   return static_cast<int>(cores);
+}
+
+int available_cores() {
+  cpu_set_t allowed;
+  const int cores =
+      std::min(sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1, cpu_quota());
+  // Not every cluster confines a job to what it was granted.
+  std::string granted = environment_variable("SLURM_CPUS_PER_TASK");
+  if (granted.empty()) granted = environment_variable("SLURM_CPUS_ON_NODE");
+  const long grant = std::strtol(granted.c_str(), nullptr, 10);
+  return grant > 0 && grant < cores ? static_cast<int>(grant) : cores;
 }
 
 }  // namespace autotune

@@ -1,0 +1,67 @@
+#include <set>
+
+#include "cli/scripted_project.hpp"
+
+namespace autotune::testing {
+namespace {
+
+/// Compiles every program in one process. A cubin's name in the cache is its hash.
+std::set<fs::path> cubins_of(const Project& project, const std::string& environment) {
+  fs::remove_all(project / "cache");
+  fs::remove(project / "log");
+  const auto summary =
+      project.json("check space.yaml --compile all --jobs 1", log_compiler_to("log") + " " + environment);
+  EXPECT_EQ(summary["failed"], 1);
+  std::set<fs::path> cubins;
+  for (const fs::path& file : fs::recursive_directory_iterator(project / "cache")) {
+    if (file.extension() == ".cubin") cubins.insert(file.filename());
+  }
+  return cubins;
+}
+
+TEST(Headers, ArePrecompiledWithoutChangingTheCodeOrLeavingFiles) {
+  for (const char* more : {"", "defines: [threads]"}) {
+    const ScriptedProject project({.parameters = *more != 0 ? "{tile: [1], threads: [32, 64, 96, 128]}"
+                                                            : "{tile: [32, 64, 96], threads: [32]}",
+                                   .more = more});
+    project.write("kernel.cuh", R"(#include <cstdint>
+#include <cuda_fp16.h>
+#ifndef threads
+#define threads tile
+#endif
+template <int tile> __global__ void kernel(int* out, std::int64_t, long long) {
+  static_assert(threads != 64);
+  *out = __half2int_rn(__int2half_rn(*out * threads));
+})");
+    fs::create_directory(project / "tmp");
+    const std::set<fs::path> precompiled = cubins_of(project, "TMPDIR=tmp");
+    EXPECT_THAT(project.read("log"), HasSubstr("using precompiled header"));
+    EXPECT_TRUE(fs::is_empty(project / "tmp"));
+    EXPECT_EQ(precompiled, cubins_of(project, "TMPDIR=nowhere"));
+    EXPECT_THAT(project.read("log"), Not(HasSubstr("precompiled header")));
+    EXPECT_GE(precompiled.size(), 2);
+  }
+}
+
+TEST(Headers, AllOfCubCompilesBesideAMacroThatItUsesAsAName) {
+  const ScriptedProject project({.more = "defines: {BLOCK_THREADS: threads}"});
+  project.write("kernel.cuh", R"(#include <cub/cub.cuh>
+template <int tile> __global__ void kernel(int* out, long long, long long) {
+  using Sort = cub::BlockRadixSort<int, BLOCK_THREADS, tile>;
+  __shared__ typename Sort::TempStorage storage;
+  int keys[tile] = {*out};
+  Sort(storage).Sort(keys);
+  *out = keys[0];
+})");
+  const Ran ran = project.autotune("check space.yaml");
+  EXPECT_EQ(ran.status, 0) << ran.err;
+}
+
+TEST(Headers, OneThatIsMissingIsBlamedOnTheSourcesLine) {
+  const ScriptedProject project({.more = "defines: [threads]"});
+  project.write("kernel.cuh", "\n#include <vector>\n" + std::string(ScriptedProject::kernel));
+  EXPECT_THAT(project.autotune("check space.yaml").err, HasSubstr("kernel.cuh(2)"));
+}
+
+}  // namespace
+}  // namespace autotune::testing

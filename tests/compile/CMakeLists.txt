@@ -1,0 +1,1 @@
+autotune_test(compile autotune_compile)

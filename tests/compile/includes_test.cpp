@@ -1,0 +1,71 @@
+#include <gmock/gmock.h>
+
+#include <regex>
+
+#include "compile/prelude.hpp"
+#include "support/scratch.hpp"
+
+namespace autotune::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+
+class Includes : public ::testing::Test {
+ protected:
+  SourceFiles scan(std::string_view source) const {
+    return {{folder_.write("kernel.cuh", source)}, {}, "", ""};
+  }
+
+  /// The names in the prelude.
+  std::vector<std::string> read_first(std::string_view source, const std::string& macro_lines = "") const {
+    const std::string prelude = system_prelude(scan(source), macro_lines, folder_ / "kernel.cuh");
+    const std::regex name("#include <(.*)>");
+    return {std::sregex_token_iterator(prelude.begin(), prelude.end(), name, 1), {}};
+  }
+
+  Scratch folder_;
+};
+
+TEST_F(Includes, InCommentsDoNotCount) {
+  folder_.write("main.cu", "");
+  const SourceFiles files = scan(
+      "// No #include is needed.\n// #include <a.h>\n/*\n#include \"main.cu\"\n*/ # /**/ include <b.h>\n");
+  EXPECT_EQ(files.hashes().size(), 1);
+  EXPECT_THAT(files.system_includes(), ElementsAre("b.h"));
+}
+
+TEST_F(Includes, ComeFirstInTheirOrderThroughGuardedHeaders) {
+  folder_.write("common/guarded.h",
+                "\xEF\xBB\xBF#ifndef _GUARDED_H\r\n#define _GUARDED_H\r\n#include \"once.h\"\r\n#include "
+                "<b.h>\r\n#endif\r\n");
+  folder_.write("common/once.h",
+                "#pragma once\n#define CUDA_CHECK(x) x\n#include \"z.h\"\n#include \"guarded.h\"\n");
+  EXPECT_THAT(read_first("#if !defined(KERNEL)\n#define KERNEL 1\n#ifndef TILE\n#define TILE 4\n#endif\n"
+                         "#include \"common/guarded.h\"\n#include <a.h>\n#include <b.h>\n#endif\n"),
+              ElementsAre("z.h", "b.h", "a.h"));
+}
+
+TEST_F(Includes, UnderAConditionStayWhereTheyAre) {
+  folder_.write("host.h", "#include <vector>\n");
+  EXPECT_THAT(
+      read_first("#ifndef __CUDACC_RTC__\n#include <map>\n#include \"host.h\"\n#endif\n#include <a.h>\n"),
+      ElementsAre("a.h"));
+  for (const char* no_guard : {"#ifndef A\n#define A\n#else\n#include <a.h>\n#endif\n",
+                               "#ifndef A\n#define A\n#endif\n#if B\n#include <a.h>\n#endif\n"}) {
+    EXPECT_THAT(read_first(no_guard), IsEmpty()) << no_guard;
+  }
+}
+
+TEST_F(Includes, StayBehindAMacroThatMaySteerThem) {
+  folder_.write("settings.h", "#define CUB_NS_QUALIFIER ::cub\n");
+  for (const std::string setting : {"#define _CG_ABI_EXPERIMENTAL", "#undef NDEBUG", "#include NAME",
+                                    "#if A\n#include \"settings.h\"\n#endif"}) {
+    EXPECT_THAT(read_first("#include <a.h>\n" + setting + "\n#include <b.h>\n"), ElementsAre("a.h"))
+        << setting;
+  }
+  EXPECT_THAT(read_first("#include <a.h>\n", "#define __CUDA_NO_HALF_OPERATORS__ 1\n"), IsEmpty());
+}
+
+}  // namespace
+}  // namespace autotune::testing

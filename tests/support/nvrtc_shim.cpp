@@ -1,0 +1,23 @@
+// Loaded before NVRTC. It crashes on any kernel whose name contains $CRASH_ON, which NVRTC cannot be made to
+// do on purpose, and adds each program's log to the file $NVRTC_LOG.
+#include <dlfcn.h>
+#include <nvrtc.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+
+#define REAL(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
+
+nvrtcResult nvrtcAddNameExpression(nvrtcProgram prog, const char* const name_expression) {
+  const char* victim = std::getenv("CRASH_ON");
+  if (victim != nullptr && std::strstr(name_expression, victim) != nullptr) std::raise(SIGSEGV);
+  return REAL(nvrtcAddNameExpression)(prog, name_expression);
+}
+
+nvrtcResult nvrtcGetProgramLog(nvrtcProgram prog, char* log) {
+  const nvrtcResult result = REAL(nvrtcGetProgramLog)(prog, log);
+  if (const char* file = std::getenv("NVRTC_LOG")) std::ofstream(file, std::ios::app) << log;
+  return result;
+}

@@ -1,0 +1,47 @@
+#include "base/environment.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <sstream>
+
+namespace autotune {
+
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+fs::path program_path() { return fs::read_symlink("/proc/self/exe"); }
+
+fs::path helper_program(const std::string& name) {
+  const fs::path folder = program_path().parent_path();
+  const fs::path beside = folder / name;
+  const fs::path installed = folder.parent_path() / "libexec/autotune" / name;
+  std::error_code ignored;
+  return !fs::exists(beside, ignored) && fs::exists(installed, ignored) ? installed : beside;
+}
+
+std::vector<fs::path> programs_on_path(const std::string& name) {
+  std::vector<fs::path> programs;
+  std::istringstream folders(environment_variable("PATH"));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const fs::path program = fs::path(folder) / name;
+    if (!folder.empty() && access(program.c_str(), X_OK) == 0) programs.push_back(program);
+  }
+  return programs;
+}
+
+std::vector<fs::path> toolkit_roots() {
+  std::vector<fs::path> roots;
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
+    if (const std::string root = environment_variable(variable); !root.empty())
+      roots.push_back(fs::absolute(root));
+  }
+  for (const fs::path& nvcc : programs_on_path("nvcc"))
+    roots.push_back(fs::canonical(nvcc).parent_path().parent_path());
+  roots.emplace_back("/usr/local/cuda");
+  return roots;
+}
+
+}  // namespace autotune

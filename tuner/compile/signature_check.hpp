@@ -1,0 +1,22 @@
+// Whether compiled code can take a space's arguments.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "compile/program.hpp"
+#include "space/space.hpp"
+
+namespace autotune {
+
+/// Why the kernel cannot take the step's arguments, or nothing.
+std::optional<std::string> signature_mismatch(const Space& space, const Step& step,
+                                              const CompiledKernel& kernel);
+
+/// Throws InputError if a program that the whole space rests on, such as "the default variant", did not
+/// compile or cannot take the arguments of its steps.
+void require_usable(const Space& space, std::span<const Step> steps, const Compiled& compiled,
+                    const std::string& what);
+
+}  // namespace autotune
