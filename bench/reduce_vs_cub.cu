@@ -33,6 +33,7 @@ void compare(bench::ColdTimer& timer, int n) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): an error of CUB's may end the benchmark
 int main(int argc, char** argv) {
   bench::ColdTimer timer;
   for (int i = 1; i < argc; ++i) compare(timer, std::stoi(argv[i]));

@@ -152,6 +152,6 @@ Hello scripted_hello() {
 
 int main(int count, char** words) {
   using namespace autotune::testing;
-  ordinal = count > 1 ? std::atoi(words[1]) : 0;
+  ordinal = count > 1 ? std::stoi(words[1]) : 0;
   return autotune::serve(scripted_hello, [] { return std::make_unique<ScriptedBench>(); });
 }

@@ -9,7 +9,7 @@ namespace {
 using ::testing::AllOf;
 
 class ReportPage : public ::testing::Test {
- public:
+ protected:
   void SetUp() override {
     if (shell("command -v chromium").status != 0) GTEST_SKIP() << "needs chromium";
   }

@@ -169,8 +169,9 @@ const std::vector<WideOperation> wide_operations{
     {"({} < {})", [](Wide a, Wide b) { return Exact(a < b); }},
     {"({} >= {})", [](Wide a, Wide b) { return Exact(a >= b); }},
     {"({} == {})", [](Wide a, Wide b) { return Exact(a == b); }},
-    {"(!{} != is_pow2({}))",
-     [](Wide a, Wide b) { return Exact((a == 0) != (b > 0 && std::has_single_bit(uint64_t(b)))); }}};
+    {"(!{} != is_pow2({}))", [](Wide a, Wide b) {
+       return Exact((a == 0) != (b > 0 && std::has_single_bit(static_cast<uint64_t>(b))));
+     }}};
 
 int any_below(size_t count) { return *rc::gen::resize(100, rc::gen::inRange(0, static_cast<int>(count))); }
 

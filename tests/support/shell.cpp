@@ -16,6 +16,7 @@ Ran shell(const std::string& command) {
   const std::string line =
       fmt::format("({}\n) </dev/null >{} 2>{}", command, shell_quote((scratch / "out").string()),
                   shell_quote((scratch / "err").string()));
+  // NOLINTNEXTLINE(bugprone-command-processor): a shell is what the tests ask for
   const int status = std::system(line.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(scratch / "out"),
           read_file(scratch / "err")};

@@ -47,7 +47,7 @@ std::string read_and_mark_used(const fs::path& path) {
 }  // namespace
 
 fs::path default_cache_folder() {
-  if (const std::string own = environment_variable("AUTOTUNE_CACHE_DIR"); !own.empty()) return own;
+  if (std::string own = environment_variable("AUTOTUNE_CACHE_DIR"); !own.empty()) return own;
   if (const fs::path caches = environment_variable("XDG_CACHE_HOME"); !caches.empty())
     return caches / "autotune";
   const passwd* user = getpwuid(getuid());

@@ -7,6 +7,7 @@
 
 int main(int count, char** arguments) {
   using namespace autotune;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the supervisor wrote it
   const int ordinal = count > 1 ? std::atoi(arguments[1]) : 0;
   // One stream needs one connection, and each costs time when the context is made.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 1);

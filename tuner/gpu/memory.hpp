@@ -17,6 +17,7 @@ enum class Guarding : uint8_t {
 class DeviceMemory {
  public:
   DeviceMemory(int device, size_t bytes, Guarding guarding = Guarding::margins);
+  // NOLINTNEXTLINE(bugprone-exception-escape): only a missing driver throws, and this object came from it
   ~DeviceMemory() { release(); }
   DeviceMemory(const DeviceMemory&) = delete;
   DeviceMemory& operator=(const DeviceMemory&) = delete;

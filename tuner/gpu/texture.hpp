@@ -10,6 +10,7 @@ class TextureObject {
  public:
   /// Throws KernelFailure if the GPU has no such texture.
   TextureObject(const Buffer& buffer, Bytes data);
+  // NOLINTNEXTLINE(bugprone-exception-escape): only a missing driver throws, and this object came from it
   ~TextureObject() { DRIVER_FUNCTION(cuTexObjectDestroy)(object_); }
   TextureObject(const TextureObject&) = delete;
   TextureObject& operator=(const TextureObject&) = delete;

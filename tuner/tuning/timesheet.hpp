@@ -12,7 +12,7 @@ namespace autotune {
 struct TimeSpent {
   double seconds = 0;
   double compilers_seconds = 0;  ///< in which a compiler had work, on average over the pool
-  double gpu_seconds = 0;        ///< in which the GPU worker had
+  double gpu_seconds = 0;        ///< in which the GPU worker was at work
 
   TimeSpent& operator+=(const TimeSpent& other);
 };

@@ -34,7 +34,7 @@ AUTOTUNE_MESSAGE(Forget, id)
 AUTOTUNE_MESSAGE(Measure, workload, launch, sampling)
 AUTOTUNE_MESSAGE(Hello, device, card, driver, device_count, tool)
 AUTOTUNE_MESSAGE(Running, launches)
-AUTOTUNE_MESSAGE(Measured, outcome, worker_is_lost)
+AUTOTUNE_MESSAGE(Measured, outcome, worker_is_lost, busy_seconds)
 AUTOTUNE_MESSAGE(WorkerFailure, message)
 
 // NOLINTBEGIN(misc-use-internal-linkage): the library finds them by their arguments' namespace

@@ -54,6 +54,7 @@ struct Running {
 struct Measured {
   Outcome outcome;
   bool worker_is_lost = false;  ///< its context is ruined, and it takes no more requests
+  double busy_seconds = 0;      ///< on requests, since the last such reply
 };
 
 /// The machine cannot do it. No variant is to blame.

@@ -54,14 +54,12 @@ void Supervisor::submit(Job job) {
   if (!child_) start();
   send(job);
   jobs_.push_back(std::move(job));
-  busy_.set_busy(1);
   if (jobs_.size() == 1) arm_deadline();
 }
 
 void Supervisor::abandon() {
   if (!jobs_.empty()) child_.reset();
   jobs_.clear();
-  busy_.set_busy(0);
 }
 
 void Supervisor::dismiss() {
@@ -101,14 +99,16 @@ void Supervisor::on_message(const std::string& bytes) {
     hello_ = hello;
     child_has_greeted_ = true;
   };
-  std::visit(
-      Overloaded{greeted, [&](const Running& running) { running_launches_ = running.launches; },
-                 [&](const Measured& measured) { finish_first(measured.outcome, measured.worker_is_lost); },
-                 [&](const WorkerFailure& failure) {
-                   child_.reset();
-                   throw MachineError(failure.message);
-                 }},
-      decode_reply(bytes));
+  std::visit(Overloaded{greeted, [&](const Running& running) { running_launches_ = running.launches; },
+                        [&](const Measured& measured) {
+                          busy_seconds_ += measured.busy_seconds;
+                          finish_first(measured.outcome, measured.worker_is_lost);
+                        },
+                        [&](const WorkerFailure& failure) {
+                          child_.reset();
+                          throw MachineError(failure.message);
+                        }},
+             decode_reply(bytes));
   arm_deadline();
 }
 
@@ -157,7 +157,6 @@ void Supervisor::finish_first(const Outcome& outcome, bool worker_is_lost) {
     returned = std::exchange(jobs_, {});
     start();
   }
-  if (jobs_.empty()) busy_.set_busy(0);
   Outcome explained = outcome;
   if (outcome.status == Status::crash) explained.cause += failed_assertion(printed);
   job.done(explained, printed);

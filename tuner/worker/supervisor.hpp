@@ -6,7 +6,6 @@
 #include <memory>
 #include <optional>
 
-#include "base/busy_clock.hpp"
 #include "base/child.hpp"
 #include "worker/protocol.hpp"
 
@@ -51,8 +50,8 @@ class Supervisor {
   /// Lets an idle worker end by itself. A tool that watches it would take its being killed for a failure.
   void dismiss();
 
-  /// The time in which the worker has had a job.
-  double busy_seconds() const { return busy_.seconds(); }
+  /// The time that workers have spent on the jobs they finished.
+  double busy_seconds() const { return busy_seconds_; }
 
  private:
   void start();
@@ -71,7 +70,7 @@ class Supervisor {
   int idle_deaths_ = 0;
   std::map<std::string, std::weak_ptr<const void>> supplied_;
   std::deque<Job> jobs_;
-  BusyClock busy_;
+  double busy_seconds_ = 0;
   int running_launches_ = 0;  ///< of the first job; 0 during its set-up
 };
 
