@@ -103,6 +103,26 @@ TEST_F(ReportPage, SumsUpAHundredThousandTrialsAndKeepsTextAsText) {
   EXPECT_LT(fs::file_size(project / "out/report.html"), 4'000'000);
 }
 
+TEST(Report, JoinsTheCardsTrialsThatHaveTheLatestKey) {
+  const ScriptedProject project;
+  project.tune();
+  const auto store = [&](const char* card, const char* started, const Settings& parameters, double time_us) {
+    TrialLog(project / "out", card, {"space", "", "scripted_gpu", "another key"}, true)
+        .put({parameters, {{{"n", int64_t{4096}}}}, {.time = {time_us, 0, 8}}});
+    Database(project / "out/trials" / (card + std::string(".sqlite")))
+        .execute(fmt::format("UPDATE studies SET started = '{}'", started));
+  };
+  store("a", "9002", {{{"tile", int64_t{8}}}}, 1);
+  store("b", "9001", {{{"tile", int64_t{8}}}}, 2);
+  store("c", "9000", {{{"tile", int64_t{4}}, {"mode", std::string("x")}}}, 3);
+  ASSERT_EQ(project.autotune("report").status, 0);
+  EXPECT_THAT(
+      project.read("out/report.html"),
+      HasSubstr(R"({"variants":2,"parameters":[{"name":"tile","values":["4","8"],"of_variant":[1,0]},)"
+                R"({"name":"mode","values":["x","-"],"of_variant":[1,0]}],)"
+                R"("trials":[{"size":"n=4096","variant":[0,1],"time_us":[1.0,3.0],)"));
+}
+
 TEST(Report, WithoutRecordsSaysWhatToDo) {
   const Ran ran = ScriptedProject().autotune("report");
   EXPECT_EQ(ran.status, 2);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <map>
+#include <set>
 
 #include "embedded/page_controls.hpp"
 #include "embedded/page_drawing.hpp"
@@ -35,46 +37,59 @@ void add_winner_to_page(OrderedJson& gpu, const Winner& winner) {
     }
     shown["notes"] = explanation.notes;
   }
-  gpu["winners"].push_back(shown);
-}
-
-OrderedJson nights_on_page(const fs::path& out, const Study& subject) {
-  std::multimap<std::string, OrderedJson> by_date;
-  for_each_night(out, subject.space, [&](const Night& night) {
-    if (night.instance != subject.instance || night.gpu != subject.gpu) return;
-    by_date.emplace(night.finished, OrderedJson{{"finished", night.finished},
-                                                {"size", size_label(night.size)},
-                                                {"parameters", to_text(night.parameters)},
-                                                {"time_us", night.time_us}});
-  });
-  OrderedJson nights = OrderedJson::array();
-  for (const auto& [date, night] : by_date) nights.push_back(night);
-  return nights;
+  gpu["winners"].push_back(std::move(shown));
 }
 
 /// Two models may share a name.
-std::string gpu_label(const Record& record, const std::vector<Record>& records) {
-  const bool clashes = std::ranges::any_of(records, [&](const Record& other) {
-    return other.gpu.name == record.gpu.name && !same_model(other.gpu, record.gpu);
-  });
-  return clashes ? fmt::format("{} ({} SMs, sm_{})", record.gpu.name, record.gpu.sm_count,
-                               record.gpu.architecture())
-                 : record.gpu.name;
+std::set<std::string> shared_gpu_names(const std::vector<Record>& records) {
+  std::map<std::string, Device> first_by_name;
+  std::set<std::string> shared;
+  for (const Record& record : records) {
+    if (!same_model(first_by_name.try_emplace(record.gpu.name, record.gpu).first->second, record.gpu))
+      shared.insert(record.gpu.name);
+  }
+  return shared;
+}
+
+constexpr std::string_view data_marker = "{data}";
+
+std::string filled_in(std::string_view html) {
+  return fmt::format(fmt::runtime(html), fmt::arg("style", embedded::page_style),
+                     fmt::arg("drawing", embedded::page_drawing), fmt::arg("panels", embedded::page_panels),
+                     fmt::arg("controls", embedded::page_controls));
+}
+
+/// Without a '<', no text of a user's can end the element.
+std::string data_element(const std::string& id, const OrderedJson& json) {
+  std::string text = json_text(json);
+  boost::replace_all(text, "<", "\\u003c");
+  return fmt::format("<script id=\"{}\" type=\"application/json\">{}</script>\n", id, text);
 }
 
 }  // namespace
 
 std::string report_page(const fs::path& out, const std::vector<Record>& records,
                         const Reproducer& reproducer) {
+  const ReportTrials trials(out);
+  const std::set<std::string> shared_names = shared_gpu_names(records);
   std::map<std::string, OrderedJson> gpus_by_space;
-  std::optional<LatestTrials> trials;
+  // The data may be large, so it goes straight into the page.
+  const std::string_view html = embedded::page_html;
+  const size_t middle = html.find(data_marker);
+  std::string page = filled_in(html.substr(0, middle));
+  // Each GPU's trials have an element of their own, which the page reads only once it shows them.
+  size_t elements = 0;
   for (const Record& record : records) {
-    if (!trials || trials->space() != record.space) trials.emplace(out, record.space);
+    const Device& device = record.gpu;
     for (const InstanceRecord& instance : record.instances) {
-      const Study subject{record.space, instance.instance, gpu_identifier(record.gpu.name)};
-      OrderedJson gpu = trials->for_page(subject, reproducer);
-      gpu["name"] = gpu_label(record, records);
-      gpu["nights"] = nights_on_page(out, subject);
+      const std::string id = fmt::format("trials-{}", ++elements);
+      page += data_element(
+          id, trials.for_page({record.space, instance.instance, gpu_identifier(device.name)}, reproducer));
+      OrderedJson gpu{
+          {"name", shared_names.contains(device.name) ? fmt::format("{} ({} SMs, sm_{})", device.name,
+                                                                    device.sm_count, device.architecture())
+                                                      : device.name},
+          {"trials_id", id}};
       for (const Winner& winner : instance.winners) add_winner_to_page(gpu, winner);
       gpus_by_space[record.space + (instance.instance.empty() ? "" : "::" + instance.instance)].push_back(
           std::move(gpu));
@@ -82,12 +97,9 @@ std::string report_page(const fs::path& out, const std::vector<Record>& records,
   }
   OrderedJson spaces = OrderedJson::array();
   for (auto& [name, gpus] : gpus_by_space) spaces.push_back({{"name", name}, {"gpus", std::move(gpus)}});
-  // Without a '<', no text of a user's can end the script element that holds the data.
-  const std::string data = boost::replace_all_copy(json_text(spaces), "<", "\\u003c");
-  return fmt::format(fmt::runtime(embedded::page_html), fmt::arg("data", data),
-                     fmt::arg("style", embedded::page_style), fmt::arg("drawing", embedded::page_drawing),
-                     fmt::arg("panels", embedded::page_panels),
-                     fmt::arg("controls", embedded::page_controls));
+  page += data_element("spaces", spaces);
+  page += filled_in(html.substr(middle + data_marker.size()));
+  return page;
 }
 
 }  // namespace autotune

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <tuple>
 
 #include "emit/csv.hpp"
 #include "trial/settings_json.hpp"
@@ -11,30 +12,30 @@ namespace autotune {
 /// What the page calls a size.
 std::string size_label(const Settings& size);
 
-/// A space's trials that can be compared: for each instance and GPU, those with the key of the latest study,
-/// from all cards.
-class LatestTrials {
+/// What an output folder's trials have to say, for one space, instance and GPU at a time.
+class ReportTrials {
  public:
-  LatestTrials(const fs::path& out, std::string space);
+  explicit ReportTrials(fs::path out);
 
-  const std::string& space() const { return space_; }
-  /// For the subject's instance and GPU: `variants`, `parameters`, `trials` and `failures`. Trials are in
-  /// columns of numbers, which a browser reads far sooner than an object for each.
+  /// `variants`, `parameters`, `trials` and `failures`, of the trials that can be compared: those with the
+  /// key of the subject's latest study, from all cards. Also its `nights`. Trials are in columns of numbers,
+  /// which a browser reads far sooner than an object for each.
   OrderedJson for_page(const Study& subject, const Reproducer& reproducer) const;
 
  private:
-  struct Dated {
-    std::string started;
-    Trial trial;
+  struct ShownNight {
+    std::string finished;
+    std::string size;
+    std::string parameters;
+    double time_us;
   };
-  struct Comparable {
-    std::string last_started;
-    std::map<std::string, std::map<std::string, Dated>> by_variant_and_size;
+  struct History {
+    std::vector<Study> studies;
+    std::vector<ShownNight> nights;  ///< oldest first
   };
-  const Comparable* latest(const Study& subject) const;
 
-  std::string space_;
-  std::map<std::tuple<std::string, std::string, std::string>, Comparable> by_instance_gpu_and_key_;
+  fs::path out_;
+  std::map<std::tuple<std::string, std::string, std::string>, History> by_space_instance_and_gpu_;
 };
 
 }  // namespace autotune

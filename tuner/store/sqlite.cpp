@@ -8,10 +8,15 @@
 
 namespace autotune {
 
+InputError damaged_database(const fs::path& path, const std::string& cause) {
+  return {{path.string()}, cause + "; delete the file to measure anew, which leaves the records as they are"};
+}
+
 Database::Database(const fs::path& path) : path_(path), handle_(nullptr, sqlite3_close_v2) {
   sqlite3* opened = nullptr;
   // An absolute path, so that no folder's name is taken for a "file:" URI.
-  const int code = sqlite3_open(fs::absolute(path).c_str(), &opened);
+  const int code = sqlite3_open_v2(fs::absolute(path).c_str(), &opened,
+                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(opened);
   check(code);
   sqlite3_busy_timeout(opened, 30'000);
@@ -24,10 +29,7 @@ void Database::execute(const std::string& sql) {
 int Database::check(int code) const {
   if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return code;
   const std::string cause = sqlite3_errmsg(handle_.get());
-  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
-    throw InputError({path_.string()},
-                     cause + "; delete the file to measure anew, which leaves the records as they are");
-  }
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) throw damaged_database(path_, cause);
   throw MachineError(
       fmt::format("{}: {}; see that the disk has room and is writable, then the same command resumes",
                   path_.string(), cause));
@@ -63,9 +65,13 @@ int64_t Statement::integer(int column) const { return sqlite3_column_int64(handl
 
 double Statement::real(int column) const { return sqlite3_column_double(handle_.get(), column); }
 
-std::string Statement::text(int column) const {
+std::string_view Statement::view(int column) const {
   const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(handle_.get(), column));
   return text == nullptr ? "" : text;
+}
+
+bool Statement::is_null(int column) const {
+  return sqlite3_column_type(handle_.get(), column) == SQLITE_NULL;
 }
 
 }  // namespace autotune

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
+#include "base/error.hpp"
 #include "base/files.hpp"
 
 struct sqlite3;
@@ -13,10 +15,13 @@ struct sqlite3_stmt;
 
 namespace autotune {
 
-/// An SQLite connection. Failures throw an Error that names the file.
+InputError damaged_database(const fs::path& path, const std::string& cause);
+
+/// An SQLite connection, for one thread at a time. Failures throw an Error that names the file.
 class Database {
  public:
   explicit Database(const fs::path& path);
+  const fs::path& path() const { return path_; }
   /// Runs statements that take no values.
   void execute(const std::string& sql);
 
@@ -40,7 +45,10 @@ class Statement {
 
   int64_t integer(int column) const;
   double real(int column) const;
-  std::string text(int column) const;
+  std::string text(int column) const { return std::string(view(column)); }
+  /// Valid until the next step.
+  std::string_view view(int column) const;
+  bool is_null(int column) const;
 
  private:
   Database& database_;

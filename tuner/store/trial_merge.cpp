@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 
 #include "base/error.hpp"
 #include "store/trials.hpp"
@@ -39,85 +39,94 @@ std::vector<std::string> first_column(Database& database, const std::string& sql
   return values;
 }
 
-/// Merges other files of one card into its own.
+/// Of two trials of one variant and size, the one with the lower rank stays: the more telling, and the other
+/// columns break ties.
+constexpr std::string_view rank_of_trial =
+    "({0}.disturbed, {0}.status = 'ok', -{0}.samples, {0}.status, {0}.cause, ifnull({0}.failed_at, ''), "
+    "{0}.time_us, {0}.error_us, ifnull({0}.registers, -1), ifnull({0}.spill_bytes, -1), "
+    "ifnull({0}.shared_bytes, -1), {0}.seconds)";
+
+/// Merges other files of one card into its own, which is file 0. What is already in place is not written.
 class CardMerger {
  public:
-  explicit CardMerger(const fs::path& own) : database_(own) {
-    if (first_column(database_, "PRAGMA user_version").at(0) != std::to_string(trials_format)) {
-      throw InputError({own.string()},
-                       "these trials have another format; upgrade autotune, or delete the file");
-    }
-    for (const std::string& table : tables_)
-      database_.execute(
-          fmt::format("CREATE TEMP TABLE pooled_{0} AS SELECT 0 AS file, * FROM main.{0}", table));
+  explicit CardMerger(const fs::path& own) : database_(open_trials_for_writing(own)) {
+    database_.execute(R"(
+      PRAGMA foreign_keys = OFF;
+      CREATE TEMP TABLE pooled_studies AS SELECT 0 AS file, * FROM main.studies;
+      CREATE TEMP TABLE pooled_nights AS SELECT 0 AS file, * FROM main.nights;
+      CREATE TEMP TABLE pooled_trials AS SELECT 0 AS file, * FROM main.trials WHERE false)");
   }
 
   void pool(const fs::path& other) {
     Statement(database_, "ATTACH ? AS other").with({other.string()}).step();
     ++files_;
-    for (const std::string& table : tables_)
+    for (const char* table : {"studies", "trials", "nights"})
       database_.execute(fmt::format("INSERT INTO pooled_{0} SELECT {1}, * FROM other.{0}", table, files_));
     database_.execute("DETACH other");
   }
 
   void commit() {
     database_.execute(number_studies_anew);
-    // Of two trials of one variant and size, the more telling stays.
-    choose_rows_of("trials", "study", "new_id, parameters, size", "disturbed, status = 'ok', samples DESC",
-                   {});
+    database_.execute("CREATE INDEX temp.by_origin ON renumbered (from_file, old_id); BEGIN IMMEDIATE");
+    pool_own_trials_that_move();
+    insert_pooled_trials();
     // No trial that arrives is the work of an interrupted run here.
-    choose_rows_of("studies", "id", "new_id", "started DESC",
-                   {{"started", "new_start"},
-                    {"variants_when_finished",
-                     "(SELECT count(DISTINCT parameters) FROM merged_trials WHERE study = new_id)"}});
-    database_.execute(
-        "CREATE TEMP TABLE merged_nights AS SELECT DISTINCT space, instance, gpu, finished, size, "
-        "parameters, "
-        "time_us FROM pooled_nights ORDER BY finished, space, instance, gpu, size, parameters, time_us");
-    if (std::ranges::none_of(tables_, [&](const std::string& table) { return differs(table); })) return;
-    database_.execute(
-        "BEGIN IMMEDIATE; DELETE FROM main.trials; DELETE FROM main.studies; DELETE FROM main.nights; "
-        "INSERT INTO main.nights SELECT * FROM merged_nights; "
-        "INSERT INTO main.studies SELECT * FROM merged_studies; "
-        "INSERT INTO main.trials SELECT * FROM merged_trials; COMMIT");
+    replace_if_new("studies", R"(
+      SELECT new_id, space, instance, gpu, key,
+             (SELECT count(DISTINCT parameters) FROM main.trials WHERE study = new_id), new_start
+      FROM pooled_studies JOIN renumbered ON (from_file, old_id) = (file, id) GROUP BY new_id)");
+    replace_if_new("nights", R"(
+      SELECT DISTINCT space, instance, gpu, finished, size, parameters, time_us FROM pooled_nights
+      ORDER BY finished, space, instance, gpu, size, parameters, time_us)");
+    database_.execute("COMMIT");
   }
 
  private:
-  /// Makes merged_TABLE, with the first row by `preference` of each `identity`. All columns break ties.
-  void choose_rows_of(const std::string& table, const std::string& study_column, const std::string& identity,
-                      const std::string& preference, std::map<std::string, std::string> replacements) {
-    replacements[study_column] = "new_id";
-    std::vector<std::string> selected;
-    std::vector<std::string> order{preference};
-    for (const std::string& column :
-         first_column(database_, fmt::format("SELECT name FROM pragma_table_info('{}', 'main')", table))) {
-      const auto replacement = replacements.find(column);
-      selected.push_back(replacement == replacements.end() ? column : replacement->second + " AS " + column);
-      if (replacement == replacements.end()) order.push_back(column);
-    }
-    database_.execute(
-        fmt::format("CREATE TEMP TABLE merged_{0} AS SELECT {1} FROM (SELECT *, row_number() OVER (PARTITION "
-                    "BY {2} ORDER "
-                    "BY {3}) AS choice FROM pooled_{0} JOIN renumbered ON (from_file, old_id) = (file, {4})) "
-                    "WHERE choice = 1",
-                    table, fmt::join(selected, ", "), identity, fmt::join(order, ", "), study_column));
+  void pool_own_trials_that_move() {
+    database_.execute(R"(
+      INSERT INTO pooled_trials SELECT 0, * FROM main.trials
+        WHERE study IN (SELECT old_id FROM renumbered WHERE from_file = 0 AND old_id != new_id);
+      DELETE FROM main.trials
+        WHERE study NOT IN (SELECT old_id FROM renumbered WHERE from_file = 0 AND old_id = new_id))");
   }
 
-  bool differs(const std::string& table) {
-    return Statement(database_,
-                     fmt::format("SELECT 1 WHERE EXISTS (SELECT * FROM merged_{0} EXCEPT SELECT * FROM "
-                                 "main.{0}) OR EXISTS (SELECT * FROM main.{0} EXCEPT SELECT * FROM "
-                                 "merged_{0})",
-                                 table))
-        .step();
+  void insert_pooled_trials() {
+    const std::vector<std::string> results =
+        first_column(database_, "SELECT name FROM pragma_table_info('trials', 'main') WHERE NOT pk");
+    database_.execute(fmt::format(
+        R"(INSERT INTO main.trials (study, parameters, size, {0}) SELECT new_id, parameters, size, {0}
+           FROM pooled_trials CROSS JOIN renumbered WHERE (from_file, old_id) = (file, study)
+           ON CONFLICT (study, parameters, size) DO UPDATE SET ({0}) = (excluded.{1}) WHERE {2} < {3})",
+        fmt::join(results, ", "), fmt::join(results, ", excluded."), fmt::format(rank_of_trial, "excluded"),
+        fmt::format(rank_of_trial, "trials")));
+  }
+
+  /// `rows` has one for each of the table's own, so nothing has changed unless it has one that the table
+  /// lacks.
+  void replace_if_new(const std::string& table, const std::string& rows) {
+    database_.execute(fmt::format("CREATE TEMP TABLE merged_{} AS {}", table, rows));
+    if (Statement(database_, fmt::format("SELECT * FROM merged_{0} EXCEPT SELECT * FROM main.{0}", table))
+            .step())
+      database_.execute(
+          fmt::format("DELETE FROM main.{0}; INSERT INTO main.{0} SELECT * FROM merged_{0}", table));
   }
 
   Database database_;
-  std::vector<std::string> tables_{"studies", "trials", "nights"};
   int files_ = 0;
 };
 
 fs::path log_beside(const fs::path& file) { return file.string() + "-wal"; }
+
+/// Without holding it in memory. The copy is writable, even if the original is not.
+void copy_large_file(const fs::path& from, const fs::path& to) {
+  if (fs::is_directory(from) || !std::ifstream(from))
+    throw InputError({from.string()}, "cannot be read; see that it is a file, and that you may read it");
+  std::error_code error;
+  fs::copy_file(from, to, fs::copy_options::overwrite_existing, error);
+  if (!error)
+    fs::permissions(to, fs::perms::owner_read | fs::perms::owner_write, fs::perm_options::add, error);
+  if (error) throw MachineError(fmt::format("cannot write {}: {}", to.string(), error.message()));
+}
 
 }  // namespace
 
@@ -131,9 +140,8 @@ std::map<std::string, fs::path> trial_files(const fs::path& out) {
 }
 
 void copy_trial_file(const fs::path& from, const fs::path& to) {
-  write_file(to, read_file(from), Durability::cache);
-  if (fs::exists(log_beside(from)))
-    write_file(log_beside(to), read_file(log_beside(from)), Durability::cache);
+  copy_large_file(from, to);
+  if (fs::exists(log_beside(from))) copy_large_file(log_beside(from), log_beside(to));
 }
 
 GatheredTrials::GatheredTrials(const std::vector<fs::path>& folders) {
@@ -183,12 +191,7 @@ bool GatheredTrials::has_measured(const fs::path& folder, const std::string& spa
 void GatheredTrials::merge_into(const fs::path& out, const std::function<void()>& while_waiting) const {
   for (const auto& [card, copies] : copies_) {
     const FileLock no_run_on_card(trials_folder(out) / (card + ".lock"), while_waiting);
-    const fs::path own = out / "trials" / (card + ".sqlite");
-    if (!fs::exists(own) || fs::is_empty(own)) {
-      fs::remove(log_beside(own));
-      copy_trial_file(copies.front(), own);
-    }
-    CardMerger merger(own);
+    CardMerger merger(out / "trials" / (card + ".sqlite"));
     for (const fs::path& copy : copies) merger.pool(copy);
     merger.commit();
   }

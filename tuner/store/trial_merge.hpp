@@ -14,7 +14,7 @@ namespace autotune {
 /// The files of trials in an output folder, by card.
 std::map<std::string, fs::path> trial_files(const fs::path& out);
 
-/// Copies a file of trials, with the write-ahead log that holds the latest of a killed run's.
+/// Copies a file of trials, with the write-ahead log that holds the latest of a killed run's. Not atomic.
 void copy_trial_file(const fs::path& from, const fs::path& to);
 
 /// Checked, private copies of some folders' trials.

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "store/settings_reader.hpp"
 #include "trial/settings_json.hpp"
 
 namespace autotune {
@@ -51,28 +52,15 @@ constexpr std::string_view trials_schema = R"(
 )";
 
 /// 0 for a file that has no tables yet.
-int64_t format_of(Database& database, const fs::path& path) {
+int64_t format_of(Database& database) {
   Statement query(database, "PRAGMA user_version");
   query.step();
   const int64_t format = query.integer(0);
   if (format <= trials_format) return format;
-  throw InputError({path.string()},
+  throw InputError({database.path().string()},
                    fmt::format("these trials have format {}, from a newer autotune than this one, "
                                "which reads format {}; upgrade autotune",
                                format, trials_format));
-}
-
-Database open_for_writing(const fs::path& path) {
-  Database database(path);
-  if (format_of(database, path) == 0) {
-    // Syncs would be a large share of a short first run, and an empty file has nothing to lose.
-    database.execute(
-        fmt::format("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {} "
-                    "PRAGMA user_version = {}; COMMIT",
-                    trials_schema, trials_format));
-  }
-  database.execute("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
-  return database;
 }
 
 int64_t open_study(Database& database, const Study& study, bool fresh) {
@@ -94,47 +82,59 @@ int64_t open_study(Database& database, const Study& study, bool fresh) {
   return latest.integer(0);
 }
 
-void visit_study(Database& database, int64_t study, const std::function<void(Trial&&)>& visit) {
+void visit_study(Database& database, int64_t study, const std::function<void(const Trial&)>& visit) {
   Statement row(database,
                 "SELECT parameters, size, status, cause, failed_at, time_us, error_us, samples, disturbed, "
                 "registers, spill_bytes, shared_bytes, seconds FROM trials WHERE study = ?");
+  SettingsReader parameters(database.path());
+  SettingsReader sizes(database.path());
+  Trial trial;
   for (row.with({study}); row.step();) {
-    Verdict verdict{
-        .status = static_cast<Status>(std::ranges::find(status_names, row.text(2)) - status_names.begin()),
+    trial.parameters = parameters.read(row.view(0));
+    trial.size = sizes.read(row.view(1));
+    trial.verdict = {
+        .status = static_cast<Status>(std::ranges::find(status_names, row.view(2)) - status_names.begin()),
         .cause = row.text(3),
         .time = {row.real(5), row.real(6), static_cast<int>(row.integer(7))},
         .disturbed = row.integer(8) != 0};
-    if (const std::string size = row.text(4); !size.empty())
-      verdict.failed_at = OrderedJson::parse(size).get<Settings>();
-    if (!row.text(9).empty()) {
-      verdict.resources = {static_cast<int>(row.integer(9)), static_cast<int>(row.integer(10)),
-                           static_cast<int>(row.integer(11))};
+    if (const std::string_view size = row.view(4); !size.empty()) trial.verdict.failed_at = sizes.read(size);
+    if (!row.is_null(9)) {
+      trial.verdict.resources = {static_cast<int>(row.integer(9)), static_cast<int>(row.integer(10)),
+                                 static_cast<int>(row.integer(11))};
     }
-    visit(
-        {OrderedJson::parse(row.text(0)), OrderedJson::parse(row.text(1)), std::move(verdict), row.real(12)});
+    trial.seconds = row.real(12);
+    visit(trial);
   }
 }
 
-void for_each_card(const fs::path& out,
-                   const std::function<void(Database&, const std::string& card)>& visit) {
+void for_each_card(const fs::path& out, const std::function<void(Database&)>& visit) {
   if (!fs::is_directory(out / "trials")) return;
   const std::set<fs::path> files(fs::directory_iterator(out / "trials"), {});
   for (const fs::path& path : files) {
     if (path.extension() != ".sqlite") continue;
     Database database(path);
-    if (format_of(database, path) > 0) visit(database, path.stem());
+    if (format_of(database) > 0) visit(database);
   }
 }
 
-/// On every card, the studies that `selection`, which follows WHERE, picks.
-void visit_studies(const fs::path& out, const std::string& selection,
+/// The studies that have trials, and that `selection`, which follows WHERE, picks.
+void for_each_study(Database& database, const std::string& selection,
+                    const std::vector<Statement::Cell>& values,
+                    const std::function<void(int64_t id, const Study&)>& visit) {
+  Statement row(
+      database,
+      "SELECT id, space, instance, gpu, key, started FROM studies WHERE EXISTS (SELECT 1 FROM trials "
+      "WHERE study = id) AND " +
+          selection);
+  for (row.with(values); row.step();)
+    visit(row.integer(0),
+          {row.text(1), row.text(2), row.text(3), row.text(4), row.text(5), database.path().stem()});
+}
+
+void visit_studies(Database& database, const std::string& selection,
                    const std::vector<Statement::Cell>& values, const TrialVisitor& visit) {
-  for_each_card(out, [&](Database& database, const std::string& card) {
-    Statement row(database, "SELECT id, space, instance, gpu, key, started FROM studies WHERE " + selection);
-    for (row.with(values); row.step();) {
-      const Study study{row.text(1), row.text(2), row.text(3), row.text(4), row.text(5), card};
-      visit_study(database, row.integer(0), [&](const Trial& trial) { visit(study, trial); });
-    }
+  for_each_study(database, selection, values, [&](int64_t id, const Study& study) {
+    visit_study(database, id, [&](const Trial& trial) { visit(study, trial); });
   });
 }
 
@@ -145,8 +145,21 @@ fs::path trials_folder(const fs::path& out) {
   return out / "trials";
 }
 
+Database open_trials_for_writing(const fs::path& path) {
+  Database database(path);
+  if (format_of(database) == 0) {
+    // Syncs would be a large share of a short first run, and an empty file has nothing to lose.
+    database.execute(
+        fmt::format("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {} "
+                    "PRAGMA user_version = {}; COMMIT",
+                    trials_schema, trials_format));
+  }
+  database.execute("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
+  return database;
+}
+
 TrialLog::TrialLog(const fs::path& out, const std::string& card, const Study& study, bool fresh)
-    : database_(open_for_writing(trials_folder(out) / (card + ".sqlite"))),
+    : database_(open_trials_for_writing(trials_folder(out) / (card + ".sqlite"))),
       study_(open_study(database_, study, fresh)),
       insert_(database_,
               "INSERT OR REPLACE INTO trials VALUES (?1, ?2, ?3, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
@@ -158,7 +171,7 @@ TrialLog::TrialLog(const fs::path& out, const std::string& card, const Study& st
 
 std::vector<Trial> TrialLog::stored() {
   std::vector<Trial> trials;
-  visit_study(database_, study_, [&](Trial&& trial) { trials.push_back(std::move(trial)); });
+  visit_study(database_, study_, [&](const Trial& trial) { trials.push_back(trial); });
   return trials;
 }
 
@@ -200,27 +213,44 @@ void TrialLog::finish(size_t variants, const std::vector<Winner>& winners) {
       .step();
 }
 
+std::vector<Study> stored_studies(const fs::path& out) {
+  std::vector<Study> studies;
+  for_each_card(out, [&](Database& database) {
+    for_each_study(database, "true ORDER BY id", {},
+                   [&](int64_t /*id*/, const Study& study) { studies.push_back(study); });
+  });
+  return studies;
+}
+
 void for_each_trial(const fs::path& out, const std::string& space, const TrialVisitor& visit) {
-  visit_studies(out, "space = ? ORDER BY id", {space}, visit);
+  for_each_card(
+      out, [&](Database& database) { visit_studies(database, "space = ? ORDER BY id", {space}, visit); });
+}
+
+void for_each_trial_like(const fs::path& out, const Study& study, const TrialVisitor& visit) {
+  Database database(out / "trials" / (study.card + ".sqlite"));
+  visit_studies(database, "(space, instance, gpu, key) = (?, ?, ?, ?) ORDER BY id",
+                {study.space, study.instance, study.gpu, study.key}, visit);
 }
 
 void for_each_recent_trial(const fs::path& out, const std::string& space, const std::string& instance,
                            int64_t studies, const TrialVisitor& visit) {
-  visit_studies(out,
-                "(space, instance) = (?, ?) AND EXISTS (SELECT 1 FROM trials WHERE study = id) "
-                "ORDER BY id DESC LIMIT ?",
-                {space, instance, studies}, visit);
+  for_each_card(out, [&](Database& database) {
+    visit_studies(database, "(space, instance) = (?, ?) ORDER BY id DESC LIMIT ?", {space, instance, studies},
+                  visit);
+  });
 }
 
-void for_each_night(const fs::path& out, const std::string& space,
-                    const std::function<void(const Night&)>& visit) {
-  for_each_card(out, [&](Database& database, const std::string& card) {
-    Statement row(database,
-                  "SELECT finished, instance, gpu, size, parameters, time_us FROM nights WHERE space = ? "
-                  "ORDER BY rowid");
-    for (row.with({space}); row.step();) {
-      visit({row.text(0), row.text(1), row.text(2), card, OrderedJson::parse(row.text(3)),
-             OrderedJson::parse(row.text(4)), row.real(5)});
+void for_each_night(const fs::path& out, const std::function<void(const Night&)>& visit) {
+  for_each_card(out, [&](Database& database) {
+    Statement row(
+        database,
+        "SELECT finished, space, instance, gpu, size, parameters, time_us FROM nights ORDER BY rowid");
+    SettingsReader sizes(database.path());
+    SettingsReader parameters(database.path());
+    while (row.step()) {
+      visit({row.text(0), row.text(1), row.text(2), row.text(3), sizes.read(row.view(4)),
+             parameters.read(row.view(5)), row.real(6)});
     }
   });
 }

@@ -28,9 +28,9 @@ struct Study {
 /// A winner of one finished run.
 struct Night {
   std::string finished;  ///< UTC
+  std::string space;
   std::string instance;
   std::string gpu;
-  std::string card;
   Settings size;
   Settings parameters;
   double time_us = 0;
@@ -38,6 +38,9 @@ struct Night {
 
 /// Creates the folder, which git is told to ignore.
 fs::path trials_folder(const fs::path& out);
+
+/// Creates the file and its tables if need be.
+Database open_trials_for_writing(const fs::path& path);
 
 /// Writes one study's trials. Each is safe from the death of this process once put() returns.
 class TrialLog {
@@ -62,17 +65,22 @@ class TrialLog {
   Stopwatch since_opened_;
 };
 
+/// The studies that have trials, on every card, oldest first within a card.
+std::vector<Study> stored_studies(const fs::path& out);
+
 using TrialVisitor = std::function<void(const Study&, const Trial&)>;
 
 /// Visits every trial of a space on every card, oldest study first within a card.
 void for_each_trial(const fs::path& out, const std::string& space, const TrialVisitor& visit);
 
+/// Visits the trials of a stored study, and of those on its card that have its key, oldest study first.
+void for_each_trial_like(const fs::path& out, const Study& study, const TrialVisitor& visit);
+
 /// Visits the trials of an instance's last few studies on every card, newest first within a card.
 void for_each_recent_trial(const fs::path& out, const std::string& space, const std::string& instance,
                            int64_t studies, const TrialVisitor& visit);
 
-/// Visits the winners of a space's finished runs on every card, oldest first within a card.
-void for_each_night(const fs::path& out, const std::string& space,
-                    const std::function<void(const Night&)>& visit);
+/// Visits the winners of all finished runs on every card, oldest first within a card.
+void for_each_night(const fs::path& out, const std::function<void(const Night&)>& visit);
 
 }  // namespace autotune

@@ -1,7 +1,8 @@
 // The choices live in the address, after the #, so that a view can be bookmarked or sent on.
 "use strict";
 
-const spaces = JSON.parse(document.getElementById("data").textContent);
+const dataOf = (id) => JSON.parse(document.getElementById(id).textContent);
+const spaces = dataOf("spaces");
 const choices = () => new URLSearchParams(location.hash.slice(1));
 
 function choose(changes) {
@@ -22,6 +23,7 @@ function show() {
   const byName = (item) => item.name;
   const space = pick("space", spaces, byName);
   const gpu = pick("gpu", space.gpus, byName);
+  if (!gpu.trials) Object.assign(gpu, dataOf(gpu.trials_id));
   const winner = pick("size", gpu.winners, (item) => item.size, gpu.winners.at(-1));
   const x = pick("x", gpu.parameters, byName);
   const y = pick("y", gpu.parameters, byName, gpu.parameters.find((parameter) => parameter !== x) ?? x);

@@ -1,0 +1,91 @@
+// Reading and merging trials, without the programs around them.
+#include "cli/scripted_project.hpp"
+#include "store/trial_merge.hpp"
+#include "store/trials.hpp"
+#include "support/scratch.hpp"
+
+namespace autotune::testing {
+namespace {
+
+Trial stored_trial(int64_t tile, const Verdict& verdict) { return {{{{"tile", tile}}}, {}, verdict}; }
+
+void store_study(const fs::path& out, const std::string& key, const std::string& started,
+                 const std::vector<Trial>& trials) {
+  TrialLog log(out, "card", {"s", "", "h100", key}, false);
+  for (const Trial& trial : trials) log.put(trial);
+  Database(out / "trials/card.sqlite")
+      .execute(fmt::format("UPDATE studies SET started = '{}' WHERE key = '{}'", started, key));
+}
+
+std::vector<std::string> trials_in(const fs::path& out) {
+  std::vector<std::string> lines;
+  for_each_trial(out, "s", [&](const Study& study, const Trial& trial) {
+    lines.push_back(fmt::format("{} {} {} {}", study.key, to_text(trial.parameters),
+                                name_of(trial.verdict.status), trial.verdict.time.time_us));
+  });
+  return lines;
+}
+
+TEST(TrialMerge, KeepsTheMoreTellingTrialWhicheverFileHasIt) {
+  const Scratch folder;
+  const fs::path a = folder.path() / "a";
+  const fs::path b = folder.path() / "b";
+  store_study(a, "k", "2027",
+              {stored_trial(1, {.time = {1, 0, 50}, .disturbed = true}),
+               stored_trial(2, {.status = Status::wrong_result}), stored_trial(3, {.time = {3, 0, 8}}),
+               stored_trial(4, {.time = {4, 0, 8}})});
+  store_study(b, "k", "2027",
+              {stored_trial(1, {.time = {10, 0, 8}}), stored_trial(2, {.time = {20, 0, 8}}),
+               stored_trial(3, {.time = {30, 0, 50}}),
+               stored_trial(4, {.time = {40, 0, 8}, .resources = Resources{32}})});
+  const GatheredTrials from_a({a});
+  const GatheredTrials from_b({b});
+  from_a.merge_into(b);
+  from_b.merge_into(a);
+  EXPECT_THAT(trials_in(a), ::testing::ElementsAre("k tile=1 ok 10", "k tile=2 wrong_result 0",
+                                                   "k tile=3 ok 30", "k tile=4 ok 4"));
+  EXPECT_EQ(trials_in(b), trials_in(a));
+}
+
+TEST(TrialMerge, StudiesKeepTheirTrialsWhenAnOlderOneArrives) {
+  const Scratch folder;
+  const fs::path out = folder.path() / "out";
+  store_study(out, "first", "2025", {stored_trial(1, {.time = {1, 0, 8}})});
+  store_study(out, "third", "2027",
+              {stored_trial(1, {.time = {3, 0, 8}}), stored_trial(2, {.time = {3, 0, 8}})});
+  store_study(folder.path() / "other", "second", "2026", {stored_trial(1, {.time = {2, 0, 8}})});
+  GatheredTrials({folder.path() / "other"}).merge_into(out);
+  EXPECT_THAT(trials_in(out), ::testing::ElementsAre("first tile=1 ok 1", "second tile=1 ok 2",
+                                                     "third tile=1 ok 3", "third tile=2 ok 3"));
+  EXPECT_EQ(TrialLog(out, "card", {"s", "", "h100", "third"}, false).variants_when_finished(), 2);
+}
+
+TEST(Trials, SettingsComeBackAsTheyWereStored) {
+  const Scratch out;
+  const Settings parameters{{{"z", int64_t{-3}}, {"flag", true}, {"word", std::string("a \"b\" \\")}}};
+  const Settings size{{{"n", int64_t{1} << 40}}};
+  TrialLog log(out.path(), "card", {"s", "", "h100", "k"}, false);
+  log.put({parameters, size, {.status = Status::crash, .failed_at = Settings{{{"n", int64_t{7}}}}}});
+  log.put({parameters, {}, {}});
+  const std::vector<Trial> trials = log.stored();
+  ASSERT_EQ(trials.size(), 2);
+  EXPECT_TRUE(trials[0].parameters == parameters && trials[1].parameters == parameters);
+  EXPECT_TRUE(trials[0].size == size && trials[1].size == Settings());
+  EXPECT_EQ(to_text(trials[0].verdict.failed_at.value_or(Settings())), "n=7");
+  EXPECT_FALSE(trials[1].verdict.failed_at);
+}
+
+TEST(Trials, DamagedSettingsAreRefused) {
+  const Scratch out;
+  store_study(out.path(), "k", "2027", {stored_trial(1, {})});
+  for (const char* damaged : {"", "7", "[]", R"({"a": {"b": 1}})", R"({"a": 0.5})", R"({"a": 1)"}) {
+    Database(out.path() / "trials/card.sqlite")
+        .execute(fmt::format("UPDATE trials SET parameters = '{}'", damaged));
+    EXPECT_THAT([&] { trials_in(out.path()); },
+                ::testing::ThrowsMessage<InputError>(HasSubstr("card.sqlite: a row's")))
+        << damaged;
+  }
+}
+
+}  // namespace
+}  // namespace autotune::testing

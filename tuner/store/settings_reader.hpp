@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/files.hpp"
+#include "trial/settings.hpp"
+
+namespace autotune {
+
+/// Reads a column of settings, row after row. A JSON document for each would be most of the cost of a trial.
+class SettingsReader {
+ public:
+  explicit SettingsReader(fs::path file) : file_(std::move(file)) {}
+
+  /// Valid until the next call. Throws InputError unless `json` is an object of integers, booleans and words.
+  const Settings& read(std::string_view json);
+
+ private:
+  fs::path file_;
+  std::optional<std::string> last_json_;  ///< a variant's rows are neighbours
+  Settings last_;
+};
+
+}  // namespace autotune
