@@ -19,60 +19,73 @@ std::string csv_text(std::string text) {
   return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
 }
 
-void add_csv_columns(std::vector<std::string>& columns, const Settings& settings) {
-  for (const auto& [name, value] : settings.entries) {
-    if (std::ranges::count(columns, name) == 0) columns.push_back(name);
+/// The columns of parameters, or of sizes.
+class SettingsColumns {
+ public:
+  void add(const Settings& settings) {
+    for (size_t i = 0; i < settings.entries.size(); ++i) {
+      const std::string& name = settings.entries[i].first;
+      if ((i >= names_.size() || names_[i] != name) && std::ranges::count(names_, name) == 0)
+        names_.push_back(name);
+    }
   }
-}
 
-void add_csv_cells(std::vector<std::string>& cells, const std::vector<std::string>& columns,
-                   const Settings& settings) {
-  for (const std::string& column : columns) {
-    const auto entry = std::ranges::find(settings.entries, column, &std::pair<std::string, Value>::first);
-    const std::string text = entry == settings.entries.end() ? "" : to_text(entry->second);
-    cells.push_back(!text.empty() && std::holds_alternative<std::string>(entry->second) ? csv_text(text)
-                                                                                        : text);
+  /// Each is followed by a comma, as are the cells.
+  std::string headings() const {
+    std::string text;
+    for (const std::string& name : names_)
+      text += fmt::format("{}{},", std::ranges::count(csv_result_columns, name) > 0 ? "space." : "", name);
+    return text;
   }
-}
+
+  const std::string& cells(const Settings& settings) {
+    if (settings == last_) return cells_;
+    last_ = settings;
+    cells_.clear();
+    for (const std::string& name : names_) {
+      const auto entry = std::ranges::find(settings.entries, name, &std::pair<std::string, Value>::first);
+      if (entry != settings.entries.end()) {
+        const auto* word = std::get_if<std::string>(&entry->second);
+        cells_ += word != nullptr ? csv_text(*word) : to_text(entry->second);
+      }
+      cells_ += ',';
+    }
+    return cells_;
+  }
+
+ private:
+  std::vector<std::string> names_;
+  std::optional<Settings> last_;  ///< a variant's trials are neighbours
+  std::string cells_;
+};
 
 }  // namespace
 
 size_t export_csv(std::ostream& output, const fs::path& out, const std::string& space,
                   const Reproducer& reproducer) {
   // The space may have had other parameters and sizes in earlier studies.
-  std::vector<std::string> parameters;
-  std::vector<std::string> sizes;
+  SettingsColumns parameters;
+  SettingsColumns sizes;
   size_t trials = 0;
   for_each_trial(out, space, [&](const Study& /*study*/, const Trial& trial) {
-    add_csv_columns(parameters, trial.parameters);
-    add_csv_columns(sizes, trial.size);
+    parameters.add(trial.parameters);
+    sizes.add(trial.size);
     ++trials;
   });
   if (trials == 0) return 0;
 
-  std::vector<std::string> cells = parameters;
-  cells.insert(cells.end(), sizes.begin(), sizes.end());
-  for (std::string& name : cells) {
-    if (std::ranges::count(csv_result_columns, name) > 0) name.insert(0, "space.");
-  }
-  cells.insert(cells.end(), csv_result_columns.begin(), csv_result_columns.end());
-  output << fmt::format("{}\n", fmt::join(cells, ","));
-
+  output << fmt::format("{}{}{}\n", parameters.headings(), sizes.headings(),
+                        fmt::join(csv_result_columns, ","));
   for_each_trial(out, space, [&](const Study& study, const Trial& trial) {
     const Verdict& verdict = trial.verdict;
     const bool is_ok = verdict.status == Status::ok;
     const std::string where = verdict.failed_at ? fmt::format("at {}: ", to_text(*verdict.failed_at)) : "";
-    cells.clear();
-    add_csv_cells(cells, parameters, trial.parameters);
-    add_csv_cells(cells, sizes, trial.size);
-    cells.insert(
-        cells.end(),
-        {std::string(name_of(verdict.status)), is_ok ? fmt::format("{:.3f}", verdict.time.time_us) : "",
-         is_ok && !verdict.is_rough() ? fmt::format("{:.3f}", verdict.time.error_us) : "",
-         std::to_string(verdict.time.samples), verdict.disturbed ? "true" : "false",
-         csv_text(where + verdict.cause), is_ok ? "" : csv_text(reproducer(study, trial)), study.instance,
-         study.gpu, study.started});
-    output << fmt::format("{}\n", fmt::join(cells, ","));
+    output << fmt::format(
+        "{}{}{},{},{},{},{},{},{},{},{},{}\n", parameters.cells(trial.parameters), sizes.cells(trial.size),
+        name_of(verdict.status), is_ok ? fmt::format("{:.3f}", verdict.time.time_us) : "",
+        is_ok && !verdict.is_rough() ? fmt::format("{:.3f}", verdict.time.error_us) : "",
+        verdict.time.samples, verdict.disturbed, csv_text(where + verdict.cause),
+        is_ok ? "" : csv_text(reproducer(study, trial)), study.instance, study.gpu, study.started);
   });
   return trials;
 }

@@ -1,5 +1,8 @@
 #include "emit/t4.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -12,18 +15,20 @@ namespace {
 /// The circumstances of trials. Studies are numbered from 1 for each GPU and instance.
 class T4Circumstances {
  public:
-  OrderedJson of(const Study& study, const Trial& trial) {
+  Settings of(const Study& study, const Trial& trial) {
     auto& numbers = studies_[{study.gpu, study.instance}];
-    OrderedJson json = trial.size;
+    Settings settings = trial.size;
     // A dot keeps these apart from any parameter or size.
-    json["autotune.gpu"] = study.gpu;
-    if (!study.instance.empty()) json["autotune.instance"] = study.instance;
-    json["autotune.study"] = numbers.try_emplace(study.key + study.started, numbers.size() + 1).first->second;
-    return json;
+    settings.entries.emplace_back("autotune.gpu", study.gpu);
+    if (!study.instance.empty()) settings.entries.emplace_back("autotune.instance", study.instance);
+    settings.entries.emplace_back(
+        "autotune.study",
+        numbers.try_emplace(study.key + study.started, std::ssize(numbers) + 1).first->second);
+    return settings;
   }
 
  private:
-  std::map<std::pair<std::string, std::string>, std::map<std::string, size_t>> studies_;
+  std::map<std::pair<std::string, std::string>, std::map<std::string, int64_t>> studies_;
 };
 
 /// T4's `invalidity`, and what Kernel Tuner writes in place of a time.
@@ -41,56 +46,64 @@ std::pair<const char*, const char*> t4_failure(Status status) {
   }
 }
 
-OrderedJson t4_result(const Study& study, const Verdict& verdict, const OrderedJson& configuration) {
+/// Put together as text, since a document for each of a million trials would take several times as long.
+std::string t4_result(const Study& study, const Verdict& verdict, const std::string& configuration) {
   const bool is_ok = verdict.status == Status::ok;
   const auto [invalidity, failure] = t4_failure(verdict.status);
-  const double time_ms = verdict.time.time_us / 1000;
-  OrderedJson measurements = OrderedJson::array();
-  const auto add = [&](const char* name, const OrderedJson& value, const char* unit) {
-    measurements.push_back({{"name", name}, {"value", value}, {"unit", unit}});
+  const std::string time_ms = is_ok ? json_text(verdict.time.time_us / 1000) : "";
+  std::string measurements;
+  const auto add = [&](std::string_view name, const auto& json, std::string_view unit) {
+    fmt::format_to(std::back_inserter(measurements), R"({}{{"name":"{}","value":{},"unit":"{}"}})",
+                   measurements.empty() ? "" : ",", name, json, unit);
   };
-  add("time", is_ok ? OrderedJson(time_ms) : OrderedJson(failure), "ms");
-  if (is_ok && !verdict.is_rough()) add("time_error", verdict.time.error_us / 1000, "ms");
+  add("time", is_ok ? time_ms : json_text(failure), "ms");
+  if (is_ok && !verdict.is_rough()) add("time_error", json_text(verdict.time.error_us / 1000), "ms");
   add("samples", verdict.time.samples, "");
-  add("status", name_of(verdict.status), "");
-  if (!is_ok) add("cause", verdict.cause, "");
-  if (verdict.failed_at) add("failed_at", to_text(*verdict.failed_at), "");
+  add("status", json_text(name_of(verdict.status)), "");
+  if (!is_ok) add("cause", json_text(verdict.cause), "");
+  if (verdict.failed_at) add("failed_at", json_text(to_text(*verdict.failed_at)), "");
   if (verdict.disturbed) add("disturbed", 1, "");
-  return {{"timestamp", study.started},
-          {"configuration", configuration},
-          {"times", {{"runtimes", is_ok ? OrderedJson::array({time_ms}) : OrderedJson::array()}}},
-          {"invalidity", is_ok ? "correct" : invalidity},
-          {"correctness", is_ok ? 1 : 0},
-          {"measurements", measurements},
-          {"objectives", OrderedJson::array({"time"})}};
+  return fmt::format(R"({{"timestamp":{},"configuration":{},"times":{{"runtimes":[{}]}},"invalidity":"{}",)"
+                     R"("correctness":{:d},"measurements":[{}],"objectives":["time"]}})",
+                     json_text(study.started), configuration, time_ms, is_ok ? "correct" : invalidity, is_ok,
+                     measurements);
+}
+
+/// One JSON object with the members of two.
+std::string joined_objects(const std::string& first, const std::string& second) {
+  if (first == "{}" || second == "{}") return first == "{}" ? second : first;
+  return first.substr(0, first.size() - 1) + "," + second.substr(1);
 }
 
 }  // namespace
 
 size_t export_t4(std::ostream& output, const fs::path& out, const std::string& space) {
   T4Circumstances circumstances;
-  OrderedJson shared;
+  Settings shared;
   size_t trials = 0;
   for_each_trial(out, space, [&](const Study& study, const Trial& trial) {
-    const OrderedJson own = circumstances.of(study, trial);
+    const Settings own = circumstances.of(study, trial);
     if (trials++ == 0) shared = own;
-    for (auto entry = shared.begin(); entry != shared.end();) {
-      const bool is_shared = own.contains(entry.key()) && own.at(entry.key()) == entry.value();
-      entry = is_shared ? std::next(entry) : shared.erase(entry);
-    }
+    std::erase_if(shared.entries,
+                  [&](const auto& entry) { return std::ranges::count(own.entries, entry) == 0; });
   });
   if (trials == 0) return 0;
 
   const OrderedJson metadata{{"timeunit", "milliseconds"}, {"space", space}, {"shared", shared}};
   output << R"({"schema_version":"1.0.0","metadata":)" << json_text(metadata) << R"(,"results":[)";
   const char* separator = "\n";
+  Settings variant;
+  std::string variant_json = "{}";
   for_each_trial(out, space, [&](const Study& study, const Trial& trial) {
-    OrderedJson configuration = trial.parameters;
-    const OrderedJson own = circumstances.of(study, trial);
-    for (const auto& entry : own.items()) {
-      if (!shared.contains(entry.key())) configuration[entry.key()] = entry.value();
+    if (trial.parameters != variant) {
+      variant = trial.parameters;
+      variant_json = json_text(variant);
     }
-    output << std::exchange(separator, ",\n") << json_text(t4_result(study, trial.verdict, configuration));
+    Settings own = circumstances.of(study, trial);
+    std::erase_if(own.entries,
+                  [&](const auto& entry) { return std::ranges::count(shared.entries, entry) > 0; });
+    output << std::exchange(separator, ",\n")
+           << t4_result(study, trial.verdict, joined_objects(variant_json, json_text(own)));
   });
   output << "\n]}\n";
   return trials;
