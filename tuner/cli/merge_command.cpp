@@ -14,29 +14,59 @@
 
 namespace autotune {
 
-std::string merge_folders(const fs::path& out, const std::vector<fs::path>& folders) {
-  const GatheredTrials trials(folders);
+namespace {
+
+constexpr const char* no_header_line = "No record yet, so no header\n";
+
+struct Merged {
   std::string lines;
+  std::vector<Record> records;  ///< all that the output folder now holds
+};
+
+Merged merge_and_emit(const fs::path& out, const std::vector<fs::path>& folders, bool emits) {
+  const GatheredTrials trials(folders);
+  Merged merged;
+  std::string header_line = no_header_line;
   {
     std::optional<FileLock> no_other_publisher;
     if (fs::is_directory(out)) no_other_publisher.emplace(out);
-    const RecordMerge merge = plan_record_merge(out, folders, trials);
-    // Records that cannot share a header are refused first.
-    if (!merge.all.empty()) generate_code(merge.all);
+    RecordMerge merge;
+    GeneratedCode code;
+    const auto plan = [&] {
+      merge = plan_record_merge(out, folders, trials);
+      // Records that cannot share a header are refused first.
+      if (!merge.all.empty()) code = generate_code(merge.all);
+    };
+    plan();
+    if (!no_other_publisher) {
+      // Only now, so that a refusal leaves no folder behind. Another run may have been quicker.
+      fs::create_directories(out);
+      no_other_publisher.emplace(out);
+      if (fs::exists(out / "records")) plan();
+    }
     apply_record_merge(out, merge);
     for (const std::string& warning : merge.warnings) print_warning(warning);
     for (const Record& record : merge.arrived)
-      lines += fmt::format("{} on {}: took the record\n", record.space, record.gpu.name);
+      merged.lines += fmt::format("{} on {}: took the record\n", record.space, record.gpu.name);
+    if (emits && !merge.all.empty()) header_line = publication_line(out, publish_code(out, code));
+    merged.records = std::move(merge.all);
   }
   // Outside that lock, for which a run that holds its card may be waiting.
   trials.merge_into(out);
-  return lines + (trials.cards() > 0
-                      ? fmt::format("Merged the trials of {}\n", counted(trials.cards(), "card"))
-                      : "");
+  if (trials.cards() > 0)
+    merged.lines += fmt::format("Merged the trials of {}\n", counted(trials.cards(), "card"));
+  if (emits) merged.lines += header_line;
+  return merged;
+}
+
+}  // namespace
+
+std::string merge_folders(const fs::path& out, const std::vector<fs::path>& folders) {
+  return merge_and_emit(out, folders, false).lines;
 }
 
 std::string publish_merged(const fs::path& out) {
-  if (read_records(out).empty()) return "No record yet, so no header\n";
+  if (read_records(out).empty()) return no_header_line;
   return publication_line(out, publish(out, nullptr));
 }
 
@@ -50,10 +80,9 @@ int merge_command(const Arguments& arguments) {
     }
     if (!fs::exists(out) || !fs::equivalent(folder, out)) folders.push_back(folder);
   }
-  std::string text = merge_folders(out, folders);
-  text += publish_merged(out);
-  if (!arguments.has("quiet")) std::cout << text;
-  for (const Record& record : read_records(out)) {
+  const Merged merged = merge_and_emit(out, folders, true);
+  if (!arguments.has("quiet")) std::cout << merged.lines;
+  for (const Record& record : merged.records) {
     if (!record.is_provisional) continue;
     const fs::path space = (out / record.space_file).lexically_normal();
     print_warning(

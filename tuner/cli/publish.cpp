@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "cli/console.hpp"
-#include "emit/header.hpp"
 #include "space/reader.hpp"
 
 namespace autotune {
@@ -15,6 +14,11 @@ void check_publishable(const fs::path& out, std::vector<SpaceFile> files) {
     files.insert(files.begin(), read_definition(record.definition, out / record.space_file));
   }
   check_emittable(files);
+}
+
+bool publish_code(const fs::path& out, const GeneratedCode& code) {
+  for (const std::string& warning : code.warnings) print_warning(warning);
+  return write_code(out, code);
 }
 
 bool publish(const fs::path& out, const Record* record) {
@@ -29,8 +33,15 @@ bool publish(const fs::path& out, const Record* record) {
   }
   const GeneratedCode code = generate_code(records);
   if (record != nullptr) write_record(out, *record);
-  for (const std::string& warning : code.warnings) print_warning(warning);
-  return write_code(out, code);
+  return publish_code(out, code);
+}
+
+bool Publisher::publish(const Record& record) {
+  if (is_code_current_ && is_written(out_, record)) return false;
+  is_code_current_ = false;
+  const bool changed = autotune::publish(out_, &record);
+  is_code_current_ = true;
+  return changed;
 }
 
 std::string publication_line(const fs::path& out, bool changed) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emit/header.hpp"
 #include "space/space.hpp"
 #include "store/record.hpp"
 
@@ -9,9 +10,24 @@ namespace autotune {
 /// header with the recorded ones.
 void check_publishable(const fs::path& out, std::vector<SpaceFile> files);
 
+/// Writes the code and prints its warnings, for a caller that has locked `out`. Returns whether it changed.
+bool publish_code(const fs::path& out, const GeneratedCode& code);
+
 /// Saves the record, if one is given, and rewrites the generated code from all the records. Nothing is
 /// written unless all of it can be generated. Returns whether the code changed.
 bool publish(const fs::path& out, const Record* record);
+
+/// Publishes one space's record after another. Since the code is made from all the records, making it for
+/// each would cost the square of their number. So after the first, only a record that has changed does that.
+class Publisher {
+ public:
+  explicit Publisher(fs::path out) : out_(std::move(out)) {}
+  bool publish(const Record& record);
+
+ private:
+  fs::path out_;
+  bool is_code_current_ = false;
+};
 
 std::string publication_line(const fs::path& out, bool changed);
 

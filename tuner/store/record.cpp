@@ -11,6 +11,8 @@
 namespace autotune {
 namespace {
 
+constexpr size_t most_fields = 16;
+
 // Each fields_of lists a struct's keys once, for reading and for writing.
 void fields_of(Winner& winner, const auto& field) {
   field("size", winner.size);
@@ -71,6 +73,8 @@ concept HasFields = requires(T& value) { fields_of(value, 0); };
 template <HasFields T>
 void to_json(OrderedJson& json, T value) {
   json = OrderedJson::object();
+  // An ordered object copies all that it holds whenever it grows.
+  json.get_ref<OrderedJson::object_t&>().reserve(most_fields);
   fields_of(value, [&]<class Member>(const std::string& key, const Member& member) {
     if constexpr (std::is_floating_point_v<Member>) {
       json[key] = std::round(member * 1e4) / 1e4;
@@ -129,15 +133,24 @@ fs::path record_path(const fs::path& out, const Record& record) {
   return free.at(0);
 }
 
+std::string record_text(const Record& record) {
+  OrderedJson fields = record;
+  OrderedJson json{{"format", record_format}};
+  json.get_ref<OrderedJson::object_t&>().reserve(most_fields);
+  for (auto& [key, value] : fields.get_ref<OrderedJson::object_t&>()) json[key] = std::move(value);
+  json["definition"] = OrderedJson::parse(record.definition);
+  return json_text(json, 2) + "\n";
+}
+
 }  // namespace
 
-std::vector<Record> read_records(const fs::path& out) {
+std::vector<Record> read_records(const fs::path& out, const std::optional<std::string>& space) {
   std::vector<Record> records;
   if (!fs::is_directory(out / "records")) return records;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(out / "records")) {
     const fs::path& path = entry.path();
-    if (path.extension() == ".json" && !path.filename().string().starts_with('.'))
-      records.push_back(read_record(path));
+    if (path.extension() != ".json" || path.filename().string().starts_with('.')) continue;
+    if (!space || path.stem() == *space) records.push_back(read_record(path));
   }
   std::ranges::sort(records, {}, [](const Record& record) {
     return std::tuple(record.space, record.gpu.name, record.gpu.sm_count, record.gpu.architecture());
@@ -161,10 +174,12 @@ const Record* find_record(const std::vector<Record>& records, const std::string&
 }
 
 bool write_record(const fs::path& out, const Record& record) {
-  OrderedJson json{{"format", record_format}};
-  json.update(OrderedJson(record));
-  json["definition"] = OrderedJson::parse(record.definition);
-  return write_file(record_path(out, record), json_text(json, 2) + "\n");
+  return write_file(record_path(out, record), record_text(record));
+}
+
+bool is_written(const fs::path& out, const Record& record) {
+  const fs::path path = record_path(out, record);
+  return fs::exists(path) && read_file(path) == record_text(record);
 }
 
 }  // namespace autotune

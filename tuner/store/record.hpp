@@ -74,8 +74,9 @@ struct Record {
   const InstanceRecord* find_instance(const std::string& instance) const;
 };
 
-/// Every record under `out`, ordered by space and GPU. Throws InputError for one that is damaged or newer.
-std::vector<Record> read_records(const fs::path& out);
+/// Every record under `out`, or only the files named after one space, ordered by space and GPU. Throws
+/// InputError for one that is damaged or newer.
+std::vector<Record> read_records(const fs::path& out, const std::optional<std::string>& space = {});
 
 /// Whether the two are the same hardware, and so share a record.
 bool same_model(const Device& a, const Device& b);
@@ -85,5 +86,8 @@ const Record* find_record(const std::vector<Record>& records, const std::string&
 
 /// Writes the record over that of the same space and model of GPU. Returns whether the file changed.
 bool write_record(const fs::path& out, const Record& record);
+
+/// Whether write_record() would change nothing.
+bool is_written(const fs::path& out, const Record& record);
 
 }  // namespace autotune

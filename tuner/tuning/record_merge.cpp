@@ -174,12 +174,13 @@ RecordMerge plan_record_merge(const fs::path& out, const std::vector<fs::path>& 
   for (const Record& record : read_records(out))
     own_digests.insert(by_space[record.space].emplace_back(OfferedRecord{record, out, true}).digest);
   for (const fs::path& folder : folders) {
+    const bool has_trials = !trial_files(folder).empty();
     for (const Record& record : read_records(folder)) {
       OfferedRecord offer{moved_record(record, folder, out), folder};
       offer.is_known = own_digests.contains(offer.digest);
-      offer.is_heard = !offer.is_known && !merge.set_aside.contains(offer.digest) &&
-                       (trial_files(folder).empty() ||
-                        trials.has_measured(folder, record.space, gpu_identifier(record.gpu.name)));
+      offer.is_heard =
+          !offer.is_known && !merge.set_aside.contains(offer.digest) &&
+          (!has_trials || trials.has_measured(folder, record.space, gpu_identifier(record.gpu.name)));
       by_space[record.space].push_back(std::move(offer));
     }
   }
