@@ -111,6 +111,22 @@ TEST(Status, SurvivesAnotherCheckoutLineEndsAndToolkit) {
   EXPECT_THAT(ran.err, HasSubstr("records were tuned with old"));
 }
 
+TEST(SeveralSpaces, TheHeaderFollowsWhicheverRecordChanges) {
+  const ScriptedProject project;
+  project.write("first.yaml", project.read("space.yaml"));
+  const auto tune_both = [&] { ASSERT_EQ(project.autotune("first.yaml space.yaml").status, 0); };
+  tune_both();
+  const std::string header = project.read("out/tuned_params.h");
+  fs::remove(project / "out/tuned_params.h");
+  tune_both();
+  EXPECT_EQ(project.read("out/tuned_params.h"), header) << "on a quiet night";
+
+  project.rewrite({.time_ns = "10000 + 1000 * tile + threads"});
+  tune_both();
+  EXPECT_NE(project.read("out/tuned_params.h"), header);
+  EXPECT_THAT(project.autotune("emit").out, HasSubstr("No change"));
+}
+
 TEST(Bounds, OldStudiesAreDropped) {
   const ScriptedProject project({.parameters = "{tile: [3], threads: [64]}"});
   for (int driver = 0; driver < 10; ++driver) project.tune("", fmt::format("SCRIPTED_DRIVER={}", driver));

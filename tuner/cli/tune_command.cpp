@@ -61,7 +61,7 @@ void judge(const SpaceReport& report, const Arguments& arguments) {
   print_warning(text);
 }
 
-void tune_and_publish(Rig& rig, const SpaceFile& file, const TuneOptions& options,
+void tune_and_publish(Rig& rig, Publisher& publisher, const SpaceFile& file, const TuneOptions& options,
                       const Arguments& arguments) {
   ProgressDisplay display(arguments.has("quiet"));
   const Hello& gpu = rig.gpu.hello();
@@ -79,13 +79,14 @@ void tune_and_publish(Rig& rig, const SpaceFile& file, const TuneOptions& option
     record_lock.emplace(locks / fmt::format("{}.{}.lock", gpu_identifier(gpu.device.name), file.name),
                         wait_for_other_run);
 
-  const SpaceReport report = tune(rig, file, read_records(options.out), options, display.observer());
+  const SpaceReport report =
+      tune(rig, file, read_records(options.out, file.name), options, display.observer());
   display.clear();
   // A disturbed run replaces no record, and a shard none that is current.
   const bool may_replace =
       !report.record.is_provisional || (report.disturbance.empty() && !report.had_current_record);
   const bool may_publish = is_recorded && (may_replace || !report.had_record);
-  const bool changed = may_publish && publish(options.out, &report.record);
+  const bool changed = may_publish && publisher.publish(report.record);
 
   const std::vector<Phase> phases = rig.timesheet.hand_in();
   if (arguments.has("json")) {
@@ -115,9 +116,10 @@ int tune_command(const Arguments& arguments) {
 
   // One space's trouble does not cost the others their night.
   int status = 0;
+  Publisher publisher(options.out);
   for (const SpaceFile& file : files) {
     try {
-      tune_and_publish(rig, file, options, arguments);
+      tune_and_publish(rig, publisher, file, options, arguments);
     } catch (const Interrupted&) {
       throw;
     } catch (const Error& error) {

@@ -42,7 +42,7 @@ struct SpaceReport {
   std::string disturbance;
 };
 
-/// Tunes each instance of a space. `records` are all that the output folder holds; writing the new one is
+/// Tunes each instance of a space. `records` are the space's, on all GPUs; writing the new one is
 /// left to the caller.
 SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& records,
                  const TuneOptions& options, const Observer& observer);
