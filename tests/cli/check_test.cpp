@@ -22,6 +22,15 @@ TEST(Check, CountsAndCompilesEachDistinctProgramOnce) {
   EXPECT_FALSE(fs::exists(project / "out"));
 }
 
+TEST(Check, EstimatesASpaceThatIsTooTangledToCount) {
+  const ScriptedProject project(
+      {.parameters = "{tile: {from: 1, to: 1000}, threads: {from: 1, to: 1000}, a: {from: 1, to: 1000}}",
+       .more = "constraints: ['(tile * 1e6 + threads * 1e3 + a) % 7 < 3']"});
+  const auto result = project.json("check space.yaml --compile none");
+  EXPECT_EQ(result["estimated"], true);
+  EXPECT_NEAR(result["valid"], 3e9 / 7, 1e7);
+}
+
 TEST(Check, ComparesTheArgumentsWithTheSignature) {
   const ScriptedProject project;
   const std::map<std::string, std::string> cases{

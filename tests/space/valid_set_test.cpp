@@ -93,7 +93,8 @@ void check_against_brute_force(const Space& space) {
   }
   const ValidSet set(space, any_gpu);
   RC_ASSERT(members_of(set) == valid);
-  RC_ASSERT(set.count() == static_cast<double>(valid.size()));
+  RC_ASSERT(set.count().is_exact);
+  RC_ASSERT(set.count().value == static_cast<double>(valid.size()));
   std::mt19937_64 random(1);
   const std::optional<Config> sampled = set.sample(random);
   RC_ASSERT(sampled.has_value() != valid.empty());
@@ -130,7 +131,7 @@ TEST(ValidSet, CountsAGemmSpace) {
        "c % (d * e / g) == 0", "not (a == 128 and b == 128 and d == 8 and e == 8)"});
   const ValidSet set(space, any_gpu);
   EXPECT_EQ(set.combinations(), 663552);
-  EXPECT_EQ(set.count(), 116928);
+  EXPECT_EQ(set.count().value, 116928);
 }
 
 TEST(ValidSet, AnswersOnVastSpacesWithTightConstraints) {
@@ -165,6 +166,29 @@ TEST(ValidSet, SamplesWhatIsTooTangledToCount) {
   for (int i = 0; i < 20; ++i) drawn.insert(set.sample(random).value());
   EXPECT_EQ(drawn.size(), 20);
   for (const Config& config : drawn) EXPECT_EQ(config[0] + config[1], 1000000);
+}
+
+/// No two choices of values leave the same remainder of the constraint, so nothing is counted only once.
+Space tangled_space(const std::string& test) {
+  return space_of({12, "{from: 0, to: 9}"}, {"(a + 10 * b + 100 * c + 1e3 * d + 1e4 * e + 1e5 * f + 1e6 * g "
+                                             "+ 1e7 * h + 1e8 * i + 1e9 * j + 1e10 * k + 1e11 * l) " +
+                                             test});
+}
+
+TEST(ValidSet, EstimatesWhatIsTooTangledToCount) {
+  const Space space = tangled_space("% 7 < 3");
+  const ValidCount count = ValidSet(space, any_gpu).count(1'000'000);
+  EXPECT_FALSE(count.is_exact);
+  EXPECT_NEAR(count.value, 3e12 / 7, 2 * count.error);
+  EXPECT_LT(count.error, 0.03 * count.value);
+
+  const Space sparse = tangled_space("% 100000007 == 0");
+  EXPECT_TRUE(std::isnan(ValidSet(sparse, any_gpu).count(100'000).value));
+}
+
+TEST(ValidSet, GivesUpOnADefaultThatItCannotFind) {
+  EXPECT_THAT(refusal_of([] { default_config(tangled_space("* 2 % 4 == 1"), any_gpu, 100'000); }),
+              ::testing::HasSubstr("state one as `default`"));
 }
 
 TEST(ValidSet, SamplesUniformly) {

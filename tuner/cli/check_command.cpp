@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <iostream>
 #include <regex>
 
@@ -56,10 +57,17 @@ std::string programs_text(const Space& space, const std::vector<CheckedProgram>&
 /// Over a file's instances.
 struct CheckTotals {
   double combinations = 0;
-  double valid = 0;
+  ValidCount valid;
   size_t compiled = 0;
   size_t failed = 0;
   std::string listing;
+
+  void add_count(const ValidSet& set) {
+    const ValidCount count = set.count();
+    combinations += set.combinations();
+    // Instances are sampled with the same dice, so their errors add up.
+    valid = {valid.value + count.value, valid.is_exact && count.is_exact, valid.error + count.error};
+  }
 
   void add_programs(const Space& space, const std::vector<CheckedProgram>& programs) {
     if (programs.empty()) return;
@@ -70,9 +78,19 @@ struct CheckTotals {
   }
 };
 
-/// Whole numbers print without a fraction, where they fit.
+/// Whole numbers print without a fraction, where they fit. NaN prints as null.
 OrderedJson json_count(double count) {
-  return count < 0x1p63 ? OrderedJson(static_cast<int64_t>(count)) : OrderedJson(count);
+  return count < 0x1p63 ? OrderedJson(static_cast<int64_t>(std::round(count))) : OrderedJson(count);
+}
+
+std::string count_text(const ValidCount& valid, double combinations) {
+  const std::string of_all = fmt::format("valid of {:.0f} combinations", combinations);
+  if (valid.is_exact) return fmt::format("{:.0f} {}", valid.value, of_all);
+  const std::string why = "the constraints tie too much together to count them";
+  if (std::isnan(valid.value))
+    return fmt::format("an unknown number {} ({}, and a sample found too few)", of_all, why);
+  return fmt::format("about {:.3g} {} (estimated to within {:.0f}%, as {})", valid.value, of_all,
+                     std::max(1.0, std::ceil(100 * valid.error / valid.value)), why);
 }
 
 }  // namespace
@@ -101,13 +119,13 @@ int check_command(const Arguments& arguments) {
       const ValidSet set(space, device);
       // The launch and the arguments of a space that can only be counted may mean nothing.
       if (space.unsupported.empty()) totals.add_programs(space, check_programs(space));
-      totals.combinations += set.combinations();
-      totals.valid += set.count();
+      totals.add_count(set);
     }
     const auto& [combinations, valid, compiled, failed, listing] = totals;
     OrderedJson json{
-        {"name", file.name}, {"combinations", json_count(combinations)}, {"valid", json_count(valid)}};
-    std::string line = fmt::format("{}: {:.0f} valid of {:.0f} combinations", file.name, valid, combinations);
+        {"name", file.name}, {"combinations", json_count(combinations)}, {"valid", json_count(valid.value)}};
+    if (!valid.is_exact) json["estimated"] = true;
+    std::string line = fmt::format("{}: {}", file.name, count_text(valid, combinations));
     if (compile == "all") {
       json.update({{"compiled", compiled}, {"failed", failed}});
       line += fmt::format("; compiled {} for sm_{}, of which {} failed", counted(compiled, "program"),

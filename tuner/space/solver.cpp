@@ -189,6 +189,25 @@ std::optional<double> Solver::count(Budget budget) {
   return budget_ >= 0 ? std::optional(total) : std::nullopt;
 }
 
+double Solver::probe(std::mt19937_64& random, Budget& budget) {
+  budget_ = unlimited;
+  bounds_ = open_bounds_;
+  double ways = is_hopeless_ ? 0 : 1;
+  std::vector<int64_t> admitted;
+  for (size_t depth = 0; depth < problem_.levels.size() && ways > 0; ++depth) {
+    const Slot parameter = problem_.levels[depth].parameter;
+    admitted.clear();
+    branch(depth, [&] {
+      admitted.push_back(values_[parameter]);
+      return true;
+    });
+    ways *= static_cast<double>(admitted.size());
+    if (ways > 0) assign(parameter, admitted[random_index(admitted.size(), random)]);
+  }
+  budget -= std::max<Budget>(1, unlimited - budget_);
+  return ways;
+}
+
 std::optional<Config> Solver::guess(std::mt19937_64& random) {
   if (is_hopeless_) return {};
   for (const Level& level : problem_.levels) {

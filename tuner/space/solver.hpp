@@ -28,6 +28,12 @@ class Solver {
   /// Nothing if the budget is spent first.
   std::optional<double> count(Budget budget = unlimited);
 
+  /// One random way down the tree, as the product of the choices that it had. The mean of many is the count
+  /// (Knuth, 1975). It takes what it spends from `budget`, and may overdraw it.
+  double probe(std::mt19937_64& random, Budget& budget);
+  /// Whether the last search ended because its budget did.
+  bool gave_up() const { return budget_ < 0; }
+
   /// One uniform draw, which may miss.
   std::optional<Config> guess(std::mt19937_64& random);
   /// A uniform solution. count() must have found some.

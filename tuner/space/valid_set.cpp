@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <mutex>
 
 #include "space/names.hpp"
@@ -48,13 +49,18 @@ void refuse_unguarded_errors(const Space& space, const Device& device) {
   }
 }
 
-/// Throws if no configuration meets the constraints, naming the one that removed the last.
-void refuse_if_none(const Space& space, const Device& device, AtSizes at) {
-  if (solver_of(space, device, at, Order::fastest).first()) return;
+/// Throws if no configuration meets the constraints, naming the one that removed the last. Returns false if
+/// its patience ends before it knows.
+bool refuse_if_none(const Space& space, const Device& device, AtSizes at, int64_t patience) {
+  Solver solver = solver_of(space, device, at, Order::fastest);
+  if (solver.first(patience)) return true;
+  if (solver.gave_up()) return false;
+  const auto are_too_many = [&](size_t count) {
+    Solver part(space, device, ConstraintProblem(space, first_clauses(space, count), at, Order::fastest));
+    return !part.first(patience) && !part.gave_up();
+  };
   size_t count = 1;
-  while (Solver(space, device, ConstraintProblem(space, first_clauses(space, count), at, Order::fastest))
-             .first())
-    ++count;
+  while (count < space.constraints.size() && !are_too_many(count)) ++count;
   const Expression& last = space.constraints[count - 1];
   throw InputError(
       last.where(),
@@ -81,7 +87,7 @@ bool is_valid_at(const Space& space, const Config& config, const Size& size, con
   return first_broken(space.constraints, space.bind(config, size, device)) == nullptr;
 }
 
-Config default_config(const Space& space, const Device& device) {
+Config default_config(const Space& space, const Device& device, int64_t patience) {
   for (const Size& size : space.sizes) {
     const std::vector<int64_t> values = space.bind({}, size, device);
     if (const Expression* broken = first_broken(space.requirements, values)) {
@@ -93,15 +99,19 @@ Config default_config(const Space& space, const Device& device) {
     Solver solver = solver_of(space, device, AtSizes::every, Order::file_within_groups);
     if (const std::optional<Config> first = solver.first(quick_budget)) return *first;
     // That there is none is quicker to show in another order.
-    refuse_if_none(space, device, AtSizes::some);
-    refuse_if_none(space, device, AtSizes::every);
-    return solver.first().value();
+    if (refuse_if_none(space, device, AtSizes::some, patience) &&
+        refuse_if_none(space, device, AtSizes::every, patience)) {
+      if (const std::optional<Config> first = solver.first(patience)) return *first;
+    }
+    throw InputError(space.default_where,
+                     "a long search found no variant to be the default, and there may be none: the "
+                     "constraints tie too much together; state one as `default`, or loosen them");
   }
   for (const Size& size : space.sizes) {
     const Expression* broken =
         first_broken(space.constraints, space.bind(*space.stated_default, size, device));
     if (broken == nullptr) continue;
-    refuse_if_none(space, device, AtSizes::some);
+    refuse_if_none(space, device, AtSizes::some, patience);
     throw InputError(
         space.default_where,
         fmt::format("the default breaks the constraint {}{}; choose one that is valid at every size",
@@ -140,9 +150,27 @@ double ValidSet::combinations() const {
   return product;
 }
 
-double ValidSet::count() const {
+ValidCount ValidSet::count(int64_t patience) const {
   const std::scoped_lock lock(plan_->mutex);
-  return plan_->solver.count().value();
+  if (const std::optional<double> total = plan_->solver.count(patience)) return {.value = *total};
+
+  // Seeded, so that the same space always gets the same answer.
+  std::mt19937_64 random(1);
+  double probes = 0;
+  double hits = 0;
+  double sum = 0;
+  double sum_of_squares = 0;
+  for (Solver::Budget budget = patience / 10; budget > 0; ++probes) {
+    const double ways = plan_->solver.probe(random, budget);
+    hits += ways > 0 ? 1 : 0;
+    sum += ways;
+    sum_of_squares += ways * ways;
+  }
+  constexpr double fewest_hits = 10;
+  if (hits < fewest_hits) return {.value = NAN, .is_exact = false};
+  const double mean = sum / probes;
+  const double variance = std::max(0.0, sum_of_squares - sum * mean) / (probes - 1);
+  return {.value = mean, .is_exact = false, .error = 2 * std::sqrt(variance / probes)};
 }
 
 std::optional<double> ValidSet::count_if_quick() const {

@@ -9,6 +9,10 @@
 
 namespace autotune {
 
+// How many values a search through the constraints tries before it gives up. Ten million take some seconds.
+inline constexpr int64_t patience_for_count = 10'000'000;
+inline constexpr int64_t patience_for_default = 50'000'000;
+
 /// Whether the size meets `requires`.
 bool size_is_allowed(const Space& space, const Size& size, const Device& device);
 
@@ -17,8 +21,14 @@ bool is_valid_at(const Space& space, const Config& config, const Size& size, con
 
 /// The stated default, or else the first configuration that is valid at every size. Throws InputError if a
 /// tuned size breaks `requires`, if no variant is valid (naming the constraint that removed the last), or if
-/// the default is not valid at every size.
-Config default_config(const Space& space, const Device& device);
+/// the default is not valid at every size, or none is found.
+Config default_config(const Space& space, const Device& device, int64_t patience = patience_for_default);
+
+struct ValidCount {
+  double value = 0;  ///< NaN if it can be neither counted nor estimated
+  bool is_exact = true;
+  double error = 0;  ///< of an estimate: two standard errors
+};
 
 /// The configurations that meet the constraints at one tuned size or more. It is never held in memory.
 class ValidSet {
@@ -29,9 +39,10 @@ class ValidSet {
 
   /// The product of the parameters' value counts.
   double combinations() const;
-  /// Exact. Parameters that no constraint ties together are counted apart, so a vast space is quick.
-  double count() const;
-  /// count(), or nothing if the constraints tie so much together that it takes over about 0.1 s.
+  /// Parameters that no constraint ties together are counted apart, so a vast space is quick. Where the
+  /// constraints tie too much together, it is estimated from a sample.
+  ValidCount count(int64_t patience = patience_for_count) const;
+  /// The exact count, or nothing if that takes over about 0.1 s.
   std::optional<double> count_if_quick() const;
   bool contains(const Config& config) const;
   /// Visits in the file's order, the last parameter changing fastest, until `visit` returns false.
