@@ -122,12 +122,27 @@ TEST(Replay, ReadsWhatExportWrites) {
       ::testing::AllOf(HasSubstr("Tried 12 of 12"), HasSubstr("tile=3 threads=64"), HasSubstr("10.00 us")));
 }
 
+TEST(Replay, HeedsNamesAndUnitsThatFollowTheRows) {
+  const Project project;
+  project.write(
+      "cache.json",
+      R"({"cache": {"1": {"a": 1, "time": 3}, "2": {"a": 2, "time": 2}}, "tune_params_keys": ["a"]})");
+  project.write(
+      "t4.json",
+      R"({"results": [{"configuration": {"a": 2}, "measurements": [{"name": "time", "value": 2000}]}],
+                               "metadata": {"timeunit": "us"}})");
+  for (const std::string file : {"cache.json", "t4.json"})
+    EXPECT_THAT(project.autotune("replay " + file).out, HasSubstr("a=2\nIts recorded time is 2000.00 us"))
+        << file;
+}
+
 TEST(Replay, RefusesWhatIsNoRecording) {
   const Project project;
   project.write("cache.json", open_cache());
   for (const auto& [text, complaint] : std::vector<std::pair<std::string, std::string>>{
            {"{\n\"cache\": ]", "bad.json:2: this is not valid JSON"},
            {"[1]", "neither `results` nor `cache`"},
+           {R"({"cache": {"1": {"a": 1}}})", "key 'tune_params_keys' not found"},
            {R"({"results": []})", "records no configuration"},
            {R"({"results": [{"configuration": {"a": 1}}, {"configuration": {"b": 1}}]})",
             "key 'a' not found"},
