@@ -69,7 +69,7 @@ class KernelFinder {
       }
       start = at + 1;
     }
-    return kernels_;
+    return std::move(kernels_);
   }
 
  private:

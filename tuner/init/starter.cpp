@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <unordered_map>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -35,13 +36,20 @@ const Kernel& choose_kernel(const std::vector<Kernel>& kernels, const std::optio
 
 /// Those that the kernel names, or that it may reach through a directive or a helper function.
 std::vector<Macro> macros_of(const Kernel& kernel, const std::vector<Kernel>& kernels, const Code& code) {
+  std::unordered_map<std::string_view, int64_t> uses;  // outside the other kernels
+  for (const Macro& macro : code.macros) uses[macro.name] = 0;
+  const auto count = [&](const Tokens& tokens, int64_t step) {
+    for (const std::string& token : tokens) {
+      if (const auto found = uses.find(token); found != uses.end()) found->second += step;
+    }
+  };
+  count(code.tokens, 1);
+  count(code.directive_names, 1);
+  for (const Kernel& other : kernels) {
+    if (&other != &kernel) count(other.tokens, -1);
+  }
   std::vector<Macro> macros = code.macros;
-  std::erase_if(macros, [&](const Macro& macro) {
-    auto shared_uses = std::ranges::count(code.tokens, macro.name);
-    for (const Kernel& other : kernels) shared_uses -= std::ranges::count(other.tokens, macro.name);
-    return shared_uses == 0 && !has_token(kernel.tokens, macro.name) &&
-           !has_token(code.directive_names, macro.name);
-  });
+  std::erase_if(macros, [&](const Macro& macro) { return uses.at(macro.name) == 0; });
   return macros;
 }
 
