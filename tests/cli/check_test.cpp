@@ -25,6 +25,7 @@ TEST(Check, CountsAndCompilesEachDistinctProgramOnce) {
 TEST(Check, EstimatesASpaceThatIsTooTangledToCount) {
   const ScriptedProject project(
       {.parameters = "{tile: {from: 1, to: 1000}, threads: {from: 1, to: 1000}, a: {from: 1, to: 1000}}",
+       .time_ns = "a",
        .more = "constraints: ['(tile * 1e6 + threads * 1e3 + a) % 7 < 3']"});
   const auto result = project.json("check space.yaml --compile none");
   EXPECT_EQ(result["estimated"], true);
