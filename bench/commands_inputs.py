@@ -82,8 +82,8 @@ def write_trials(out: Path, records: list[Any], gpu: int, count: int) -> None:
                 subject = (record["space"], instance["instance"], f"model_{gpu}")
                 study = next(studies)
                 database.execute(
-                    "INSERT INTO studies VALUES (?, ?, ?, ?, 'key', 0, '2027-01-01T00:00:00Z')",
-                    (study, *subject),
+                    "INSERT INTO studies VALUES (?, ?, ?, ?, 'key', 0, ?)",
+                    (study, *subject, f"2027-01-01T00:{study // 60:02}:{study % 60:02}Z"),
                 )
                 share = (count // len(records) + place) // len(record["instances"])
                 database.executemany(
