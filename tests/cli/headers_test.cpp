@@ -43,6 +43,16 @@ template <int tile> __global__ void kernel(int* out, std::int64_t, long long) {
   }
 }
 
+TEST(Headers, ADiskThatFillsUpAfterPrecompilingIsNoVariantsFault) {
+  const ScriptedProject project({.more = "defines: [threads]"});
+  project.write("kernel.cuh", "#include <cstdint>\n" + std::string(ScriptedProject::kernel));
+  // The default comes from the cache, so that the compiler begins by precompiling.
+  project.json("check space.yaml");
+  EXPECT_EQ(project.json("check space.yaml --compile all --jobs 1",
+                         log_compiler_to("log") + " NVRTC_HAS_NO_ROOM=1")["failed"],
+            0);
+}
+
 TEST(Headers, AllOfCubCompilesBesideAMacroThatItUsesAsAName) {
   const ScriptedProject project({.more = "defines: {BLOCK_THREADS: threads}"});
   project.write("kernel.cuh", R"(#include <cub/cub.cuh>

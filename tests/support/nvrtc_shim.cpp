@@ -1,7 +1,9 @@
 // Loaded before NVRTC. It crashes on any kernel whose name contains $CRASH_ON, which NVRTC cannot be made to
-// do on purpose, and adds each program's log to the file $NVRTC_LOG.
+// do on purpose, and adds each program's log to the file $NVRTC_LOG. With $NVRTC_HAS_NO_ROOM, no file can
+// grow from the first kernel on.
 #include <dlfcn.h>
 #include <nvrtc.h>
+#include <sys/resource.h>
 
 #include <csignal>
 #include <cstdlib>
@@ -13,6 +15,8 @@
 nvrtcResult nvrtcAddNameExpression(nvrtcProgram prog, const char* const name_expression) {
   const char* victim = std::getenv("CRASH_ON");
   if (victim != nullptr && std::strstr(name_expression, victim) != nullptr) std::raise(SIGSEGV);
+  const rlimit no_room{};
+  if (std::getenv("NVRTC_HAS_NO_ROOM") != nullptr) setrlimit(RLIMIT_FSIZE, &no_room);
   return REAL(nvrtcAddNameExpression)(prog, name_expression);
 }
 

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
+#include <cstdlib>
 #include <optional>
 #include <regex>
 
@@ -143,6 +145,28 @@ Unit prelude_of(Unit unit) {
   return unit;
 }
 
+CompilerMessage compile_with(const std::vector<std::string>& options, const Program& program,
+                             bool wants_ptx) {
+  NvrtcProgram handle(program.unit);
+  for (const std::string& kernel : program.kernels) handle.instantiate(kernel);
+  if (!handle.compile(options)) return Rejected{handle.log()};
+
+  Built built{.cubin = handle.cubin()};
+  if (built.cubin.empty())
+    throw InputError("the space's `options` keep NVRTC from making a cubin; remove that option");
+  const std::string ptx = handle.ptx();
+  const std::string log = handle.log();
+  for (const std::string& kernel : program.kernels) {
+    const std::string symbol = handle.symbol(kernel);
+    if (!kernel.starts_with('&') && ptx.find(".entry " + symbol + "(") == std::string::npos) {
+      return Rejected{fmt::format("error: {} is not a __global__ function with a body", kernel)};
+    }
+    built.kernels.push_back(describe_kernel(symbol, ptx, log));
+  }
+  if (wants_ptx) built.ptx = ptx;
+  return built;
+}
+
 }  // namespace
 
 Nvrtc::Nvrtc() {
@@ -181,6 +205,7 @@ void Nvrtc::precompile(const Unit& unit, const fs::path& folder) {
   constexpr size_t address_space = 1 << 30;  // the default would be nearly filled by CUB alone
   if (NVRTC(nvrtcSetPCHHeapSize)(address_space) != NVRTC_SUCCESS) return;
 
+  setenv("TMPDIR", folder.c_str(), 1);  // or NVRTC opens a file of a guessable name in a shared folder
   const fs::path file = folder / fmt::format("{}.pch", getpid());
   std::vector<std::string> options = options_for(unit);
   options.push_back("--create-pch=" + file.string());
@@ -192,27 +217,15 @@ void Nvrtc::precompile(const Unit& unit, const fs::path& folder) {
 }
 
 CompilerMessage Nvrtc::compile(const Program& program, bool wants_ptx) const {
-  NvrtcProgram handle(program.unit);
-  for (const std::string& kernel : program.kernels) handle.instantiate(kernel);
-  std::vector<std::string> options = options_for(program.unit);
-  if (precompiled_file_ && prelude_of(program.unit) == precompiled_)
+  if (precompiled_file_ && prelude_of(program.unit) == precompiled_) {
+    std::vector<std::string> options = options_for(program.unit);
     options.push_back(fmt::format("--use-pch=/proc/self/fd/{}", fileno(precompiled_file_.get())));
-  if (!handle.compile(options)) return Rejected{handle.log()};
-
-  Built built{.cubin = handle.cubin()};
-  if (built.cubin.empty())
-    throw InputError("the space's `options` keep NVRTC from making a cubin; remove that option");
-  const std::string ptx = handle.ptx();
-  const std::string log = handle.log();
-  for (const std::string& kernel : program.kernels) {
-    const std::string symbol = handle.symbol(kernel);
-    if (!kernel.starts_with('&') && ptx.find(".entry " + symbol + "(") == std::string::npos) {
-      return Rejected{fmt::format("error: {} is not a __global__ function with a body", kernel)};
-    }
-    built.kernels.push_back(describe_kernel(symbol, ptx, log));
+    CompilerMessage answer = compile_with(options, program, wants_ptx);
+    // NVRTC then needs a temporary file, and only this word tells a full disk from an error in the code.
+    const auto* rejected = std::get_if<Rejected>(&answer);
+    if (rejected == nullptr || !boost::icontains(rejected->log, "catastrophic")) return answer;
   }
-  if (wants_ptx) built.ptx = ptx;
-  return built;
+  return compile_with(options_for(program.unit), program, wants_ptx);
 }
 
 }  // namespace autotune
