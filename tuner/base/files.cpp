@@ -47,6 +47,8 @@ std::string read_file(const fs::path& path) {
   return std::move(content).str();
 }
 
+std::string read_file_if_any(const fs::path& path) { return fs::exists(path) ? read_file(path) : ""; }
+
 std::string read_text_file(const fs::path& path) {
   std::string text = read_file(path);
   std::erase(text, '\r');

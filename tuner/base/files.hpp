@@ -12,7 +12,10 @@ namespace fs = std::filesystem;
 /// The file's bytes. Throws InputError if it cannot be read.
 std::string read_file(const fs::path& path);
 
-/// Likewise, without carriage returns, so that line ends make no difference.
+/// Likewise, or empty if there is no such file.
+std::string read_file_if_any(const fs::path& path);
+
+/// Like read_file(), without carriage returns, so that line ends make no difference.
 std::string read_text_file(const fs::path& path);
 
 enum class Durability {

@@ -14,8 +14,7 @@ int export_command(const Arguments& arguments) {
   const bool as_t4 = arguments.choice("format", {"csv", "t4"}) == "t4";
   const SpaceFile file = read_space(arguments.operands.front(), ReadFor::counting);
   const auto reproduce = [&](const Study& study, const Trial& trial) {
-    return reproduction(file.path, study.instance, trial.parameters,
-                        trial.verdict.failed_at.value_or(trial.size));
+    return reproduction(file.path, study.instance, trial.parameters, trial.failing_size());
   };
   const size_t trials = as_t4 ? export_t4(std::cout, arguments.out(), file.name)
                               : export_csv(std::cout, arguments.out(), file.name, reproduce);

@@ -18,8 +18,6 @@ namespace {
 
 constexpr const char* deciding_part = "all";
 
-std::string text_if_any(const fs::path& file) { return fs::exists(file) ? read_file(file) : ""; }
-
 }  // namespace
 
 TypeJobs::TypeJobs(const Arguments& arguments, const ChildRuns& runs, const std::string& type,
@@ -100,7 +98,7 @@ void TypeJobs::seed(const fs::path& folder) {
   fs::create_directories(folder / "trials");
   for (const Record& record : read_records(out_)) write_record(folder, moved_record(record, out_, folder));
   // A type's name is the site's own, so which cards it stands for is learnt from its jobs.
-  const std::string known = text_if_any(known_cards_file());
+  const std::string known = read_file_if_any(known_cards_file());
   for (const auto& [card, file] : trial_files(out_)) {
     if (!known.empty() && std::ranges::count(lines_of(known), card) == 0) continue;
     const FileLock no_run_on_card(out_ / "trials" / (card + ".lock"));
@@ -129,7 +127,7 @@ void TypeJobs::harvest() {
     if (!is_log && fs::exists(file) && !fs::exists(file.string() + "-wal") && hash_of_file(file) == hash)
       fs::remove(file);
   }
-  const std::string known = text_if_any(known_cards_file());
+  const std::string known = read_file_if_any(known_cards_file());
   std::set<std::string> cards;
   for (const std::string_view card : lines_of(known)) cards.emplace(card);
   std::vector<fs::path> folders;
@@ -141,7 +139,7 @@ void TypeJobs::harvest() {
 }
 
 std::optional<int> TypeJobs::status_of(const std::string& part) const {
-  const std::string text = text_if_any(home_ / (part + ".status"));
+  const std::string text = read_file_if_any(home_ / (part + ".status"));
   int status = 0;
   const bool is_number = std::from_chars(text.data(), text.data() + text.size(), status).ec == std::errc();
   return is_number ? std::optional(status) : std::nullopt;
@@ -171,7 +169,7 @@ int TypeJobs::status() const {
 }
 
 std::string TypeJobs::results() const {
-  return text_if_any(home_ / fmt::format("{}.results", deciding_part));
+  return read_file_if_any(home_ / fmt::format("{}.results", deciding_part));
 }
 
 void TypeJobs::tidy() const {

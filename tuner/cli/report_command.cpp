@@ -19,8 +19,7 @@ int report_command(const Arguments& arguments) {
   for (const Record& record : records)
     space_files[record.space] = fs::proximate(fs::absolute(out) / record.space_file);
   const auto reproduce = [&](const Study& study, const Trial& trial) {
-    return reproduction(space_files.at(study.space), study.instance, trial.parameters,
-                        trial.verdict.failed_at.value_or(trial.size));
+    return reproduction(space_files.at(study.space), study.instance, trial.parameters, trial.failing_size());
   };
   const fs::path page = out / "report.html";
   write_file(page, report_page(out, records, reproduce));

@@ -63,7 +63,7 @@ std::string variants_lines(const Space& space, const InstanceReport& report) {
     if (status == Status::ok) continue;
     failed += tally.variants;
     const Trial& trial = tally.example;
-    const Settings size = trial.verdict.failed_at.value_or(trial.size);
+    const Settings& size = trial.failing_size();
     failures +=
         fmt::format("  {} {}{}{}: {}\n      {}\n", tally.variants, name_of(status),
                     tally.variants > 1 ? ", such as this one" : "", at_size(size), trial.verdict.cause,

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cctype>
 
 #include "space/names.hpp"
@@ -11,15 +10,10 @@ namespace autotune::codegen {
 namespace {
 
 constexpr std::string_view common_macros =
-    " assert errno i386 linux offsetof stderr stdin stdout unix BIG_ENDIAN BUFSIZ BYTE_ORDER CHAR_BIT DEBUG"
-    " DOMAIN EDOM EINVAL EIO ENOMEM EOF ERANGE FALSE FLT_EPSILON FLT_MAX FLT_MIN HUGE HUGE_VAL INFINITY "
-    "INT_MAX"
-    " INT_MIN LITTLE_ENDIAN LONG_MAX LONG_MIN M_E M_PI NAN NDEBUG NULL OVERFLOW PAGE_SIZE PATH_MAX RAND_MAX"
-    " SIZE_MAX TRUE UINT_MAX UNDERFLOW ";
-
-bool is_common_macro(std::string_view name) {
-  return common_macros.find(fmt::format(" {} ", name)) != std::string_view::npos;
-}
+    "|assert|errno|i386|linux|offsetof|stderr|stdin|stdout|unix|BIG_ENDIAN|BUFSIZ|BYTE_ORDER|CHAR_BIT|DEBUG"
+    "|DOMAIN|EDOM|EINVAL|EIO|ENOMEM|EOF|ERANGE|FALSE|FLT_EPSILON|FLT_MAX|FLT_MIN|HUGE|HUGE_VAL|INFINITY"
+    "|INT_MAX|INT_MIN|LITTLE_ENDIAN|LONG_MAX|LONG_MIN|M_E|M_PI|NAN|NDEBUG|NULL|OVERFLOW|PAGE_SIZE|PATH_MAX"
+    "|RAND_MAX|SIZE_MAX|TRUE|UINT_MAX|UNDERFLOW|";
 
 bool is_kept_for_compilers(std::string_view name) {
   return name.starts_with("__") || (name.size() > 1 && name[0] == '_' && std::isupper(name[1]) != 0);
@@ -27,14 +21,10 @@ bool is_kept_for_compilers(std::string_view name) {
 
 }  // namespace
 
-bool is_identifier(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, is_name_character) && std::isdigit(text.front()) == 0;
-}
-
 std::string_view unusable_because(std::string_view name) {
   if (!is_identifier(name)) return "is not a C++ identifier";
-  if (is_cpp_keyword(name) || name == "typeof") return "is a C++ keyword";
-  if (is_common_macro(name)) return "is a common macro";
+  if (is_cpp_keyword(name)) return "is a C++ keyword";
+  if (is_listed(name, common_macros)) return "is a common macro";
   if (is_kept_for_compilers(name)) return "is reserved for compilers";
   if (name.starts_with("TUNED_")) return "begins like the header's macros";
   return {};
@@ -54,12 +44,6 @@ std::string identifier_for(std::string_view text, const std::set<std::string>& t
   if (!is_identifier(name) || name.starts_with("TUNED")) name.insert(0, "v");
   while (!unusable_because(name).empty() || taken.contains(name)) name += '_';
   return name;
-}
-
-std::string upper_case(std::string_view text) {
-  std::string upper(text);
-  for (char& c : upper) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  return upper;
 }
 
 std::string string_literal(std::string_view text) {

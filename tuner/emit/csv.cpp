@@ -43,10 +43,9 @@ class SettingsColumns {
     last_ = settings;
     cells_.clear();
     for (const std::string& name : names_) {
-      const auto entry = std::ranges::find(settings.entries, name, &std::pair<std::string, Value>::first);
-      if (entry != settings.entries.end()) {
-        const auto* word = std::get_if<std::string>(&entry->second);
-        cells_ += word != nullptr ? csv_text(*word) : to_text(entry->second);
+      if (const Value* value = settings.find(name)) {
+        const auto* word = std::get_if<std::string>(value);
+        cells_ += word != nullptr ? csv_text(*word) : to_text(*value);
       }
       cells_ += ',';
     }

@@ -15,20 +15,12 @@ std::string text_if_any(const std::optional<Expression>& expression) {
   return expression ? expression->text() : "";
 }
 
-std::string kernel_text(const Space& space, const KernelName& kernel) {
-  std::string text = kernel.texts.front();
-  for (size_t i = 0; i < kernel.parameters.size(); ++i) {
-    text += space.parameters[kernel.parameters[i]].name + kernel.texts[i + 1];
-  }
-  return text;
-}
-
 std::string argument_text(const Space& space, const Argument& argument) {
   std::string text =
       fmt::format("{}:{}:{}x{}:{}:{}:{}:{}:{}:{}", argument.name, static_cast<int>(argument.kind),
                   traits_of(argument.type).name, argument.lanes, static_cast<int>(argument.role),
                   text_if_any(argument.value), argument.count.text(), text_if_any(argument.align),
-                  argument.texture.has_value(), argument.symbol ? kernel_text(space, *argument.symbol) : "");
+                  argument.texture.has_value(), argument.symbol ? space.text_of(*argument.symbol) : "");
   for (const size_t member : argument.members) text += "," + argument_text(space, space.arguments[member]);
   return text;
 }
@@ -44,8 +36,7 @@ std::map<std::string, Facts> aspects_of(const Space& space) {
 
   Facts& defines = aspects["defines"];
   for (const Define& define : space.defines) {
-    defines.push_back(define.macro + "=" +
-                      (define.text ? kernel_text(space, *define.text) : define.value.text()));
+    defines.push_back(define.macro + "=" + (define.text ? space.text_of(*define.text) : define.value.text()));
   }
   std::ranges::sort(defines);
   defines.insert(defines.end(), space.preamble.begin(), space.preamble.end());
@@ -53,8 +44,8 @@ std::map<std::string, Facts> aspects_of(const Space& space) {
   Facts& arguments = aspects["arguments"];
   Facts& launches = aspects["launch expressions"];
   for (const Step& step : space.steps) {
-    aspects["kernel"].push_back(kernel_text(space, step.kernel));
-    if (step.overload) aspects["kernel"].push_back(kernel_text(space, *step.overload));
+    aspects["kernel"].push_back(space.text_of(step.kernel));
+    if (step.overload) aspects["kernel"].push_back(space.text_of(*step.overload));
     for (const Expression& expression : step.launch.expressions()) launches.push_back(expression.text());
     for (const size_t index : step.arguments)
       arguments.push_back(argument_text(space, space.arguments[index]));

@@ -12,6 +12,7 @@
 #include "emit/params_header.hpp"
 #include "emit/spelling.hpp"
 #include "space/code.hpp"
+#include "space/names.hpp"
 
 namespace autotune::codegen {
 namespace {

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/erase.hpp>
 #include <utility>
 
@@ -46,11 +47,11 @@ bool reads_variable(const std::string& body, const std::string& variable) {
 
 std::string parameter_macro(const Space& space, const Parameter& parameter) {
   const std::string instance = space.instance.empty() ? "" : space.instance + "_";
-  return upper_case(fmt::format("TUNED_{}_{}{}", space.name, instance, parameter.name));
+  return boost::to_upper_copy(fmt::format("TUNED_{}_{}{}", space.name, instance, parameter.name));
 }
 
 std::string options_marker(const std::string& space_name) {
-  return "TUNED_OPTIONS_OF_" + upper_case(space_name);
+  return "TUNED_OPTIONS_OF_" + boost::to_upper_copy(space_name);
 }
 
 std::string file_stem(const Space& space) {
@@ -148,7 +149,7 @@ std::string sizes_literal(const std::vector<std::string>& values) {
 std::set<std::string> possible_macros(const Space& space) {
   std::set<std::string> macros;
   const auto add_if_capitals = [&](const std::string& name) {
-    if (name == upper_case(name) && unusable_because(name).empty()) macros.insert(name);
+    if (name == boost::to_upper_copy(name) && unusable_because(name).empty()) macros.insert(name);
   };
   for (const Define& define : space.defines) macros.insert(define.macro);
   for (const Parameter& parameter : space.parameters) add_if_capitals(parameter.name);

@@ -1,7 +1,6 @@
 #include "init/code.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 
 #include "base/source_text.hpp"
@@ -102,10 +101,7 @@ bool has_token(TokenSpan tokens, std::string_view token) {
   return std::ranges::find(tokens, token) != tokens.end();
 }
 
-bool is_name(std::string_view token) {
-  return token.starts_with("::") || (!token.empty() && is_name_character(token[0]) &&
-                                     std::isdigit(static_cast<unsigned char>(token[0])) == 0);
-}
+bool is_name(std::string_view token) { return token.starts_with("::") || starts_like_name(token); }
 
 std::optional<int64_t> integer_of(TokenSpan tokens) {
   if (tokens.size() == 3 && tokens[0] == "(") tokens = tokens.subspan(1, 1);

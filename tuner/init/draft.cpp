@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <map>
 #include <regex>
 #include <set>
@@ -18,9 +19,7 @@ namespace {
 std::string snake_case(const std::string& name) {
   static const std::regex prefix("^k(?=[A-Z])|^_+");
   static const std::regex hump("([a-z0-9])([A-Z])");
-  std::string result = std::regex_replace(std::regex_replace(name, prefix, ""), hump, "$1_$2");
-  std::ranges::transform(result, result.begin(), [](unsigned char c) { return std::tolower(c); });
-  return result;
+  return boost::to_lower_copy(std::regex_replace(std::regex_replace(name, prefix, ""), hump, "$1_$2"));
 }
 
 bool sounds_like(const std::string& name, const char* pattern) {

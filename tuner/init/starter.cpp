@@ -4,12 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <unordered_map>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "init/draft.hpp"
+#include "space/document.hpp"
 #include "space/names.hpp"
 
 namespace autotune::init {
@@ -56,13 +56,6 @@ std::vector<Macro> macros_of(const Kernel& kernel, const std::vector<Kernel>& ke
 bool is_plain_path(const std::string& path) {
   return std::ranges::all_of(path,
                              [](char c) { return is_name_character(c) || c == '.' || c == '-' || c == '/'; });
-}
-
-/// A JSON string is a YAML string.
-std::string yaml_path(const std::string& path) {
-  return is_plain_path(path)
-             ? path
-             : nlohmann::json(path).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 class SpaceWriter {
@@ -141,7 +134,7 @@ StarterSpace starter_space(const fs::path& source, const std::optional<std::stri
   writer.line("# A starter space. Review each guess, then run `autotune check` on it.");
   const std::string stem = source.stem();
   if (kernels.size() > 1 || name_problem(stem) || stem == "gpu") writer.line("name: " + kernel.short_name());
-  writer.line("source: " + init::yaml_path(source.filename()));
+  writer.line("source: " + yaml_scalar(source.filename()));
   init::write_draft(writer, init::draft_space(kernel, init::macros_of(kernel, kernels, code)));
 
   StarterSpace& space = writer.space();

@@ -35,12 +35,7 @@ std::string cpp_value(const Space& space, size_t parameter, int64_t value) {
 }
 
 std::string instantiate(const Space& space, const KernelName& kernel, const Config& config) {
-  std::string name = kernel.texts.at(0);
-  for (size_t i = 0; i < kernel.parameters.size(); ++i) {
-    const Slot slot = kernel.parameters[i];
-    name += cpp_value(space, slot, config.at(slot)) + kernel.texts.at(i + 1);
-  }
-  return name;
+  return kernel.spelled([&](Slot slot) { return cpp_value(space, slot, config.at(slot)); });
 }
 
 std::string define_lines(const Space& space, const Config& config, const Device& device) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
@@ -116,6 +117,17 @@ std::string dump_json(const SpaceNode& node) {
     parts.push_back((node.is_map() ? json_string(child.key, child) + ":" : "") + dump_json(child));
   }
   return fmt::format(fmt::runtime(node.is_map() ? "{{{}}}" : "[{}]"), fmt::join(parts, ","));
+}
+
+std::string yaml_scalar(const std::string& text) {
+  const auto is_plain = [](char c) {
+    return is_name_character(c) || std::string_view(" .+-*/%()<>=").find(c) != std::string_view::npos;
+  };
+  const bool starts_well = !text.empty() && (is_name_character(text.front()) || text.front() == '(');
+  if (starts_well && text.back() != ' ' && std::ranges::all_of(text, is_plain) &&
+      !boost::iequals(text, "null"))
+    return text;
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 }  // namespace autotune

@@ -57,4 +57,7 @@ SpaceNode load_json(const std::string& text, const std::string& file);
 /// One line, in which every scalar is a string.
 std::string dump_json(const SpaceNode& node);
 
+/// As a YAML scalar that may stand within brackets.
+std::string yaml_scalar(const std::string& text);
+
 }  // namespace autotune

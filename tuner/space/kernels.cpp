@@ -88,11 +88,7 @@ Define read_define(const Reading& reading, const std::string& macro, SpaceNode& 
   if (!is_macro_text(reading, value)) return {macro, macro_value(reading, value)};
   refuse_misspelt_parameter(reading.space, value);
   const KernelName text = reading.cpp_text(value);
-  std::string spelling = text.texts.front();
-  for (size_t i = 0; i < text.parameters.size(); ++i) {
-    spelling += reading.space.parameters[text.parameters[i]].name + text.texts[i + 1];
-  }
-  return {macro, Expression::stand_in(spelling), text};
+  return {macro, Expression::stand_in(reading.space.text_of(text)), text};
 }
 
 void read_defines(Reading& reading, SpaceNode& node) {

@@ -13,17 +13,6 @@
 namespace autotune {
 namespace {
 
-/// Whether `name` is in a list in which `|` stands around each name.
-bool is_listed(std::string_view name, std::string_view list) {
-  return name.find('|') == std::string_view::npos &&
-         list.find(fmt::format("|{}|", name)) != std::string::npos;
-}
-
-bool starts_like_name(std::string_view text) {
-  return !text.empty() && is_name_character(text[0]) &&
-         std::isdigit(static_cast<unsigned char>(text[0])) == 0;
-}
-
 /// Whether the brackets pair up.
 bool is_balanced(std::string_view text, char opening, char closing) {
   int depth = 0;
@@ -43,6 +32,18 @@ bool has_only(std::string_view text, std::string_view punctuation) {
 
 bool is_name_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
+bool is_listed(std::string_view name, std::string_view list) {
+  return name.find('|') == std::string_view::npos &&
+         list.find(fmt::format("|{}|", name)) != std::string::npos;
+}
+
+bool starts_like_name(std::string_view text) {
+  return !text.empty() && is_name_character(text[0]) &&
+         std::isdigit(static_cast<unsigned char>(text[0])) == 0;
+}
+
+bool is_identifier(std::string_view text) { return starts_like_name(text) && has_only(text, ""); }
+
 bool is_cpp_keyword(std::string_view name) {
   return is_listed(
       name,
@@ -56,7 +57,7 @@ bool is_cpp_keyword(std::string_view name) {
 }
 
 std::optional<std::string_view> name_problem(std::string_view name) {
-  if (!starts_like_name(name) || !has_only(name, "")) return "is not a C++ identifier";
+  if (!is_identifier(name)) return "is not a C++ identifier";
   if (is_cpp_keyword(name)) return "is a C++ keyword";
   if (is_expression_word(name)) return "is reserved in expressions";
   return {};

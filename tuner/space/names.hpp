@@ -11,7 +11,12 @@
 
 namespace autotune {
 
+/// Whether `name` is in a list in which `|` stands around each name.
+bool is_listed(std::string_view name, std::string_view list);
+
 bool is_name_character(char c);
+bool starts_like_name(std::string_view text);
+bool is_identifier(std::string_view text);
 bool is_cpp_keyword(std::string_view name);
 
 /// Why this cannot name anything in a space, such as "is a C++ keyword", or nothing.

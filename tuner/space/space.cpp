@@ -3,14 +3,6 @@
 #include <algorithm>
 
 namespace autotune {
-namespace {
-
-const Value* setting_named(const Settings& settings, const std::string& name) {
-  const auto found = std::ranges::find(settings.entries, name, &std::pair<std::string, Value>::first);
-  return found == settings.entries.end() ? nullptr : &found->second;
-}
-
-}  // namespace
 
 std::vector<int64_t> Space::bind(const Config& config, const Size& size, const Device& device) const {
   std::vector<int64_t> values(index_slot() + 1);
@@ -27,6 +19,16 @@ std::vector<Expression> LaunchSpec::expressions() const {
           shared_bytes, cache,      carveout.value_or(Expression::constant(-1)),
           cluster[0],   cluster[1], cluster[2],
           cooperative};
+}
+
+std::string KernelName::spelled(const std::function<std::string(Slot)>& spell) const {
+  std::string text = texts.at(0);
+  for (size_t i = 0; i < parameters.size(); ++i) text += spell(parameters[i]) + texts.at(i + 1);
+  return text;
+}
+
+std::string Space::text_of(const KernelName& kernel) const {
+  return kernel.spelled([&](Slot slot) { return parameters[slot].name; });
 }
 
 bool Space::reads_parameter(const Expression& expression) const {
@@ -64,7 +66,7 @@ std::optional<Config> Space::find_config(const Settings& settings) const {
   if (settings.entries.size() != parameters.size()) return {};
   Config config;
   for (const Parameter& parameter : parameters) {
-    const Value* wanted = setting_named(settings, parameter.name);
+    const Value* wanted = settings.find(parameter.name);
     if (wanted == nullptr) return {};
     const auto found = std::ranges::find_if(
         parameter.values, [&](int64_t value) { return value_of(config.size(), value) == *wanted; });
@@ -78,7 +80,7 @@ std::optional<Size> Space::find_size(const Settings& settings) const {
   if (settings.entries.size() != size_names.size()) return {};
   Size size;
   for (const std::string& size_name : size_names) {
-    const auto* value = std::get_if<int64_t>(setting_named(settings, size_name));
+    const auto* value = std::get_if<int64_t>(settings.find(size_name));
     if (value == nullptr) return {};
     size.push_back(*value);
   }

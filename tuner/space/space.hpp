@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -47,6 +48,9 @@ struct LaunchSpec {
 struct KernelName {
   std::vector<std::string> texts;  ///< one more than `parameters`, which stand between them
   std::vector<Slot> parameters;
+
+  /// The whole text, with what `spell` gives for each parameter.
+  std::string spelled(const std::function<std::string(Slot)>& spell) const;
 };
 
 struct Step {
@@ -201,6 +205,8 @@ struct Space {
 
   /// "reduce", or "reduce::f32".
   std::string title() const;
+  /// With the parameters' names.
+  std::string text_of(const KernelName& kernel) const;
 
   Value value_of(size_t parameter, int64_t value) const;
   Settings describe(const Config& config) const;

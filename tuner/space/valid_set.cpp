@@ -73,10 +73,6 @@ bool refuse_if_none(const Space& space, const Device& device, AtSizes at, int64_
                 excerpt(last.text())));
 }
 
-std::string at_size(const Space& space, const Size& size) {
-  return size.empty() ? "" : " at " + to_text(space.describe_size(size));
-}
-
 }  // namespace
 
 bool size_is_allowed(const Space& space, const Size& size, const Device& device) {
@@ -115,7 +111,7 @@ Config default_config(const Space& space, const Device& device, int64_t patience
     throw InputError(
         space.default_where,
         fmt::format("the default breaks the constraint {}{}; choose one that is valid at every size",
-                    excerpt(broken->text()), at_size(space, size)));
+                    excerpt(broken->text()), at_size(space.describe_size(size))));
   }
   return *space.stated_default;
 }

@@ -178,8 +178,7 @@ bool write_record(const fs::path& out, const Record& record) {
 }
 
 bool is_written(const fs::path& out, const Record& record) {
-  const fs::path path = record_path(out, record);
-  return fs::exists(path) && read_file(path) == record_text(record);
+  return read_file_if_any(record_path(out, record)) == record_text(record);
 }
 
 }  // namespace autotune

@@ -72,6 +72,10 @@ struct Record {
 
   /// Null if there is none.
   const InstanceRecord* find_instance(const std::string& instance) const;
+  /// The least revision that a later record of this space may have.
+  int next_revision(const std::string& later_definition) const {
+    return revision + (later_definition == definition ? 0 : 1);
+  }
 };
 
 /// Every record under `out`, or only the files named after one space, ordered by space and GPU. Throws

@@ -23,4 +23,6 @@ std::string to_text(const Settings& settings) {
   return text;
 }
 
+std::string at_size(const Settings& size) { return size.entries.empty() ? "" : " at " + to_text(size); }
+
 }  // namespace autotune

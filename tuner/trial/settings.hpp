@@ -25,4 +25,7 @@ std::string to_text(const Value& value);
 /// "block_size=256 unroll=2".
 std::string to_text(const Settings& settings);
 
+/// " at n=4096", or nothing in a space without sizes.
+std::string at_size(const Settings& size);
+
 }  // namespace autotune

@@ -42,6 +42,8 @@ struct Trial {
   Settings size;
   Verdict verdict;
   double seconds = 0;  ///< of tuning, in its study, when it was first stored; set by the store
+
+  const Settings& failing_size() const { return verdict.failed_at ? *verdict.failed_at : size; }
 };
 
 }  // namespace autotune

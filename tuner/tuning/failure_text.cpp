@@ -16,8 +16,6 @@ const Location& reference_place(const Space& space) {
 
 }  // namespace
 
-std::string at_size(const Settings& size) { return size.entries.empty() ? "" : " at " + to_text(size); }
-
 std::vector<std::string> run_words(const fs::path& space_file, const std::string& instance,
                                    const Settings& parameters, const Settings& size) {
   std::vector<std::string> words{"autotune", "run", space_file.string()};

@@ -8,9 +8,6 @@
 
 namespace autotune {
 
-/// " at n=4096", or nothing in a space without sizes.
-std::string at_size(const Settings& size);
-
 /// The command that runs this variant at this size.
 std::vector<std::string> run_words(const fs::path& space_file, const std::string& instance,
                                    const Settings& parameters, const Settings& size);

@@ -19,7 +19,7 @@ void take_up_trial(Board& board, const Space& space, const Trial& trial) {
     // The header still hands out a size that is no longer tuned, so a failure there still counts.
     if (!disqualifies(verdict.status)) return;
     index = std::ranges::find(sheet.is_valid, true) - sheet.is_valid.begin();
-    verdict.failed_at = verdict.failed_at.value_or(trial.size);
+    verdict.failed_at = trial.failing_size();
   }
   if (index == space.sizes.size() || (sheet.verdicts[index] && disqualifies(sheet.verdicts[index]->status)))
     return;

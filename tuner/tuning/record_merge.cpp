@@ -9,6 +9,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "space/reader.hpp"
+#include "store/staleness.hpp"
 #include "store/trials.hpp"
 
 namespace autotune {
@@ -52,11 +53,7 @@ std::string source_difference(const Record& a, const Record& b) {
 /// Whether the record was made from the sources as they now lie beside `out`.
 bool is_from_present_sources(const Record& record, const fs::path& out) try {
   const fs::path space = fs::weakly_canonical(fs::absolute(out) / record.space_file);
-  return read_space(space).definition == record.definition &&
-         std::ranges::all_of(record.fingerprint.files, [&](const auto& entry) {
-           const fs::path file = fs::canonical(space.parent_path() / entry.first);
-           return hash_of_file(file) == entry.second || hash_of(read_text_file(file)) == entry.second;
-         });
+  return changes_since(record, read_space(space).definition, rehash_files(record, space)).empty();
 } catch (const std::exception&) {
   return false;
 }
@@ -126,10 +123,8 @@ void merge_space(const std::vector<OfferedRecord>& offers, const fs::path& out, 
   }
   const Record& standard = standard_among(offers, out).record;
   int revision = 1;
-  for (const OfferedRecord& offer : offers) {
-    revision =
-        std::max(revision, offer.record.revision + (offer.record.definition == standard.definition ? 0 : 1));
-  }
+  for (const OfferedRecord& offer : offers)
+    revision = std::max(revision, offer.record.next_revision(standard.definition));
   const auto merit = [&](const OfferedRecord& offer) {
     const Record& record = offer.record;
     const bool is_news = !record.is_provisional && !offer.is_own && offer.is_heard;
@@ -166,7 +161,7 @@ Record moved_record(Record record, const fs::path& from, const fs::path& to) {
 RecordMerge plan_record_merge(const fs::path& out, const std::vector<fs::path>& folders,
                               const GatheredTrials& trials) {
   RecordMerge merge;
-  const std::string listed = fs::exists(out / set_aside_file) ? read_file(out / set_aside_file) : "";
+  const std::string listed = read_file_if_any(out / set_aside_file);
   for (const std::string_view digest : lines_of(listed)) merge.set_aside.emplace(digest);
 
   std::map<std::string, std::vector<OfferedRecord>> by_space;

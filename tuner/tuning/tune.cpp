@@ -30,8 +30,7 @@ OrderedJson dispatch_rules(const std::string& definition) {
 int revision_of(const SpaceFile& file, const std::vector<Record>& records) {
   int revision = 1;
   for (const Record& record : records) {
-    if (record.space == file.name)
-      revision = std::max(revision, record.revision + (record.definition == file.definition ? 0 : 1));
+    if (record.space == file.name) revision = std::max(revision, record.next_revision(file.definition));
   }
   return revision;
 }

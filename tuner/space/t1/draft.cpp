@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/predicate.hpp>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "space/names.hpp"
@@ -77,17 +76,6 @@ std::string element(const Field& field, bool is_floating) {
     return bottom.constant == 1 ? top.text
                                 : top.at(Code::Level::product) + " / " + bottom.at(Code::Level::atom);
   });
-}
-
-std::string yaml_scalar(const std::string& text) {
-  const auto is_plain = [](char c) {
-    return is_name_character(c) || std::string_view(" .+-*/%()<>=").find(c) != std::string_view::npos;
-  };
-  const bool starts_well = !text.empty() && (is_name_character(text.front()) || text.front() == '(');
-  if (starts_well && text.back() != ' ' && std::ranges::all_of(text, is_plain) &&
-      !boost::iequals(text, "null"))
-    return text;
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 std::string identifier(const std::string& text) {

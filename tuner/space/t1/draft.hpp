@@ -38,8 +38,6 @@ struct Draft {
 /// Python's constant, or formula of `i`, as a space's expression for an element.
 std::string element(const Field& field, bool is_floating);
 
-/// As a YAML scalar that may stand within brackets.
-std::string yaml_scalar(const std::string& text);
 /// With `_` for what cannot be in an identifier, and after a reserved word.
 std::string identifier(const std::string& text);
 
