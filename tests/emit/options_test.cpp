@@ -25,8 +25,8 @@ TEST(Options, ThatOnlySteerNvrtcAreDropped) {
 TEST(Options, ThatCannotTravelAreNamedAtEveryBuild) {
   Space space;
   space.name = "s";
-  space.options = {"-default-device", "-I../include"};
-  EXPECT_THAT(options_warning(space), ::testing::HasSubstr("'-default-device -I../include'"));
+  space.options = {"-default-device", "-arch=sm_90a"};
+  EXPECT_THAT(options_warning(space), ::testing::HasSubstr("'-default-device -arch=sm_90a'"));
   EXPECT_THAT(options_guard(space), ::testing::StartsWith("#pragma message("));
 }
 

@@ -12,6 +12,7 @@
 #include "compile/prelude.hpp"
 #include "compile/standard_headers.hpp"
 #include "space/code.hpp"
+#include "space/compiler_option.hpp"
 
 namespace autotune {
 namespace {
@@ -50,9 +51,8 @@ Sources::Sources(const Space& space, Device device, Config default_config)
       system_preludes_[source] = system_prelude(files_, define_lines(space, default_, device_), source);
   }
 
-  const auto stated = std::ranges::find_if(options_, [](const std::string& option) {
-    return option.starts_with("-arch") || option.starts_with("--gpu-architecture");
-  });
+  const auto stated = std::ranges::find_if(
+      options_, [](const std::string& option) { return cut_option(option).names_architecture(); });
   if (stated == options_.end()) {
     options_.push_back(architecture_option_);
   } else if (!std::regex_search(*stated,

@@ -9,6 +9,7 @@
 #include "base/hash.hpp"
 #include "emit/cpp_text.hpp"
 #include "emit/spelling.hpp"
+#include "space/compiler_option.hpp"
 
 namespace autotune::codegen {
 namespace {
@@ -17,20 +18,8 @@ bool is_one_of(std::string_view name, std::initializer_list<std::string_view> na
   return std::ranges::find(names, name) != names.end();
 }
 
-/// An option cut at its value, however that was attached: `-DX=1`, `--fmad=false`, `-Xptxas -O2`.
-struct Option {
-  std::string name;
-  std::string value;
-};
-
-Option cut_option(const std::string& text) {
-  const bool is_glued = text.size() > 2 && is_one_of(text.substr(0, 2), {"-D", "-U", "-I"});
-  const size_t end = is_glued ? 2 : std::min(text.find_first_of("= "), text.size());
-  return {text.substr(0, end), text.substr(std::min(text.find_first_not_of("= ", end), text.size()))};
-}
-
 /// Options that steer only NVRTC itself, or ask for what nvcc and the launcher have anyway.
-bool is_needless(const Option& option) {
+bool is_needless(const CompilerOption& option) {
   if (is_one_of(option.name, {"-std", "--std"})) return is_one_of(option.value, {"c++03", "c++11", "c++14"});
   const std::string_view bare =
       std::string_view(option.name).substr(std::min(option.name.find_first_not_of('-'), option.name.size()));
@@ -40,15 +29,15 @@ bool is_needless(const Option& option) {
 }
 
 /// The build chooses architectures and folders, and nvcc has no default execution space.
-bool cannot_be_carried(const Option& option) {
+bool cannot_be_carried(const CompilerOption& option) {
   const bool is_path = is_one_of(option.name, {"-include", "--pre-include"}) && option.value.starts_with('/');
   const auto breaks_file = [](unsigned char c) { return c < ' ' || c == '\\' || c == '$' || c == '`'; };
   return is_path || std::ranges::any_of(option.name + option.value, breaks_file) ||
-         is_one_of(option.name, {"-I", "--include-path", "-arch", "--gpu-architecture", "-default-device",
-                                 "--device-as-default-execution-space"});
+         option.names_architecture() ||
+         is_one_of(option.name, {"-default-device", "--device-as-default-execution-space"});
 }
 
-std::string nvcc_spelling(const Option& option) {
+std::string nvcc_spelling(const CompilerOption& option) {
   if (option.value.empty()) return option.name;
   const bool is_macro = is_one_of(option.name, {"-D", "--define-macro"});
   std::string value;
@@ -78,7 +67,7 @@ BuildOptions nvcc_options(const std::vector<std::string>& nvrtc_options) {
         (is_one_of(text, {"-Xptxas", "--ptxas-options"}) || !nvrtc_options[i + 1].starts_with('-'))) {
       text += " " + nvrtc_options[++i];
     }
-    const Option option = cut_option(text);
+    const CompilerOption option = cut_option(text);
     if (is_needless(option)) continue;
     if (cannot_be_carried(option)) {
       options.left_behind.push_back(text);

@@ -2,12 +2,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/classification.hpp>
-#include <boost/algorithm/string/trim.hpp>
-
 #include <set>
 
 #include "base/text.hpp"
+#include "space/compiler_option.hpp"
 #include "space/lexer.hpp"
 #include "space/names.hpp"
 #include "space/parser.hpp"
@@ -15,15 +13,6 @@
 
 namespace autotune {
 namespace {
-
-/// The rest of an option that names an include folder.
-std::optional<std::string> include_folder_of(const std::string& option) {
-  for (const std::string_view flag : {"--include-path", "-I"}) {
-    if (option.starts_with(flag))
-      return boost::trim_left_copy_if(option.substr(flag.size()), boost::is_any_of("= "));
-  }
-  return {};
-}
 
 void read_options(Reading& reading, const std::vector<SpaceNode>& options) {
   for (auto option = options.begin(); option != options.end(); ++option) {
@@ -33,13 +22,14 @@ void read_options(Reading& reading, const std::vector<SpaceNode>& options) {
       option->refuse(
           fmt::format("{} is not a compiler option; write one like --use_fast_math", excerpt(text)));
     }
-    std::optional<std::string> folder = include_folder_of(text);
-    if (!folder) {
+    const CompilerOption cut = cut_option(text);
+    if (!cut.names_include_folder()) {
       reading.space.options.push_back(text);
       continue;
     }
-    if (folder->empty() && option + 1 != options.end()) folder = (++option)->scalar();
-    reading.space.include_dirs.push_back(reading.path(*option, *folder, fs::file_type::directory));
+    const std::string& folder =
+        cut.value.empty() && option + 1 != options.end() ? (++option)->scalar() : cut.value;
+    reading.space.include_dirs.push_back(reading.path(*option, folder, fs::file_type::directory));
   }
 }
 
