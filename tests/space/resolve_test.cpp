@@ -181,5 +181,17 @@ struct { unsigned x; } gridDim{1}, blockDim{1}, blockIdx{0}, threadIdx{0};
   EXPECT_EQ(ran.out, expected) << ran.err;
 }
 
+TEST(Resolve, TakesARealNumberHoweverItIsSpelled) {
+  const SpaceFolder folder;
+  const Space space = folder.space({{"", "  - {name: e, type: float32, value: eps * 4}\nlet: {eps: 25e-2}\n"},
+                                    {"", "defines: {A: 1E-3, B: 1e30, C: 1.0, D: 1e3, E: 0xE}\n"}});
+  EXPECT_THAT(resolve_launch(space, *space.stated_default, {258}, hopper).calls.at(0).arguments.at(3).bytes,
+              ElementsAre(0, 0, 0x80, 0x3f));
+  EXPECT_EQ(define_lines(space, *space.stated_default, hopper),
+            "#define A 1E-3\n#define B 1e30\n#define C 1.0\n#define D 1000\n#define E 14\n");
+  EXPECT_THAT(refusal_of([&] { folder.space({{"", "let: {eps: 1e-3}\nrequires: [n > eps]\n"}}); }),
+              HasSubstr("not a 64-bit integer"));
+}
+
 }  // namespace
 }  // namespace autotune::testing

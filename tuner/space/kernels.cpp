@@ -33,14 +33,21 @@ void read_options(Reading& reading, const std::vector<SpaceNode>& options) {
   }
 }
 
+/// `0.5f` and `1E-3`, and also `1.0`, which an expression would take for the integer 1.
+bool is_floating_literal(std::string_view number) try {
+  const auto has = [&](std::string_view part) { return number.find(part) != std::string_view::npos; };
+  return has(".") || has("e-") || ((has("e") || has("E")) && parse_number(number).kind == Term::Kind::real);
+} catch (const InputError&) {  // the expression's reader says where
+  return false;
+}
+
 /// Whether a macro's value is text to hand on, such as `float` or `0.5f`, and not an expression.
 bool is_macro_text(const Reading& reading, const SpaceNode& node) {
   const std::vector<Token> tokens = tokenize(node.scalar());
   const std::string first(tokens.front().text);
   const Token& unsigned_part = tokens.at(first == "-" ? 1 : 0);
   if (unsigned_part.kind == Token::Kind::number && &unsigned_part == &tokens.back() - 1) {
-    return unsigned_part.text.find('.') != std::string_view::npos ||
-           unsigned_part.text.find("e-") != std::string_view::npos;
+    return is_floating_literal(unsigned_part.text);
   }
   if (!is_word(node.text) || is_expression_word(first) || first == "not" || first == "sizeof" ||
       reading.lets.contains(first))

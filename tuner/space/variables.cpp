@@ -177,7 +177,7 @@ void read_lets(Reading& reading, SpaceNode& node) {
   for (SpaceNode& entry : node.entries("{threads: block_x * block_y}")) {
     reading.check_new_name(entry, "`let`");
     // What it may read depends on where it is used. Here it need only make sense somewhere.
-    reading.expression(entry, {true, true, true, true, true}, entry.scalar().find('.') != std::string::npos);
+    reading.expression(entry, {true, true, true, true, true}, true);
     reading.lets[entry.key] = reading.expand(entry);
   }
 }
