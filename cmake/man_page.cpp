@@ -6,7 +6,6 @@
 #include <iostream>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
 #include "cli/commands.hpp"
 
 namespace autotune {
@@ -20,20 +19,14 @@ std::string roff_line(std::string_view text) {
 }
 
 std::string command_section(const Command& command) {
-  const std::string help = help_text(command.name);
   std::string section = fmt::format(".SS autotune {}{}\n{}", command.name == "tune" ? "" : command.name + " ",
                                     command.operands, roff_line(command.summary));
-  bool is_in_option = false;
-  for (const std::string_view line : lines_of(help)) {
-    if (line.starts_with("  -")) {
-      const size_t gap = std::min(line.find("  ", 2), line.size());
-      const std::string name(line.substr(4, std::min(line.find(' ', 4), line.size()) - 4));
-      // Those that every command takes are in the template.
-      is_in_option = std::ranges::count(command.options, name) > 0;
-      if (is_in_option) section += ".TP\n.B " + roff_line(line.substr(0, gap)) + roff_line(line.substr(gap));
-    } else if (is_in_option && line.starts_with("   ")) {
-      section += roff_line(line);
-    }
+  for (const Option& option : all_options()) {
+    // Those that every command takes are in the template.
+    if (std::ranges::count(command.options, option.name) == 0) continue;
+    const std::string usage =
+        fmt::format("--{} {}", option.name, option.value != nullptr ? option.value : "");
+    section += ".TP\n.B " + roff_line(usage) + roff_line(option.help);
   }
   return section;
 }

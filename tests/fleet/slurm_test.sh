@@ -87,6 +87,7 @@ grep -q '"space_file": "../space.yaml"' out/records/t4/space.json
 before=$(shipped)
 exits 0 --gpus a100 --quiet
 grep -q '12 of them in earlier runs' said
+[[ $(grep -c tuned_params.h said) == 1 ]]
 [[ $(shipped) == "$before" ]]
 
 echo "An array shares a search, and its finals choose"

@@ -41,11 +41,15 @@ std::string shell_quote(std::string_view text) {
   return quoted + "'";
 }
 
+bool is_slip_for(std::string_view word, std::string_view choice) {
+  return edit_distance(word, choice) <= (word.size() + 3) / 3;
+}
+
 std::string suggest(std::string_view word, const std::vector<std::string>& choices) {
   if (choices.empty()) return "there are none to choose from";
   const auto distance = [&](const std::string& choice) { return edit_distance(word, choice); };
   const std::string& nearest = *std::ranges::min_element(choices, {}, distance);
-  if (distance(nearest) <= (word.size() + 3) / 3) return fmt::format("did you mean '{}'?", nearest);
+  if (is_slip_for(word, nearest)) return fmt::format("did you mean '{}'?", nearest);
   return fmt::format("choose from {}", fmt::join(choices, ", "));
 }
 

@@ -10,6 +10,9 @@ namespace autotune {
 std::string shell_quote(std::string_view text);
 std::string shell_line(const std::vector<std::string>& words);
 
+/// Whether `word` could be a slip of the pen for `choice`.
+bool is_slip_for(std::string_view word, std::string_view choice);
+
 /// "did you mean 'x'?" for the choice nearest to `word`, or else a list of the choices.
 std::string suggest(std::string_view word, const std::vector<std::string>& choices);
 

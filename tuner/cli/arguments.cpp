@@ -14,15 +14,6 @@
 #include "cli/commands.hpp"
 
 namespace autotune {
-namespace {
-
-namespace po = boost::program_options;
-
-struct Option {
-  const char* name;
-  const char* value;  ///< null for a flag
-  const char* help;
-};
 
 const std::vector<Option>& all_options() {
   static const std::vector<Option> options{
@@ -59,6 +50,10 @@ const std::vector<Option>& all_options() {
   };
   return options;
 }
+
+namespace {
+
+namespace po = boost::program_options;
 
 bool takes(const Command& command, const std::string& option) {
   return option == "help" || option == "version" || option == "quiet" ||

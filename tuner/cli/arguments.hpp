@@ -10,6 +10,14 @@
 
 namespace autotune {
 
+struct Option {
+  const char* name;
+  const char* value;  ///< null for a flag
+  const char* help;
+};
+
+const std::vector<Option>& all_options();
+
 /// A command line that names a command and only options that it takes. The accessors throw InputError for a
 /// bad value.
 struct Arguments {

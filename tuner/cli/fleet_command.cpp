@@ -11,7 +11,6 @@
 
 #include "base/child.hpp"
 #include "base/error.hpp"
-#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/fleet_jobs.hpp"
@@ -133,12 +132,7 @@ class Fleet {
     try {
       jobs.harvest();
       jobs.tidy();
-      const std::string results = jobs.results();
-      for (const std::string_view line : lines_of(results)) {
-        // The header that a job wrote was only its own folder's.
-        if (!line.ends_with("/tuned_params.h")) std::cout << line << '\n';
-      }
-      std::cout.flush();
+      std::cout << jobs.results() << std::flush;
     } catch (const Error& error) {
       report(jobs, error.what(), error.exit_status());
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 
@@ -10,6 +11,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "cli/merge.hpp"
+#include "cli/publish.hpp"
 #include "cli/slurm.hpp"
 #include "tuning/record_merge.hpp"
 
@@ -169,7 +171,11 @@ int TypeJobs::status() const {
 }
 
 std::string TypeJobs::results() const {
-  return read_file_if_any(home_ / fmt::format("{}.results", deciding_part));
+  std::string text = read_file_if_any(home_ / fmt::format("{}.results", deciding_part));
+  // The header that the job wrote was only its own folder's.
+  for (const bool changed : {true, false})
+    boost::erase_all(text, publication_line(home_ / deciding_part, changed));
+  return text;
 }
 
 void TypeJobs::tidy() const {

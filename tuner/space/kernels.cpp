@@ -61,10 +61,9 @@ bool is_macro_text(const Reading& reading, const SpaceNode& node) {
 void refuse_misspelt_parameter(const Space& space, const SpaceNode& node) {
   if (node.text.size() < 6 || name_problem(node.text) || parse_element_type(node.text)) return;
   for (const Parameter& parameter : space.parameters) {
-    const std::string suggestion = suggest(node.text, {parameter.name});
-    if (!suggestion.ends_with('?')) continue;
+    if (!is_slip_for(node.text, parameter.name)) continue;
     node.refuse(fmt::format("unknown name '{0}'; {1} If it is a name in the source, write ::{0}", node.text,
-                            suggestion));
+                            suggest(node.text, {parameter.name})));
   }
 }
 

@@ -54,8 +54,8 @@ void Draft::attempt(const std::function<void()>& part, const std::string& placeh
     written.yaml.resize(bytes);
     written.origins.resize(lines);
     const std::string message = error.what();
-    const size_t field = message.find(": KernelSpecification");  // the reader names the file
-    unsupported.push_back(message.substr(field == std::string::npos ? 0 : field + 2));
+    const std::string file = kernel.file() + ": ";  // which the reader names itself
+    unsupported.push_back(message.substr(message.starts_with(file) ? file.size() : 0));
     if (!placeholder.empty()) write(kernel, placeholder + "  # a placeholder; see `unsupported`");
   }
 }

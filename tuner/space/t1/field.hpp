@@ -26,6 +26,7 @@ class Field {
   /// The first choice stands for an absent field.
   std::string choice(const std::vector<std::string>& choices) const;
 
+  const std::string& file() const { return file_; }
   Location where() const { return {path_.empty() ? file_ : file_ + ": " + path_}; }
   [[noreturn]] void refuse(const std::string& message) const { throw InputError(where(), message); }
 
