@@ -1,6 +1,6 @@
 # What `cmake --install` and CPack ship. The layout is fixed, since the programs find each other through it.
 
-autotune_program(autotune-emit cmake/emit_for_build.cpp)
+autotune_program(autotune-emit tuner/emit/main.cpp)
 target_link_libraries(autotune-emit PRIVATE autotune_emit)
 
 add_executable(man_page cmake/man_page.cpp)

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
+#include "emit/check.hpp"
 #include "emit/project.hpp"
 
 namespace autotune::testing {
@@ -45,7 +46,8 @@ class Records : public ::testing::Test {
   }
 
   void expect_refused(const std::string& yaml, const std::string& message) const {
-    EXPECT_THAT([&] { check_emittable(project.space(yaml)); }, ThrowsMessage<InputError>(HasSubstr(message)));
+    EXPECT_THAT([&] { check_emittable({project.space(yaml)}); },
+                ThrowsMessage<InputError>(HasSubstr(message)));
   }
 
   Project project;
@@ -126,7 +128,7 @@ TEST_F(Records, AreNeverMadeForNamesThatNoHeaderCanHold) {
   expect_refused(space_naming("s", {"op"}, "[ops::sum, ops_sum]"), "op::ops_sum");
   expect_refused(space_naming("detail", {"tile"}), "the header needs");
   expect_refused(space_naming("switch", {"tile"}), "switch");
-  EXPECT_NO_THROW(check_emittable(project.space(space_naming("add", {"select", "size", "p", "rows"}))));
+  EXPECT_NO_THROW(check_emittable({project.space(space_naming("add", {"select", "size", "p", "rows"}))}));
 
   const std::vector<SpaceFile> pair{project.space(space_naming("a", {"b_c"})),
                                     project.space(space_naming("a_b", {"c"}))};

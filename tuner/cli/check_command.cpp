@@ -8,7 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/table.hpp"
-#include "emit/header.hpp"
+#include "emit/check.hpp"
 #include "space/reader.hpp"
 #include "trial/settings_json.hpp"
 #include "tuning/dry_run.hpp"

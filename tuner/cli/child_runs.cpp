@@ -5,7 +5,7 @@
 #include "base/environment.hpp"
 #include "base/error.hpp"
 #include "cli/commands.hpp"
-#include "emit/header.hpp"
+#include "emit/check.hpp"
 #include "search/strategy.hpp"
 #include "space/reader.hpp"
 

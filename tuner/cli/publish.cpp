@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "cli/console.hpp"
+#include "emit/check.hpp"
 #include "space/reader.hpp"
 
 namespace autotune {

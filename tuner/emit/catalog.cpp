@@ -9,8 +9,8 @@
 #include <set>
 #include <tuple>
 
+#include "emit/check.hpp"
 #include "emit/cpp_text.hpp"
-#include "emit/header.hpp"
 #include "emit/kernel_interface.hpp"
 #include "space/reader.hpp"
 #include "space/valid_set.hpp"

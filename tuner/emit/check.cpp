@@ -1,10 +1,11 @@
+#include "emit/check.hpp"
+
 #include <fmt/format.h>
 
 #include <map>
 #include <set>
 
 #include "emit/cpp_text.hpp"
-#include "emit/header.hpp"
 #include "emit/macro_kernel.hpp"
 #include "emit/spelling.hpp"
 
@@ -95,7 +96,5 @@ void check_emittable(const std::vector<SpaceFile>& spaces) {
     for (const Space& space : file.instances) codegen::check_space(space, macros);
   }
 }
-
-void check_emittable(const SpaceFile& space) { check_emittable(std::vector{space}); }
 
 }  // namespace autotune

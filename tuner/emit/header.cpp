@@ -53,7 +53,10 @@ bool was_generated(const fs::path& path) {
 }  // namespace
 
 GeneratedCode generate_code(const std::vector<Record>& records) {
-  const codegen::Catalog catalog = codegen::make_catalog(records);
+  return code_of_catalog(codegen::make_catalog(records));
+}
+
+GeneratedCode code_of_catalog(const codegen::Catalog& catalog) {
   GeneratedCode code{{{"tuned_params.h", codegen::params_header(catalog)}}, catalog.warnings};
   add_runtime_file(code, "buffer", embedded::runtime_buffer);
   add_runtime_file(code, "devices", embedded::runtime_devices);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "space/space.hpp"
+#include "emit/catalog.hpp"
 #include "store/record.hpp"
 
 namespace autotune {
@@ -16,14 +16,11 @@ struct GeneratedCode {
 
 /// `tuned_params.h` and the files of `tuned/`: a pure function of the records, whatever their order.
 GeneratedCode generate_code(const std::vector<Record>& records);
+/// The same, for a caller that needs the records' catalog too.
+GeneratedCode code_of_catalog(const codegen::Catalog& catalog);
 
 /// Writes the files that differ, and removes generated files that are no longer wanted. Returns whether
 /// anything changed.
 bool write_code(const fs::path& out, const GeneratedCode& code);
-
-/// Throws InputError if no header could mean what this space says: its names collide as macros, say.
-void check_emittable(const SpaceFile& space);
-/// Likewise for spaces that are to share a header.
-void check_emittable(const std::vector<SpaceFile>& spaces);
 
 }  // namespace autotune

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "emit/csv.hpp"
+#include "emit/reproducer.hpp"
 #include "store/record.hpp"
 
 namespace autotune {

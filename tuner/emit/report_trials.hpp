@@ -4,7 +4,7 @@
 #include <string>
 #include <tuple>
 
-#include "emit/csv.hpp"
+#include "emit/reproducer.hpp"
 #include "trial/settings_json.hpp"
 
 namespace autotune {

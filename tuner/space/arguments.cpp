@@ -5,9 +5,9 @@
 #include <boost/align/align_up.hpp>
 
 #include "base/text.hpp"
+#include "space/instance_reading.hpp"
 #include "space/names.hpp"
 #include "space/npy.hpp"
-#include "space/reading.hpp"
 
 namespace autotune {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "space/instance_reading.hpp"
 #include "space/names.hpp"
-#include "space/reading.hpp"
 
 namespace autotune {
 namespace {

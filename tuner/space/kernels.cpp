@@ -6,10 +6,10 @@
 
 #include "base/text.hpp"
 #include "space/compiler_option.hpp"
+#include "space/instance_reading.hpp"
 #include "space/lexer.hpp"
 #include "space/names.hpp"
 #include "space/parser.hpp"
-#include "space/reading.hpp"
 
 namespace autotune {
 namespace {

@@ -23,7 +23,4 @@ std::vector<SpaceFile> read_spaces(const std::vector<std::string>& files_and_fol
 /// Reads a SpaceFile::definition as if it were the file `path`, touching no file.
 SpaceFile read_definition(const std::string& definition, const fs::path& path);
 
-/// Applies a command line's `name=value`, for a parameter or a size. Throws InputError.
-void apply_setting(const Space& space, const std::string& setting, Config& config, Size& size);
-
 }  // namespace autotune

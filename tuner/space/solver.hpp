@@ -9,7 +9,7 @@
 #include <unordered_map>
 
 #include "space/bounds.hpp"
-#include "space/problem.hpp"
+#include "space/constraint_problem.hpp"
 
 namespace autotune {
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "space/instance_reading.hpp"
 #include "space/lexer.hpp"
 #include "space/names.hpp"
-#include "space/reading.hpp"
 
 namespace autotune {
 namespace {

@@ -6,9 +6,9 @@
 #include <unordered_set>
 
 #include "base/text.hpp"
+#include "space/instance_reading.hpp"
 #include "space/limits.hpp"
 #include "space/names.hpp"
-#include "space/reading.hpp"
 
 namespace autotune {
 namespace {

@@ -32,7 +32,7 @@ function winnersPanel(view) {
 
 function whyPanel(view) {
   const explained = view.gpu.winners.filter((winner) => winner.figures);
-  if (explained.length === 0) return [note("This record holds no explanations. They are written with the next new winner.")];
+  if (explained.length === 0) return [note("This record holds no explanations, since measuring them failed.")];
   const known = (cells) => cells.filter((_, column) => explained.some((winner) => winner.figures[column] !== "-"));
   const rows = explained.map((winner) => choiceRow(view, view.gpu, winner, [winner.size, ...known(winner.figures)]));
   return [

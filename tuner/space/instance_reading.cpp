@@ -1,4 +1,4 @@
-#include "space/reading.hpp"
+#include "space/instance_reading.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "space/problem.hpp"
+#include "space/constraint_problem.hpp"
 
 #include <algorithm>
 

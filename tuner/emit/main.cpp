@@ -58,14 +58,14 @@ Json emit_for_build(const fs::path& out) {
   const FileLock lock(out);
   const std::vector<Record> records = read_records(out);
   if (records.empty()) return manifest;
-  const GeneratedCode code = generate_code(records);
+  const codegen::Catalog catalog = codegen::make_catalog(records);
+  const GeneratedCode code = code_of_catalog(catalog);
   write_code(out, code);
   for (const std::string& warning : code.warnings) std::cerr << warning << '\n';
   for (const auto& [name, text] : code.files) manifest["files"].push_back(name);
   std::vector<std::string> watched;
   for (const Record& record : records) warn_if_stale(out, record, watched);
   manifest["watched"] = watched;
-  const codegen::Catalog catalog = codegen::make_catalog(records);
   for (const codegen::TunedFile& file : catalog.files)
     manifest["spaces"].push_back(describe(out, file, code));
   return manifest;
