@@ -1,8 +1,10 @@
 #include <climits>
 
 #include "base/cores.hpp"
+#include "base/text.hpp"
 #include "cli/many_cards.hpp"
 #include "cli/scripted_faults.hpp"
+#include "store/trial_files.hpp"
 #include "store/trials.hpp"
 
 namespace autotune::testing {
@@ -228,6 +230,28 @@ TEST(CpuAllowance, IsTheTightestQuotaInEitherVersionOfCgroups) {
   root.write("sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us", "200000\n");
   root.write("sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_period_us", "100000\n");
   EXPECT_EQ(cpu_quota(root.path()), 2);
+}
+
+TEST(Merge, AndFleetSayOnceThatTheyWaitForACardAndCanBeEnded) {
+  const ScriptedProject project;
+  project.tune("--out a");
+  expect_merged(project, "a");
+  const FileLock run_in_progress = lock_card(project / "out", "GPU-scripted", {});
+  // `fleet` waits before it submits anything.
+  for (const std::string arguments : {"merge a", "fleet space.yaml --gpus h100"}) {
+    const std::string said = shell_quote(project.write("said", "").string());
+    const Ran ran =
+        shell(fmt::format("({0}) 2>{1} & for _ in $(seq 300); do grep -q waiting {1} && break; sleep 0.1; "
+                          "done; sleep 0.2; kill $!; wait $!",
+                          project.command(arguments), said));
+    EXPECT_EQ(ran.status, 143) << arguments;
+    const std::string text = project.read("said");
+    EXPECT_THAT(lines_of(text),
+                ::testing::Contains("autotune: waiting for another run to finish with the card GPU-scripted")
+                    .Times(1))
+        << text;
+    EXPECT_THAT(text, Not(HasSubstr("failed")));
+  }
 }
 
 }  // namespace

@@ -1,11 +1,15 @@
 // Reading and merging trials, without the programs around them.
-#include "cli/scripted_project.hpp"
+#include <unistd.h>
+
+#include "cli/many_cards.hpp"
 #include "store/trial_merge.hpp"
 #include "store/trials.hpp"
 #include "support/scratch.hpp"
 
 namespace autotune::testing {
 namespace {
+
+void never_waits(const std::string& card) { throw std::runtime_error(card + " is locked"); }
 
 Trial stored_trial(int64_t tile, const Verdict& verdict) { return {{{{"tile", tile}}}, {}, verdict}; }
 
@@ -40,8 +44,8 @@ TEST(TrialMerge, KeepsTheMoreTellingTrialWhicheverFileHasIt) {
                stored_trial(4, {.time = {40, 0, 8}, .resources = Resources{32}})});
   const GatheredTrials from_a({a});
   const GatheredTrials from_b({b});
-  from_a.merge_into(b);
-  from_b.merge_into(a);
+  from_a.merge_into(b, never_waits);
+  from_b.merge_into(a, never_waits);
   EXPECT_THAT(trials_in(a), ::testing::ElementsAre("k tile=1 ok 10", "k tile=2 wrong_result 0",
                                                    "k tile=3 ok 30", "k tile=4 ok 4"));
   EXPECT_EQ(trials_in(b), trials_in(a));
@@ -54,7 +58,7 @@ TEST(TrialMerge, StudiesKeepTheirTrialsWhenAnOlderOneArrives) {
   store_study(out, "third", "2027",
               {stored_trial(1, {.time = {3, 0, 8}}), stored_trial(2, {.time = {3, 0, 8}})});
   store_study(folder.path() / "other", "second", "2026", {stored_trial(1, {.time = {2, 0, 8}})});
-  GatheredTrials({folder.path() / "other"}).merge_into(out);
+  GatheredTrials({folder.path() / "other"}).merge_into(out, never_waits);
   EXPECT_THAT(trials_in(out), ::testing::ElementsAre("first tile=1 ok 1", "second tile=1 ok 2",
                                                      "third tile=1 ok 3", "third tile=2 ok 3"));
   EXPECT_EQ(TrialLog(out, "card", {"s", "", "h100", "third"}, false).variants_when_finished(), 2);
@@ -67,7 +71,8 @@ TEST(Trials, SettingsComeBackAsTheyWereStored) {
   TrialLog log(out.path(), "card", {"s", "", "h100", "k"}, false);
   log.put({parameters, size, {.status = Status::crash, .failed_at = Settings{{{"n", int64_t{7}}}}}});
   log.put({parameters, {}, {}});
-  const std::vector<Trial> trials = log.stored();
+  std::vector<Trial> trials;
+  log.for_each_stored([&](const Trial& trial) { trials.push_back(trial); });
   ASSERT_EQ(trials.size(), 2);
   EXPECT_TRUE(trials[0].parameters == parameters && trials[1].parameters == parameters);
   EXPECT_TRUE(trials[0].size == size && trials[1].size == Settings());
@@ -84,6 +89,45 @@ TEST(Trials, DamagedSettingsAreRefused) {
     EXPECT_THAT([&] { trials_in(out.path()); },
                 ::testing::ThrowsMessage<InputError>(HasSubstr("card.sqlite: a row's")))
         << damaged;
+  }
+}
+
+TEST(Trials, ADamagedRowIsRefusedAndNotMerged) {
+  for (const std::string change : {"status = 'fine'", "size = '{'", "failed_at = '{'"}) {
+    const Scratch out;
+    store_study(out.path(), "k", "2027", {stored_trial(1, {})});
+    Database(trial_file(out.path(), "card")).execute("UPDATE trials SET " + change);
+    const auto is_refused =
+        ::testing::ThrowsMessage<InputError>(::testing::ContainsRegex("card.sqlite: .* damaged"));
+    EXPECT_THAT([&] { trials_in(out.path()); }, is_refused) << change;
+    EXPECT_THAT([&] { return GatheredTrials({out.path()}).cards(); }, is_refused) << change;
+  }
+}
+
+TEST(Trials, AreReadWithoutATraceAndWithoutTheRightToWrite) {
+  const Scratch folder;
+  const fs::path finished = folder.path() / "100%41 done?#";
+  const fs::path killed = folder.path() / "killed";
+  {
+    TrialLog log(finished, "card", {"s", "", "h100", "k"}, false);
+    log.put(stored_trial(1, {}));
+    fs::copy(finished, killed, fs::copy_options::recursive);
+  }
+  const auto read_as_another_user = [](const fs::path& out) {
+    const uid_t nobody = 65534;  // root may write anywhere
+    _exit((getuid() != 0 || setuid(nobody) == 0) && trials_in(out).size() == 1 ? 0 : 1);
+  };
+  fs::permissions(folder.path(), fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add);
+  for (const fs::path& out : {finished, killed}) {
+    const std::string bytes = read_file(trial_file(out, "card"));
+    const size_t files = files_in(out).size();
+    EXPECT_EQ(trials_in(out).size(), 1);
+    EXPECT_TRUE(read_file(trial_file(out, "card")) == bytes) << out;
+    EXPECT_EQ(files_in(out).size(), files) << out;
+
+    fs::permissions(out / "trials", fs::perms{0555});
+    EXPECT_EXIT(read_as_another_user(out), ::testing::ExitedWithCode(0), "") << out;
+    fs::permissions(out / "trials", fs::perms::owner_all);
   }
 }
 

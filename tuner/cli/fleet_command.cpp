@@ -82,6 +82,9 @@ class Fleet {
     try {
       jobs.submit();
       return true;
+    } catch (const Interrupted&) {
+      jobs.tidy();
+      throw;
     } catch (const Error& error) {
       for (const std::string& number : jobs.numbers()) cancel_job(number);
       report(jobs, error.what(), error.exit_status());
@@ -133,6 +136,11 @@ class Fleet {
       jobs.harvest();
       jobs.tidy();
       std::cout << jobs.results() << std::flush;
+    } catch (const Interrupted& signal) {  // the other types may still land
+      report(jobs,
+             fmt::format("interrupted before its trials were merged; give `autotune merge` the folders in {}",
+                         jobs.home().string()),
+             signal.exit_status());
     } catch (const Error& error) {
       report(jobs, error.what(), error.exit_status());
     }

@@ -13,6 +13,7 @@
 #include "cli/merge.hpp"
 #include "cli/publish.hpp"
 #include "cli/slurm.hpp"
+#include "store/sqlite.hpp"
 #include "tuning/record_merge.hpp"
 
 namespace autotune {
@@ -103,12 +104,13 @@ void TypeJobs::seed(const fs::path& folder) {
   const std::string known = read_file_if_any(known_cards_file());
   for (const auto& [card, file] : trial_files(out_)) {
     if (!known.empty() && std::ranges::count(lines_of(known), card) == 0) continue;
-    const FileLock no_run_on_card(out_ / "trials" / (card + ".lock"));
-    copy_trial_file(file, folder / "trials" / file.filename());
+    const FileLock no_run_on_card = lock_card(out_, card, announced_wait());
+    copy_trial_file(file, trial_file(folder, card));
   }
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     if (entry.is_regular_file()) seeds_[entry.path()] = hash_of_file(entry.path());
   }
+  for (const auto& [card, file] : trial_files(folder)) seeds_.erase(write_ahead_log(file));
 }
 
 void TypeJobs::submit() {
@@ -125,8 +127,7 @@ void TypeJobs::submit() {
 void TypeJobs::harvest() {
   // What is still as it was given is no news, and may be out of date by now.
   for (const auto& [file, hash] : seeds_) {
-    const bool is_log = file.extension() == ".sqlite-wal";
-    if (!is_log && fs::exists(file) && !fs::exists(file.string() + "-wal") && hash_of_file(file) == hash)
+    if (fs::exists(file) && !fs::exists(write_ahead_log(file)) && hash_of_file(file) == hash)
       fs::remove(file);
   }
   const std::string known = read_file_if_any(known_cards_file());
@@ -136,7 +137,7 @@ void TypeJobs::harvest() {
   for (const std::string& part : parts_) {
     for (const auto& [card, file] : trial_files(folders.emplace_back(home_ / part))) cards.insert(card);
   }
-  merge_folders(out_, folders);
+  merge_folders(out_, folders, Emitting::later);
   if (!cards.empty()) write_file(known_cards_file(), fmt::format("{}\n", fmt::join(cards, "\n")));
 }
 

@@ -17,6 +17,8 @@ class TypeJobs {
   TypeJobs(const Arguments& arguments, const ChildRuns& runs, const std::string& type, const fs::path& night);
 
   const std::string& type() const { return type_; }
+  /// Holds the jobs' output folders, scripts and logs.
+  const fs::path& home() const { return home_; }
   /// Of the jobs that have been submitted.
   const std::vector<std::string>& numbers() const { return numbers_; }
   /// The sbatch commands with their scripts, as a shell would take them.
@@ -24,7 +26,7 @@ class TypeJobs {
 
   /// Seeds the folders with the records and this type's trials, and submits the jobs.
   void submit();
-  /// Once no job runs: merges what they have left, and returns what there is to say of it.
+  /// Once no job runs: merges what they have left.
   void harvest();
   /// Likewise: how each job that failed ended, and where its log is.
   std::vector<std::string> failures() const;

@@ -71,13 +71,14 @@ void tune_and_publish(Rig& rig, Publisher& publisher, const SpaceFile& file, con
   };
   // One run to a card, or they would disturb each other; one to a record, or the later would ignore the
   // earlier's winner.
-  const fs::path locks = trials_folder(options.out);
-  const FileLock card_lock(locks / (gpu.card + ".lock"), wait_for_other_run);
+  const FileLock card_lock =
+      lock_card(options.out, gpu.card, [&](const std::string& /*card*/) { wait_for_other_run(); });
   const bool is_recorded = !arguments.has("no-record");
   std::optional<FileLock> record_lock;
   if (is_recorded)
-    record_lock.emplace(locks / fmt::format("{}.{}.lock", gpu_identifier(gpu.device.name), file.name),
-                        wait_for_other_run);
+    record_lock.emplace(
+        trials_folder(options.out) / fmt::format("{}.{}.lock", gpu_identifier(gpu.device.name), file.name),
+        wait_for_other_run);
 
   const SpaceReport report =
       tune(rig, file, read_records(options.out, file.name), options, display.observer());

@@ -2,24 +2,57 @@
 
 #include <fmt/core.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include "base/error.hpp"
 #include "base/overloaded.hpp"
 
 namespace autotune {
+namespace {
+
+std::string file_uri(const fs::path& path) {
+  std::string uri = "file://";
+  for (const char c : fs::absolute(path).string())
+    uri += c == '%' || c == '?' || c == '#' ? fmt::format("%{:x}", int{c}) : std::string(1, c);
+  return uri;
+}
+
+/// Even to read, SQLite needs a log and its index beside the file.
+const char* reading_mode(const fs::path& path) {
+  std::error_code ignored;
+  if (fs::exists(write_ahead_log(path), ignored)) return "mode=ro";
+  // Only a connection that may write removes the two again.
+  if (access(path.c_str(), W_OK) == 0 && access(fs::absolute(path).parent_path().c_str(), W_OK) == 0)
+    return "mode=rw";
+  // This takes no lock, so it is the last resort. Without a log, nobody is writing.
+  return "mode=ro&immutable=1";
+}
+
+}  // namespace
+
+fs::path write_ahead_log(const fs::path& database) { return database.string() + "-wal"; }
 
 InputError damaged_database(const fs::path& path, const std::string& cause) {
   return {{path.string()}, cause + "; delete the file to measure anew, which leaves the records as they are"};
 }
 
-Database::Database(const fs::path& path) : path_(path), handle_(nullptr, sqlite3_close_v2) {
+Database::Database(const fs::path& path, Use use)
+    : path_(path), use_(use), handle_(nullptr, sqlite3_close_v2) {
   sqlite3* opened = nullptr;
-  // An absolute path, so that no folder's name is taken for a "file:" URI.
-  const int code = sqlite3_open_v2(fs::absolute(path).c_str(), &opened,
-                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+  const std::string uri = file_uri(path) + "?" + (use == Use::reading ? reading_mode(path) : "mode=rwc");
+  const int code = sqlite3_open_v2(
+      uri.c_str(), &opened,
+      SQLITE_OPEN_URI | SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(opened);
   check(code);
   sqlite3_busy_timeout(opened, 30'000);
+  if (use == Use::reading) execute("PRAGMA query_only = ON");
+}
+
+int Database::user_version() {
+  Statement query(*this, "PRAGMA user_version");
+  query.step();
+  return static_cast<int>(query.integer(0));
 }
 
 void Database::execute(const std::string& sql) {
@@ -30,6 +63,9 @@ int Database::check(int code) const {
   if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return code;
   const std::string cause = sqlite3_errmsg(handle_.get());
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) throw damaged_database(path_, cause);
+  if (use_ == Use::reading)
+    throw MachineError(
+        fmt::format("{}: {}; see that you may read it and the files beside it", path_.string(), cause));
   throw MachineError(
       fmt::format("{}: {}; see that the disk has room and is writable, then the same command resumes",
                   path_.string(), cause));

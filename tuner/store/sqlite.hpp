@@ -17,11 +17,18 @@ namespace autotune {
 
 InputError damaged_database(const fs::path& path, const std::string& cause);
 
+/// It lies beside a database that is open, or whose writer was killed.
+fs::path write_ahead_log(const fs::path& database);
+
 /// An SQLite connection, for one thread at a time. Failures throw an Error that names the file.
 class Database {
  public:
-  explicit Database(const fs::path& path);
+  /// Writing creates the file if need be. Reading needs no right to write.
+  enum class Use : bool { reading, writing };
+
+  explicit Database(const fs::path& path, Use use = Use::writing);
   const fs::path& path() const { return path_; }
+  int user_version();
   /// Runs statements that take no values.
   void execute(const std::string& sql);
 
@@ -30,6 +37,7 @@ class Database {
   int check(int code) const;
 
   fs::path path_;
+  Use use_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };
 

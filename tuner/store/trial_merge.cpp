@@ -3,11 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cerrno>
-#include <cstdlib>
-#include <cstring>
-#include <fstream>
-
 #include "base/error.hpp"
 #include "store/trials.hpp"
 
@@ -37,6 +32,17 @@ std::vector<std::string> first_column(Database& database, const std::string& sql
   std::vector<std::string> values;
   for (Statement row(database, sql); row.step();) values.push_back(row.text(0));
   return values;
+}
+
+/// Once merged, it would spoil the trials that were there before it.
+bool has_damaged_row(Database& database) {
+  return Statement(
+             database,
+             fmt::format(
+                 "SELECT 1 FROM trials WHERE status NOT IN ('{}') OR NOT "
+                 "(json_valid(parameters) AND json_valid(size) AND json_valid(ifnull(failed_at, size)))",
+                 fmt::join(status_names, "', '")))
+      .step();
 }
 
 /// Of two trials of one variant and size, the one with the lower rank stays: the more telling, and the other
@@ -115,34 +121,7 @@ class CardMerger {
   int files_ = 0;
 };
 
-fs::path log_beside(const fs::path& file) { return file.string() + "-wal"; }
-
-/// Without holding it in memory. The copy is writable, even if the original is not.
-void copy_large_file(const fs::path& from, const fs::path& to) {
-  if (fs::is_directory(from) || !std::ifstream(from))
-    throw InputError({from.string()}, "cannot be read; see that it is a file, and that you may read it");
-  std::error_code error;
-  fs::copy_file(from, to, fs::copy_options::overwrite_existing, error);
-  if (!error)
-    fs::permissions(to, fs::perms::owner_read | fs::perms::owner_write, fs::perm_options::add, error);
-  if (error) throw MachineError(fmt::format("cannot write {}: {}", to.string(), error.message()));
-}
-
 }  // namespace
-
-std::map<std::string, fs::path> trial_files(const fs::path& out) {
-  std::map<std::string, fs::path> files;
-  std::error_code none_yet;
-  for (const fs::path& path : fs::directory_iterator(out / "trials", none_yet)) {
-    if (path.extension() == ".sqlite") files[path.stem().string()] = path;
-  }
-  return files;
-}
-
-void copy_trial_file(const fs::path& from, const fs::path& to) {
-  copy_large_file(from, to);
-  if (fs::exists(log_beside(from))) copy_large_file(log_beside(from), log_beside(to));
-}
 
 GatheredTrials::GatheredTrials(const std::vector<fs::path>& folders) {
   size_t count = 0;
@@ -162,9 +141,10 @@ bool GatheredTrials::inspect(const fs::path& folder, const fs::path& original, c
   bool is_intact = false;
   try {
     Database database(copy);
-    format = std::stoi(first_column(database, "PRAGMA user_version").at(0));
+    format = database.user_version();
     is_intact = first_column(database, "PRAGMA quick_check").at(0) == "ok";
     if (is_intact && format == trials_format) {
+      is_intact = !has_damaged_row(database);
       for (Statement row(database, "SELECT space, gpu FROM studies"); row.step();)
         measured_.emplace(folder, row.text(0), row.text(1));
     }
@@ -188,10 +168,10 @@ bool GatheredTrials::has_measured(const fs::path& folder, const std::string& spa
   return measured_.contains({folder, space, gpu});
 }
 
-void GatheredTrials::merge_into(const fs::path& out, const std::function<void()>& while_waiting) const {
+void GatheredTrials::merge_into(const fs::path& out, const CardWait& while_waiting) const {
   for (const auto& [card, copies] : copies_) {
-    const FileLock no_run_on_card(trials_folder(out) / (card + ".lock"), while_waiting);
-    CardMerger merger(out / "trials" / (card + ".sqlite"));
+    const FileLock no_run_on_card = lock_card(out, card, while_waiting);
+    CardMerger merger(trial_file(out, card));
     for (const fs::path& copy : copies) merger.pool(copy);
     merger.commit();
   }

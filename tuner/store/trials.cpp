@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/error.hpp"
 #include "store/settings_reader.hpp"
@@ -52,15 +51,18 @@ constexpr std::string_view trials_schema = R"(
 )";
 
 /// 0 for a file that has no tables yet.
-int64_t format_of(Database& database) {
-  Statement query(database, "PRAGMA user_version");
-  query.step();
-  const int64_t format = query.integer(0);
+int format_of(Database& database) {
+  const int format = database.user_version();
   if (format <= trials_format) return format;
   throw InputError({database.path().string()},
                    fmt::format("these trials have format {}, from a newer autotune than this one, "
                                "which reads format {}; upgrade autotune",
                                format, trials_format));
+}
+
+Database open_own_trials(const fs::path& out, const std::string& card) {
+  trials_folder(out);
+  return open_trials_for_writing(trial_file(out, card));
 }
 
 int64_t open_study(Database& database, const Study& study, bool fresh) {
@@ -82,6 +84,12 @@ int64_t open_study(Database& database, const Study& study, bool fresh) {
   return latest.integer(0);
 }
 
+Status stored_status(const Database& database, std::string_view name) {
+  const auto* found = std::ranges::find(status_names, name);
+  if (found == status_names.end()) throw damaged_database(database.path(), "a row's status is damaged");
+  return static_cast<Status>(found - status_names.begin());
+}
+
 void visit_study(Database& database, int64_t study, const std::function<void(const Trial&)>& visit) {
   Statement row(database,
                 "SELECT parameters, size, status, cause, failed_at, time_us, error_us, samples, disturbed, "
@@ -92,11 +100,10 @@ void visit_study(Database& database, int64_t study, const std::function<void(con
   for (row.with({study}); row.step();) {
     trial.parameters = parameters.read(row.view(0));
     trial.size = sizes.read(row.view(1));
-    trial.verdict = {
-        .status = static_cast<Status>(std::ranges::find(status_names, row.view(2)) - status_names.begin()),
-        .cause = row.text(3),
-        .time = {row.real(5), row.real(6), static_cast<int>(row.integer(7))},
-        .disturbed = row.integer(8) != 0};
+    trial.verdict = {.status = stored_status(database, row.view(2)),
+                     .cause = row.text(3),
+                     .time = {row.real(5), row.real(6), static_cast<int>(row.integer(7))},
+                     .disturbed = row.integer(8) != 0};
     if (const std::string_view size = row.view(4); !size.empty()) trial.verdict.failed_at = sizes.read(size);
     if (!row.is_null(9)) {
       trial.verdict.resources = {static_cast<int>(row.integer(9)), static_cast<int>(row.integer(10)),
@@ -108,11 +115,8 @@ void visit_study(Database& database, int64_t study, const std::function<void(con
 }
 
 void for_each_card(const fs::path& out, const std::function<void(Database&)>& visit) {
-  if (!fs::is_directory(out / "trials")) return;
-  const std::set<fs::path> files(fs::directory_iterator(out / "trials"), {});
-  for (const fs::path& path : files) {
-    if (path.extension() != ".sqlite") continue;
-    Database database(path);
+  for (const auto& [card, path] : trial_files(out)) {
+    Database database(path, Database::Use::reading);
     if (format_of(database) > 0) visit(database);
   }
 }
@@ -140,11 +144,6 @@ void visit_studies(Database& database, const std::string& selection,
 
 }  // namespace
 
-fs::path trials_folder(const fs::path& out) {
-  write_file(out / "trials/.gitignore", "*\n", Durability::cache);
-  return out / "trials";
-}
-
 Database open_trials_for_writing(const fs::path& path) {
   Database database(path);
   if (format_of(database) == 0) {
@@ -159,7 +158,7 @@ Database open_trials_for_writing(const fs::path& path) {
 }
 
 TrialLog::TrialLog(const fs::path& out, const std::string& card, const Study& study, bool fresh)
-    : database_(open_trials_for_writing(trials_folder(out) / (card + ".sqlite"))),
+    : database_(open_own_trials(out, card)),
       study_(open_study(database_, study, fresh)),
       insert_(database_,
               "INSERT OR REPLACE INTO trials VALUES (?1, ?2, ?3, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
@@ -169,10 +168,8 @@ TrialLog::TrialLog(const fs::path& out, const std::string& card, const Study& st
   seconds_before_ = spent.real(0);
 }
 
-std::vector<Trial> TrialLog::stored() {
-  std::vector<Trial> trials;
-  visit_study(database_, study_, [&](const Trial& trial) { trials.push_back(trial); });
-  return trials;
+void TrialLog::for_each_stored(const std::function<void(const Trial&)>& visit) {
+  visit_study(database_, study_, visit);
 }
 
 void TrialLog::put(const Trial& trial) {
@@ -228,7 +225,7 @@ void for_each_trial(const fs::path& out, const std::string& space, const TrialVi
 }
 
 void for_each_trial_like(const fs::path& out, const Study& study, const TrialVisitor& visit) {
-  Database database(out / "trials" / (study.card + ".sqlite"));
+  Database database(trial_file(out, study.card), Database::Use::reading);
   visit_studies(database, "(space, instance, gpu, key) = (?, ?, ?, ?) ORDER BY id",
                 {study.space, study.instance, study.gpu, study.key}, visit);
 }

@@ -1,5 +1,4 @@
-// Every trial, in out/trials/<card>.sqlite. A file to a card, so that none has writers on two machines, and
-// so that a container finds its trials again whatever its host is called.
+// Every trial, in its card's file.
 #pragma once
 
 #include <functional>
@@ -9,6 +8,7 @@
 #include "base/stopwatch.hpp"
 #include "store/record.hpp"
 #include "store/sqlite.hpp"
+#include "store/trial_files.hpp"
 #include "trial/trial.hpp"
 
 namespace autotune {
@@ -36,9 +36,6 @@ struct Night {
   double time_us = 0;
 };
 
-/// Creates the folder, which git is told to ignore.
-fs::path trials_folder(const fs::path& out);
-
 /// Creates the file and its tables if need be.
 Database open_trials_for_writing(const fs::path& path);
 
@@ -49,7 +46,7 @@ class TrialLog {
   /// a study drops all but the last few of its space and instance.
   TrialLog(const fs::path& out, const std::string& card, const Study& study, bool fresh);
 
-  std::vector<Trial> stored();
+  void for_each_stored(const std::function<void(const Trial&)>& visit);
   /// Replaces any earlier trial of this variant and size.
   void put(const Trial& trial);
 

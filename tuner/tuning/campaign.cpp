@@ -27,7 +27,7 @@ Campaign::Campaign(Rig& rig, const Space& tuned, const std::string& definition, 
       progress{.title = space.title()},
       rig_(rig),
       observer_(observer) {
-  for (const Trial& trial : log.stored()) take_up_trial(board, space, trial);
+  log.for_each_stored([&](const Trial& trial) { take_up_trial(board, space, trial); });
   if (fresh) return;
   try {
     other_cards = read_other_cards(out, rig.gpu.hello().card, study, space, device);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "store/trial_merge.hpp"
+#include "store/trial_files.hpp"
 #include "tuning/cover.hpp"
 
 namespace autotune {
