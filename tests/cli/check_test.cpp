@@ -163,5 +163,16 @@ TEST(Check, EvaluatesAllThatTuningWould) {
   }
 }
 
+TEST(Check, RefusesASpaceThatCannotJoinTheRecordedOnes) {
+  const ScriptedProject project({.more = "name: a_b"});
+  project.tune("--out there");
+  project.rewrite(
+      {.parameters = "{tile: [1], threads: [32], b_tile: [1]}", .time_ns = "b_tile", .more = "name: a"});
+  EXPECT_EQ(project.autotune("check space.yaml --compile none").status, 0);
+  const Ran ran = project.autotune("check space.yaml --compile none --out there");
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.err, HasSubstr("TUNED_A_B_TILE"));
+}
+
 }  // namespace
 }  // namespace autotune::testing

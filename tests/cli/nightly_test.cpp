@@ -142,5 +142,25 @@ TEST(Bounds, TheCacheStaysWithinItsSize) {
   EXPECT_LE(files, 256) << "each takes 4 KiB at least";
 }
 
+TEST(Status, NeedsNoToolkit) {
+  const ScriptedProject project;
+  project.tune();
+  ASSERT_THAT(project.autotune("check space.yaml", hide_nvrtc()).err, HasSubstr("cannot load"));
+  const Ran ran = project.autotune("status space.yaml", hide_nvrtc());
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_EQ(ran.out + ran.err, "space on scripted_gpu: current\n");
+}
+
+TEST(Status, TellsModelsOfOneNameApart) {
+  const ScriptedProject project;
+  project.tune();
+  auto smaller = nlohmann::ordered_json::parse(project.read(ScriptedProject::record));
+  smaller["gpu"]["sm_count"] = 7;
+  project.write("out/records/scripted_gpu_7sm/space.json", smaller.dump());
+  EXPECT_THAT(project.autotune("status space.yaml").out,
+              ::testing::MatchesRegex("space on scripted_gpu .7 SMs, sm_90.: current\n"
+                                      "space on scripted_gpu .[0-9]+ SMs, sm_90.: current\n"));
+}
+
 }  // namespace
 }  // namespace autotune::testing

@@ -1,6 +1,6 @@
 // Loaded before NVRTC. It crashes on any kernel whose name contains $CRASH_ON, which NVRTC cannot be made to
 // do on purpose, and adds each program's log to the file $NVRTC_LOG. With $NVRTC_HAS_NO_ROOM, no file can
-// grow from the first kernel on.
+// grow from the first kernel on. With $HIDE_NVRTC, the machine seems to have no toolkit.
 #include <dlfcn.h>
 #include <nvrtc.h>
 #include <sys/resource.h>
@@ -24,4 +24,10 @@ nvrtcResult nvrtcGetProgramLog(nvrtcProgram prog, char* log) {
   const nvrtcResult result = REAL(nvrtcGetProgramLog)(prog, log);
   if (const char* file = std::getenv("NVRTC_LOG")) std::ofstream(file, std::ios::app) << log;
   return result;
+}
+
+void* dlopen(const char* file, int mode) noexcept {
+  const bool is_hidden =
+      file != nullptr && std::getenv("HIDE_NVRTC") != nullptr && std::strstr(file, "libnvrtc") != nullptr;
+  return is_hidden ? nullptr : REAL(dlopen)(file, mode);
 }

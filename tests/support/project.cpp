@@ -73,6 +73,8 @@ std::string crash_compiler_on(const std::string& name) { return with_nvrtc_shim(
 
 std::string log_compiler_to(const std::string& file) { return with_nvrtc_shim("NVRTC_LOG", file); }
 
+std::string hide_nvrtc() { return with_nvrtc_shim("HIDE_NVRTC", "1"); }
+
 bool has_gpu() {
   static const bool found = shell("nvidia-smi -L").status == 0;
   return found;

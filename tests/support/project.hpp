@@ -42,6 +42,9 @@ std::string crash_compiler_on(const std::string& name);
 /// One in which it adds each program's log to this file.
 std::string log_compiler_to(const std::string& file);
 
+/// One in which no NVRTC can be loaded.
+std::string hide_nvrtc();
+
 bool has_gpu();
 
 }  // namespace autotune::testing

@@ -7,8 +7,8 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/publish.hpp"
 #include "cli/table.hpp"
-#include "emit/check.hpp"
 #include "space/reader.hpp"
 #include "trial/settings_json.hpp"
 #include "tuning/dry_run.hpp"
@@ -105,7 +105,7 @@ int check_command(const Arguments& arguments) {
                  CompileCache(default_cache_folder(), arguments.has("fresh")));
   const std::vector<SpaceFile> files =
       read_spaces(arguments.operands, pool ? ReadFor::running : ReadFor::counting);
-  check_emittable(files);
+  check_publishable(arguments.out(), files);
 
   const auto check_programs = [&](const Space& space) {
     const DryRun dry_run(space, device);

@@ -5,7 +5,7 @@
 #include "base/environment.hpp"
 #include "base/error.hpp"
 #include "cli/commands.hpp"
-#include "emit/check.hpp"
+#include "cli/publish.hpp"
 #include "search/strategy.hpp"
 #include "space/reader.hpp"
 
@@ -16,8 +16,7 @@ ChildRuns::ChildRuns(const Arguments& arguments) : arguments_(arguments) {
   arguments.integer("seed", 0);
   arguments.integer("max-variants", 0);
   arguments.seconds("time-limit");
-  check_emittable(read_spaces(arguments.operands));
-  read_records(arguments.out());
+  check_publishable(arguments.out(), read_spaces(arguments.operands));
 
   const Words& understood = find_command("tune")->options;
   std::erase_if(arguments_.options, [&](const auto& option) {

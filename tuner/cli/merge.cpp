@@ -51,7 +51,8 @@ Merged merge_folders(const fs::path& out, const std::vector<fs::path>& folders, 
     apply_record_merge(out, merge);
     for (const std::string& warning : merge.warnings) print_warning(warning);
     for (const Record& record : merge.arrived)
-      merged.lines += fmt::format("{} on {}: took the record\n", record.space, record.gpu.name);
+      merged.lines += fmt::format("{} on {}: took the record\n", record.space,
+                                  record.gpu.name + namesake_note(record.gpu, merge.all));
     if (emits && !merge.all.empty()) header_line = publication_line(out, publish_code(out, code));
     merged.records = std::move(merge.all);
   }

@@ -29,7 +29,8 @@ int merge_command(const Arguments& arguments) {
         fmt::format("{} on {}: the record is provisional, as a shard's is. It only stands in until the "
                     "finals have run, since times from "
                     "different cards decide nothing. Run this on one such GPU:\n  autotune {} --out {}",
-                    record.space, record.gpu.name, shell_quote(space.string()), shell_quote(out.string())));
+                    record.space, record.gpu.name + namesake_note(record.gpu, merged.records),
+                    shell_quote(space.string()), shell_quote(out.string())));
   }
   return 0;
 }

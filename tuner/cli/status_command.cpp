@@ -18,7 +18,9 @@ namespace {
 /// Empty on a machine without one, which has nothing to warn of.
 std::string local_toolkit(CompilePool& pool) try {
   return pool.toolkit().version;
-} catch (const MachineError&) {
+} catch (const Interrupted&) {
+  throw;
+} catch (const Error&) {
   return {};
 }
 
@@ -42,7 +44,7 @@ int status_command(const Arguments& arguments) {
       if (record.is_provisional) changes.emplace_back("it is provisional, from a shard or a disturbed run");
       is_stale |= !changes.empty();
       toolkits.insert(record.fingerprint.toolkit);
-      const std::string gpu = gpu_identifier(record.gpu.name);
+      const std::string gpu = gpu_identifier(record.gpu.name) + namesake_note(record.gpu, records);
       gpus.push_back({{"gpu", gpu}, {"current", changes.empty()}, {"changes", changes}});
       lines += fmt::format("{} on {}: {}{}\n", file.name, gpu,
                            changes.empty() ? "current" : "stale: ", fmt::join(changes, "; "));

@@ -34,7 +34,8 @@ Json describe(const fs::path& out, const codegen::TunedFile& file, const Generat
 }
 
 /// A build may come without the spaces, and then has nothing to compare.
-void warn_if_stale(const fs::path& out, const Record& record, std::vector<std::string>& watched) {
+void warn_if_stale(const fs::path& out, const Record& record, const std::vector<Record>& all,
+                   std::vector<std::string>& watched) {
   const fs::path space_file = fs::weakly_canonical(out / record.space_file);
   if (!fs::exists(space_file)) return;
   const Fingerprint now = rehash_files(record, space_file);
@@ -49,7 +50,8 @@ void warn_if_stale(const fs::path& out, const Record& record, std::vector<std::s
   }
   if (changes.empty()) return;
   std::cerr << fmt::format("the record of {} on {} is stale, so build the target `retune` there: {}\n",
-                           record.space, gpu_identifier(record.gpu.name), fmt::join(changes, "; "));
+                           record.space, gpu_identifier(record.gpu.name) + namesake_note(record.gpu, all),
+                           fmt::join(changes, "; "));
 }
 
 Json emit_for_build(const fs::path& out) {
@@ -64,7 +66,7 @@ Json emit_for_build(const fs::path& out) {
   for (const std::string& warning : code.warnings) std::cerr << warning << '\n';
   for (const auto& [name, text] : code.files) manifest["files"].push_back(name);
   std::vector<std::string> watched;
-  for (const Record& record : records) warn_if_stale(out, record, watched);
+  for (const Record& record : records) warn_if_stale(out, record, records, watched);
   manifest["watched"] = watched;
   for (const codegen::TunedFile& file : catalog.files)
     manifest["spaces"].push_back(describe(out, file, code));

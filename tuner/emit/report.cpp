@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <map>
-#include <set>
 
 #include "embedded/page_controls.hpp"
 #include "embedded/page_drawing.hpp"
@@ -40,17 +39,6 @@ void add_winner_to_page(OrderedJson& gpu, const Winner& winner) {
   gpu["winners"].push_back(std::move(shown));
 }
 
-/// Two models may share a name.
-std::set<std::string> shared_gpu_names(const std::vector<Record>& records) {
-  std::map<std::string, Device> first_by_name;
-  std::set<std::string> shared;
-  for (const Record& record : records) {
-    if (!same_model(first_by_name.try_emplace(record.gpu.name, record.gpu).first->second, record.gpu))
-      shared.insert(record.gpu.name);
-  }
-  return shared;
-}
-
 constexpr std::string_view data_marker = "{data}";
 
 std::string filled_in(std::string_view html) {
@@ -71,7 +59,6 @@ std::string data_element(const std::string& id, const OrderedJson& json) {
 std::string report_page(const fs::path& out, const std::vector<Record>& records,
                         const Reproducer& reproducer) {
   const ReportTrials trials(out);
-  const std::set<std::string> shared_names = shared_gpu_names(records);
   std::map<std::string, OrderedJson> gpus_by_space;
   // The data may be large, so it goes straight into the page.
   const std::string_view html = embedded::page_html;
@@ -85,11 +72,7 @@ std::string report_page(const fs::path& out, const std::vector<Record>& records,
       const std::string id = fmt::format("trials-{}", ++elements);
       page += data_element(
           id, trials.for_page({record.space, instance.instance, gpu_identifier(device.name)}, reproducer));
-      OrderedJson gpu{
-          {"name", shared_names.contains(device.name) ? fmt::format("{} ({} SMs, sm_{})", device.name,
-                                                                    device.sm_count, device.architecture())
-                                                      : device.name},
-          {"trials_id", id}};
+      OrderedJson gpu{{"name", device.name + namesake_note(device, records)}, {"trials_id", id}};
       for (const Winner& winner : instance.winners) add_winner_to_page(gpu, winner);
       gpus_by_space[record.space + (instance.instance.empty() ? "" : "::" + instance.instance)].push_back(
           std::move(gpu));

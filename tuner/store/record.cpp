@@ -162,6 +162,15 @@ bool same_model(const Device& a, const Device& b) {
   return a.name == b.name && a.sm_count == b.sm_count && a.architecture() == b.architecture();
 }
 
+std::string namesake_note(const Device& gpu, const std::vector<Record>& records) {
+  const auto is_namesake = [&](const Record& other) {
+    return other.gpu.name == gpu.name && !same_model(other.gpu, gpu);
+  };
+  return std::ranges::any_of(records, is_namesake)
+             ? fmt::format(" ({} SMs, sm_{})", gpu.sm_count, gpu.architecture())
+             : "";
+}
+
 const InstanceRecord* Record::find_instance(const std::string& instance) const {
   const auto found = std::ranges::find(instances, instance, &InstanceRecord::instance);
   return found == instances.end() ? nullptr : &*found;

@@ -85,6 +85,9 @@ std::vector<Record> read_records(const fs::path& out, const std::optional<std::s
 /// Whether the two are the same hardware, and so share a record.
 bool same_model(const Device& a, const Device& b);
 
+/// To follow a GPU's name: " (114 SMs, sm_90)" if another model among the records shares it, or else nothing.
+std::string namesake_note(const Device& gpu, const std::vector<Record>& records);
+
 /// Null if there is none.
 const Record* find_record(const std::vector<Record>& records, const std::string& space, const Device& gpu);
 
