@@ -111,12 +111,12 @@ __global__ void __launch_bounds__(512) shade(const uchar4* in, float* out, int r
   out[row * cols + col] = in[row * cols + col].x;
 })",
                   {R"y(grid: ["ceil_div(cols, block_x)", "ceil_div(rows, block_y)"])y",
-                   "block_x * block_y <= 512", "type: uint8, count: 4 * rows * cols, role: input"});
+                   "block_x * block_y <= 512", "type: uchar4, count: rows * cols, role: input"});
 }
 
 TEST_F(Init, CheckPointsAtWhatIsLeftToFillIn) {
   init(R"(
-#include <cstdio>
+#include <iostream>
 __global__ void gather(const float* x, float* y, int n, int stride) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) y[i] = x[i * stride];
@@ -127,6 +127,25 @@ __global__ void gather(const float* x, float* y, int n, int stride) {
   EXPECT_THAT(checked.err, HasSubstr("TODO"));
   const int line = std::stoi(checked.err.substr(checked.err.find("mine.yaml:") + 10));
   EXPECT_THAT(last.out, HasSubstr("line " + std::to_string(line) + ": the value of stride"));
+}
+
+TEST_F(Init, HasNothingAgainstHeadersThatKernelsCanUse) {
+  expect_complete("#include <cstdint>\n#include <cmath>\n#include <stdio.h>\n" + std::string(elementwise),
+                  {});
+  EXPECT_THAT(last.out, Not(HasSubstr("__CUDACC_RTC__")));
+}
+
+TEST_F(Init, PassesVectorsAndPointsStructsToFields) {
+  expect_complete(R"(
+__global__ void shift(const longlong2* x, float4* y, float2 by, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) y[i] = {x[i].x + by.x, x[i].y + by.y, 0, 0};
+})",
+                  {"{name: x, type: longlong2, count: n,", "{name: y, type: float4, count: n,",
+                   "{name: by, type: float2, value: 0.5}"});
+  EXPECT_THAT(init("struct View { int n; }; __global__ void f(float* y, View view) { *y = view.n; }"),
+              HasSubstr("{name: view, fields: [TODO]}"));
+  EXPECT_THAT(last.out, HasSubstr("the members of the View"));
 }
 
 TEST_F(Init, GuessesNoGeometryThatItCannotSee) {

@@ -28,7 +28,7 @@ TEST(Structure, IncludesRunOneWay) {
       {"space", {"base", "trial"}},
       {"search", {"base", "trial", "space"}},
       {"compile", {"base", "trial", "space"}},
-      {"init", {"base", "trial", "space"}},
+      {"init", {"base", "trial", "space", "compile"}},
       {"worker", {"base", "trial"}},
       {"gpu", {"base", "trial", "worker"}},
       {"store", {"base", "trial"}},

@@ -5,6 +5,7 @@
 
 #include "base/source_text.hpp"
 #include "base/text.hpp"
+#include "compile/standard_headers.hpp"
 #include "space/lexer.hpp"
 #include "space/names.hpp"
 
@@ -23,12 +24,10 @@ Tokens tokens_of(std::string_view line) {
   return tokens;
 }
 
-/// `<cstdio>` or `<stdio.h>`, but not `<cuda/std/limits>`.
+/// `<vector>`, but neither `<cuda/std/limits>` nor `<cstdint>`, which has a stand-in.
 bool includes_host_header(const Tokens& line) {
-  static const Tokens c_headers{"assert.h", "float.h",  "limits.h", "math.h",  "stddef.h",
-                                "stdint.h", "stdlib.h", "stdio.h",  "string.h"};
-  return line.size() == 5 && line[1] == "include" &&
-         (line[3].find('.') == std::string::npos || has_token(c_headers, line[3]));
+  return line.size() == 5 && line[1] == "include" && line[3].find('.') == std::string::npos &&
+         standard_headers({line[3]}).empty();
 }
 
 class DirectiveReader {

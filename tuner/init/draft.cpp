@@ -10,6 +10,7 @@
 #include <set>
 
 #include "init/usage.hpp"
+#include "space/document.hpp"
 #include "space/names.hpp"
 
 namespace autotune::init {
@@ -32,16 +33,11 @@ std::vector<std::string> as_texts(const std::set<int64_t>& numbers) {
   return texts;
 }
 
-struct Elements {
-  ElementType type;
-  int lanes = 1;  ///< 4 for float4
-};
-
-std::optional<Elements> elements_of(const std::string& type) {
-  if (const auto scalar = parse_element_type(type)) return Elements{*scalar};
-  if (type.empty() || type.back() < '2' || type.back() > '4') return {};
-  const auto lane = parse_element_type(type.substr(0, type.size() - 1));
-  return lane ? std::optional(Elements{*lane, type.back() - '0'}) : std::nullopt;
+/// What a space calls the type, which is `unknown` unless it is a number or a vector.
+std::string type_name(const std::string& type) {
+  const std::optional<VectorType> vector = parse_vector_type(type);
+  if (!vector) return unknown;
+  return vector->lanes > 1 ? yaml_scalar(type) : std::string(traits_of(vector->type).name);
 }
 
 bool is_integer(const std::string& type) {
@@ -275,17 +271,21 @@ class Drafter {
   Entry scalar(size_t index) const {
     const std::string& name = argument_names_[index];
     const std::string type = type_of(kernel_.arguments[index]);
-    const auto element = parse_element_type(type);
+    const auto elements = parse_vector_type(type);
+    if (!elements) {
+      return {fmt::format("{{name: {}, fields: [{}]}}", name, unknown),
+              fmt::format("the members of the {}, each like an argument; if it is no struct, a `type` and a "
+                          "`value` instead",
+                          type)};
+    }
     const auto text = [&](std::string_view value) {
-      return fmt::format("{{name: {}, type: {}, value: {}}}", name,
-                         element ? traits_of(*element).name : unknown, value);
+      return fmt::format("{{name: {}, type: {}, value: {}}}", name, type_name(type), value);
     };
-    if (!element)
-      return {text(unknown), fmt::format("a number in place of the {}; a space cannot pass a struct", type)};
     if (has_token(sizes_, name)) return {text(name)};
+    if (elements->type == ElementType::boolean) return {text("true"), "the value"};
+    if (traits_of(elements->type).is_floating()) return {text("0.5"), "the value"};
     // A wrong stride or offset would send the kernel out of bounds.
-    if (is_integer(type)) return {text(unknown), "the value of " + name};
-    return {text(*element == ElementType::boolean ? "true" : "0.5"), "the value"};
+    return {text(unknown), "the value of " + name};
   }
 
   /// One element for each position in the grid, if every size is an axis's extent.
@@ -297,11 +297,11 @@ class Drafter {
   Entry buffer(size_t index) const {
     const Declaration& pointer = kernel_.arguments[index];
     const std::string& name = argument_names_[index];
-    const auto elements = pointer.pointers == 1 ? elements_of(type_of(pointer)) : std::nullopt;
+    const std::string pointee = type_of(pointer) + std::string(pointer.pointers - 1, '*');
+    const auto elements = parse_vector_type(pointee);
     const BufferUse use = use_of(kernel_, pointer);
-    std::string count = use.is_one_element ? "1" : element_count();
+    const std::string count = use.is_one_element ? "1" : element_count();
     std::string note = count == unknown ? "the elements of " + name : "the count";
-    if (elements && elements->lanes > 1) count = fmt::format("{} * {}", elements->lanes, count);
 
     std::string rest = "role: output";
     if (use.is_read || !use.is_written) {
@@ -311,14 +311,11 @@ class Drafter {
                          is_real ? "uniform" : "{uniform: [0, 9]}");
     }
     if (!pointer.is_const && count.find(unknown) == std::string::npos) note += " and the role";
-    if (!elements)
-      note = fmt::format("the numbers that a {} is made of, and their count",
-                         type_of(pointer) + std::string(pointer.pointers - 1, '*'));
+    if (!elements) note = fmt::format("the numbers that a {} is made of, and their count", pointee);
     if (elements && elements->lanes % 2 == 0) {
       rest += fmt::format(", align: {}", std::min(16, elements->lanes * traits_of(elements->type).bytes));
     }
-    return {fmt::format("{{name: {}, type: {}, count: {}, {}}}", name,
-                        elements ? traits_of(elements->type).name : unknown, count, rest),
+    return {fmt::format("{{name: {}, type: {}, count: {}, {}}}", name, type_name(pointee), count, rest),
             note};
   }
 

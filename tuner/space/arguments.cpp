@@ -12,29 +12,16 @@
 namespace autotune {
 namespace {
 
-/// `float4` or `__half2`, say.
-bool read_vector_type(std::string name, Argument& argument) {
-  if (name.empty() || name.back() < '2' || name.back() > '4') return false;
-  const int lanes = name.back() - '0';
-  name.pop_back();
-  if (name.ends_with("longlong")) name = name.starts_with('u') ? "uint64" : "int64";
-  const std::optional<ElementType> type = parse_element_type(name);
-  if (!type) return false;
-  argument.type = *type;
-  argument.lanes = lanes;
-  return true;
-}
-
 void read_type(const Reading& reading, SpaceNode& node, Argument& argument) {
   const auto known = reading.instance_values.find(node.scalar());
   const bool is_direct = known == reading.instance_values.end();
   const std::string name = is_direct ? single_spaced(node.text) : to_text(known->second);
-  if (const std::optional<ElementType> type = parse_element_type(name)) {
-    if (is_direct) node.text = traits_of(*type).name;
-    argument.type = *type;
+  if (const std::optional<VectorType> vector = parse_vector_type(name)) {
+    if (is_direct && vector->lanes == 1) node.text = traits_of(vector->type).name;
+    argument.type = vector->type;
+    argument.lanes = vector->lanes;
     return;
   }
-  if (read_vector_type(name, argument)) return;
   if (name.ends_with('*')) node.refuse("a buffer's `type` is that of its elements; drop the '*'");
   if (std::ranges::count(reading.space.parameters, name, &Parameter::name) > 0) {
     node.refuse(fmt::format("all variants share the arguments' types; move '{}' to `instances`", name));

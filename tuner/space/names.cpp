@@ -130,6 +130,16 @@ std::optional<ElementType> parse_element_type(std::string_view name) {
   return {};
 }
 
+std::optional<VectorType> parse_vector_type(std::string name) {
+  if (const std::optional<ElementType> scalar = parse_element_type(name)) return VectorType{*scalar};
+  if (name.empty() || name.back() < '2' || name.back() > '4') return {};
+  const int lanes = name.back() - '0';
+  name.pop_back();
+  if (name.ends_with("longlong")) name = name.starts_with('u') ? "uint64" : "int64";
+  const std::optional<ElementType> type = parse_element_type(name);
+  return type ? std::optional(VectorType{*type, lanes}) : std::nullopt;
+}
+
 std::string integer_literal(int64_t value) {
   if (value == std::numeric_limits<int64_t>::min()) return fmt::format("({} - 1)", value + 1);
   return value < 0 ? fmt::format("({})", value) : std::to_string(value);

@@ -37,6 +37,14 @@ std::optional<bool> parse_boolean(std::string_view text);
 /// Takes a space's names and C's.
 std::optional<ElementType> parse_element_type(std::string_view name);
 
+struct VectorType {
+  ElementType type;
+  int lanes = 1;
+};
+
+/// `float4` or `__half2`, say; or an element type, which has one lane.
+std::optional<VectorType> parse_vector_type(std::string name);
+
 /// `4` or `(-1)`.
 std::string integer_literal(int64_t value);
 
