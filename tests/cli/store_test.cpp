@@ -66,7 +66,7 @@ TEST(TrialMerge, StudiesKeepTheirTrialsWhenAnOlderOneArrives) {
 
 TEST(Trials, SettingsComeBackAsTheyWereStored) {
   const Scratch out;
-  const Settings parameters{{{"z", int64_t{-3}}, {"flag", true}, {"word", std::string("a \"b\" \\")}}};
+  const Settings parameters{{{"z", int64_t{-3}}, {"flag", true}, {"word", std::string(R"(a "b" \)")}}};
   const Settings size{{{"n", int64_t{1} << 40}}};
   TrialLog log(out.path(), "card", {"s", "", "h100", "k"}, false);
   log.put({parameters, size, {.status = Status::crash, .failed_at = Settings{{{"n", int64_t{7}}}}}});
