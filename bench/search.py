@@ -80,12 +80,14 @@ def public(bench: Bench) -> None:
 
 
 def peer(bench: Bench) -> None:
+    def evaluations(subject: Subject) -> list[int]:
+        runs = (grey_wolf(subject.recording, subject.path, seed, MOST_EVALUATIONS) for seed in bench.seeds)
+        return [subject.recording.first_within(NEAR, tried) or MOST_EVALUATIONS + 1 for tried in runs]
+
+    print("Kernel Tuner:")
+    print(f"  geometric mean {bench.table(evaluations)[0]:.1f}")
     own = bench.own
-    theirs = statistics.median(
-        own.recording.first_within(NEAR, grey_wolf(own.recording, own.path, seed, MOST_EVALUATIONS))
-        or MOST_EVALUATIONS + 1
-        for seed in bench.seeds
-    )
+    theirs = statistics.median(evaluations(own))
     print(f"{own.name}: Kernel Tuner's median is {theirs}")
     for batch, target in PEER_RATIOS.items():
         counts = bench.evaluations(own, "--batch", batch)

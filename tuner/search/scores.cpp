@@ -1,14 +1,12 @@
 #include "search/scores.hpp"
 
 #include <algorithm>
+#include <boost/math/distributions/normal.hpp>
 #include <cmath>
 #include <numeric>
 
 namespace autotune {
 namespace {
-
-/// Tukey's approximation.
-double normal_quantile(double share) { return 4.91 * (std::pow(share, 0.14) - std::pow(1 - share, 0.14)); }
 
 std::vector<size_t> fastest_first(const std::vector<double>& times) {
   std::vector<size_t> order(times.size());
@@ -24,7 +22,8 @@ std::vector<float> normal_scores(const std::vector<double>& times) {
   for (size_t first = 0, end = 0; first < order.size(); first = end) {
     while (end < order.size() && times[order[end]] == times[order[first]]) ++end;
     const double share = static_cast<double>(first + end) / 2 / count;
-    for (size_t i = first; i < end; ++i) scores[order[i]] = static_cast<float>(-normal_quantile(share));
+    for (size_t i = first; i < end; ++i)
+      scores[order[i]] = static_cast<float>(-quantile(boost::math::normal(), share));
   }
   return scores;
 }
