@@ -73,5 +73,23 @@ TEST(Headers, OneThatIsMissingIsBlamedOnTheSourcesLine) {
   EXPECT_THAT(project.autotune("check space.yaml").err, HasSubstr("kernel.cuh(2)"));
 }
 
+TEST(Headers, EachStandardOneCompilesAlone) {
+  const ScriptedProject project;
+  for (const char* name :
+       {"array",    "bit",      "cassert",  "cfloat",  "climits",     "cmath",      "complex",
+        "cstddef",  "cstdint",  "cstdio",   "cstdlib", "cstring",     "functional", "limits",
+        "limits.h", "stddef.h", "stdint.h", "tuple",   "type_traits", "utility"}) {
+    project.write("kernel.cuh", fmt::format("#include <{}>\n{}", name, ScriptedProject::kernel));
+    const Ran ran = project.autotune("check space.yaml");
+    EXPECT_EQ(ran.status, 0) << name << ran.err;
+  }
+}
+
+TEST(Headers, TheSpaceMayAskNvrtcToPrecompileThemItself) {
+  const ScriptedProject project({.more = "options: [--pch]"});
+  project.write("kernel.cuh", "#include <cstdint>\n" + std::string(ScriptedProject::kernel));
+  EXPECT_EQ(project.json("check space.yaml --compile all --jobs 1")["failed"], 0);
+}
+
 }  // namespace
 }  // namespace autotune::testing

@@ -51,20 +51,31 @@ TEST_F(Includes, UnderAConditionStayWhereTheyAre) {
   EXPECT_THAT(
       read_first("#ifndef __CUDACC_RTC__\n#include <map>\n#include \"host.h\"\n#endif\n#include <a.h>\n"),
       ElementsAre("a.h"));
-  for (const char* no_guard : {"#ifndef A\n#define A\n#else\n#include <a.h>\n#endif\n",
-                               "#ifndef A\n#define A\n#endif\n#if B\n#include <a.h>\n#endif\n"}) {
+  EXPECT_THAT(read_first("#ifndef TILE\n#define TILE 4\n#include <a.h>\n#endif\n", "#define TILE 8\n"),
+              IsEmpty());
+  for (const char* no_guard :
+       {"#if !defined(A) && !defined(__CUDACC_RTC__)\n#define A\n#include <a.h>\n#endif\n",
+        "#ifndef A\n#define A\n#else\n#include <a.h>\n#endif\n",
+        "#ifndef A\n#define A\n#endif\n#if B\n#include <a.h>\n#endif\n"}) {
     EXPECT_THAT(read_first(no_guard), IsEmpty()) << no_guard;
   }
 }
 
 TEST_F(Includes, StayBehindAMacroThatMaySteerThem) {
   folder_.write("settings.h", "#define CUB_NS_QUALIFIER ::cub\n");
-  for (const std::string setting : {"#define _CG_ABI_EXPERIMENTAL", "#undef NDEBUG", "#include NAME",
-                                    "#if A\n#include \"settings.h\"\n#endif"}) {
+  folder_.write("default.h", "#pragma once\n#ifndef CUDA_NO_HALF\n#define CUDA_NO_HALF\n#endif\n");
+  for (const std::string setting : {"#include \"default.h\"", "#define _CG_ABI_EXPERIMENTAL", "#undef NDEBUG",
+                                    "#include NAME", "#if A\n#include \"settings.h\"\n#endif"}) {
     EXPECT_THAT(read_first("#include <a.h>\n" + setting + "\n#include <b.h>\n"), ElementsAre("a.h"))
         << setting;
   }
   EXPECT_THAT(read_first("#include <a.h>\n", "#define __CUDA_NO_HALF_OPERATORS__ 1\n"), IsEmpty());
+}
+
+TEST_F(Includes, AreFoundAfterStringsThatLookLikeOtherThings) {
+  EXPECT_THAT(
+      scan("f(COLOR\"%d\", 1);\n/*\n#include <a.h>\n*/ g(u8R\"(/*)\");\n#include <b.h>\n").system_includes(),
+      ElementsAre("b.h"));
 }
 
 }  // namespace

@@ -29,5 +29,13 @@ TEST(Signals, ThatArePickedUpLeaveTimeToTidyUp) {
   EXPECT_EXIT(tidy_up(), ::testing::ExitedWithCode(128 + SIGINT), "");
 }
 
+TEST(Signals, AnAlarmFromOutsideKeepsItsMeaning) {
+  const auto wait_for_it = [] {
+    const EventLoop loop;
+    raise(SIGALRM);
+  };
+  EXPECT_EXIT(wait_for_it(), ::testing::KilledBySignal(SIGALRM), "");
+}
+
 }  // namespace
 }  // namespace autotune::testing

@@ -16,9 +16,10 @@ void hold_signal(int signal) {
   if (held_signal.exchange(signal) == 0) alarm(signal_grace_seconds);
 }
 
-void release_signal(int /*alarm*/) {
-  std::signal(held_signal, SIG_DFL);
-  std::raise(held_signal);
+void release_signal(int alarm_signal) {
+  const int signal = held_signal != 0 ? held_signal.load() : alarm_signal;
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 }  // namespace

@@ -7,6 +7,14 @@
 namespace autotune {
 namespace {
 
+/// Not where the R is the end of a name.
+bool may_start_raw_string(std::string_view before) {
+  const auto is_of_a_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  const std::string prefix(std::find_if_not(before.rbegin(), before.rend(), is_of_a_name).base(),
+                           before.end());
+  return prefix.empty() || prefix == "L" || prefix == "u" || prefix == "U" || prefix == "u8";
+}
+
 /// The length of the comment, string or character at `at`; 0 if there is none.
 size_t prose_length(std::string_view text, size_t at) {
   const std::string_view rest = text.substr(at);
@@ -15,7 +23,8 @@ size_t prose_length(std::string_view text, size_t at) {
   };
   if (rest.starts_with("//")) return std::min(rest.find('\n'), rest.size());
   if (rest.starts_with("/*")) return through("*/");
-  if (rest.starts_with("R\"")) return through(")" + std::string(rest.substr(2, rest.find('(') - 2)) + "\"");
+  if (rest.starts_with("R\"") && may_start_raw_string(text.substr(0, at)))
+    return through(")" + std::string(rest.substr(2, rest.find('(') - 2)) + "\"");
   const bool is_digit_separator = at > 0 && std::isxdigit(static_cast<unsigned char>(text[at - 1])) != 0;
   if (rest[0] != '"' && (rest[0] != '\'' || is_digit_separator)) return 0;
   size_t end = 1;

@@ -145,6 +145,13 @@ Unit prelude_of(Unit unit) {
   return unit;
 }
 
+bool creates_precompiled_header(const Unit& unit, const std::vector<std::string>& options) try {
+  NvrtcProgram handle(unit);
+  return handle.compile(options) && handle.has_precompiled();
+} catch (const Error&) {
+  return false;  // the space's own options may forbid it, as --pch does
+}
+
 CompilerMessage compile_with(const std::vector<std::string>& options, const Program& program,
                              bool wants_ptx) {
   NvrtcProgram handle(program.unit);
@@ -209,8 +216,7 @@ void Nvrtc::precompile(const Unit& unit, const fs::path& folder) {
   const fs::path file = folder / fmt::format("{}.pch", getpid());
   std::vector<std::string> options = options_for(unit);
   options.push_back("--create-pch=" + file.string());
-  NvrtcProgram handle(precompiled_);
-  if (handle.compile(options) && handle.has_precompiled())
+  if (creates_precompiled_header(precompiled_, options))
     precompiled_file_.reset(std::fopen(file.c_str(), "rb"));
   std::error_code ignored;
   fs::remove(file, ignored);

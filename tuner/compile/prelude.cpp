@@ -13,20 +13,23 @@ namespace {
 struct Directive {
   std::string keyword;
   std::string name;  ///< of the macro or the file; empty for a computed #include
-  std::string rest;
+  std::string rest;  ///< the start of what follows the name
 };
 
 std::vector<Directive> directives_in(std::string_view source) {
-  static const std::regex shape(
-      R"re(^\s*#\s*(\w+)\s*(?:["<]([^">]+)[">]|(?:!\s*defined[\s(]*)?(\w+))?\)?(\(|\s*\S)?)re");
+  static const std::regex shape(R"re(\s*#\s*(\w+)\s*(?:["<]([^">]+)[">]|(\w+))?(\(|\s*\S)?)re");
+  static const std::regex unless_defined(R"re(\s*#\s*if\s*!\s*defined[\s(]*(\w+)[\s)]*)re");
   const std::string code = without_comments(source, Literals::kept);
   std::vector<Directive> directives;
   for (std::string_view line : lines_of(code)) {
     line = line.substr(0, longest_directive);
     std::match_results<std::string_view::const_iterator> match;
-    if (!std::regex_search(line.begin(), line.end(), match, shape, std::regex_constants::match_continuous))
-      continue;
-    directives.push_back({match[1], match[match[1] == "include" ? 2 : 3], match[4]});
+    if (std::regex_match(line.begin(), line.end(), match, unless_defined)) {
+      directives.push_back({"ifndef", match[1]});
+    } else if (std::regex_search(line.begin(), line.end(), match, shape,
+                                 std::regex_constants::match_continuous)) {
+      directives.push_back({match[1], match[match[1] == "include" ? 2 : 3], match[4]});
+    }
   }
   std::erase_if(directives, [](const Directive& directive) { return directive.keyword == "pragma"; });
   return directives;
@@ -34,9 +37,10 @@ std::vector<Directive> directives_in(std::string_view source) {
 
 bool opens_condition(const Directive& directive) { return directive.keyword.starts_with("if"); }
 
-/// Leaves out the three directives of an include guard, if there is one around them all.
-void remove_guard(std::vector<Directive>& directives) {
-  if (directives.size() < 3 || !opens_condition(directives[0]) || directives[0].keyword == "ifdef" ||
+/// Leaves out the three directives of an include guard, if there is one around all the others. With no others
+/// it may be a setting's default.
+void remove_guard(std::vector<Directive>& directives, const std::set<std::string>& defined) {
+  if (directives.size() <= 3 || directives[0].keyword != "ifndef" || defined.contains(directives[0].name) ||
       directives[1].keyword != "define" || directives[1].name != directives[0].name)
     return;
   int depth = 1;
@@ -65,6 +69,7 @@ class PreludeWriter {
     for (const Directive& directive : directives) {
       if (opens_condition(directive)) ++depth;
       if (directive.keyword == "endif") --depth;
+      if (directive.keyword == "define") defined_.insert(directive.name);
       if (may_be_a_library_setting(directive)) has_ended_ = true;
       if (directive.keyword == "include" && !has_ended_) include(directive.name, folder, depth);
     }
@@ -73,7 +78,7 @@ class PreludeWriter {
   void read_header(const fs::path& file, int depth) {
     if (!seen_.insert(fs::canonical(file)).second) return;
     std::vector<Directive> directives = directives_in(read_file(file));
-    remove_guard(directives);
+    remove_guard(directives, defined_);
     read(directives, file.parent_path(), depth);
   }
 
@@ -90,6 +95,7 @@ class PreludeWriter {
 
   const SourceFiles& files_;
   std::set<fs::path> seen_;
+  std::set<std::string> defined_;
   std::string prelude_;
   bool has_ended_ = false;
 };

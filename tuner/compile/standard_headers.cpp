@@ -93,13 +93,14 @@ std::map<std::string, std::string> all_standard_headers() {
       {"cmath", from_libcudacxx("cmath") + math_constants()},
       {"math.h", math_constants()},
       {"stdint.h", from_libcudacxx("cstdint")},
-      {"limits.h", from_libcudacxx("climits")},
+      {"climits", "#include <cuda/std/climits>\n"},  // it has only macros, and so no namespace
+      {"limits.h", "#include <cuda/std/climits>\n"},
       {"stddef.h", from_libcudacxx("cstddef")},
       {"cstdio", "namespace std { using ::printf; }\n"},
       {"cstring", "namespace std { using ::memcpy, ::memset; }\n"},
   };
-  for (const char* name : {"array", "bit", "climits", "complex", "cstddef", "cstdint", "cstdlib",
-                           "functional", "limits", "tuple", "type_traits", "utility"}) {
+  for (const char* name : {"array", "bit", "complex", "cstddef", "cstdint", "cstdlib", "functional", "limits",
+                           "tuple", "type_traits", "utility"}) {
     headers[name] = from_libcudacxx(name);
   }
   for (const char* built_in : {"assert.h", "cassert", "stdio.h", "stdlib.h", "string.h", "cuda.h",
