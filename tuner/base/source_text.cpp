@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/erase.hpp>
 #include <cctype>
+#include <ranges>
 
 namespace autotune {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 /// Not where the R is the end of a name.
 bool may_start_raw_string(std::string_view before) {
   const auto is_of_a_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  const std::string prefix(std::find_if_not(before.rbegin(), before.rend(), is_of_a_name).base(),
+  const std::string prefix(std::ranges::find_if_not(std::views::reverse(before), is_of_a_name).base(),
                            before.end());
   return prefix.empty() || prefix == "L" || prefix == "u" || prefix == "U" || prefix == "u8";
 }
