@@ -9,7 +9,7 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/source_text.hpp"
-#include "base/text.hpp"
+#include "compile/directives.hpp"
 
 namespace autotune {
 namespace {
@@ -45,21 +45,14 @@ void SourceFiles::add(const fs::path& file) {
 }
 
 void SourceFiles::add_included_by(std::string_view text, const fs::path& folder) {
-  static const std::regex directive(R"re(^\s*#\s*(include|define)\s*(?:"([^"]+)"|<([^>]+)>|\w))re");
-  const std::string code = without_comments(text, Literals::kept);
-  for (std::string_view line : lines_of(code)) {
-    if (line.find('#') == std::string::npos) continue;
-    line = line.substr(0, longest_directive);
-    std::match_results<std::string_view::const_iterator> match;
-    if (!std::regex_search(line.begin(), line.end(), match, directive)) continue;
-    if (match[1] == "define") {
-      add_mentioned(line, folder);
-    } else if (match[2].matched || match[3].matched) {
-      const std::string name = match[2].str() + match[3].str();
-      if (!add_named(name, folder)) system_includes_.insert(name);
+  for (const Directive& directive : directives_in(text)) {
+    if (directive.keyword == "define") add_mentioned(directive.rest, folder);
+    if (!directive.is_include()) continue;
+    if (!directive.name.empty()) {
+      if (!add_named(directive.name, folder)) system_includes_.insert(directive.name);
     } else {
       // `#include MACRO` may paste any name together.
-      add_mentioned(line, folder);
+      add_mentioned(directive.rest, folder);
       add_headers_in(folder);
       for (const fs::path& include_dir : include_dirs_) add_headers_in(include_dir);
     }

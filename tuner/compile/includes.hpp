@@ -11,9 +11,6 @@
 
 namespace autotune {
 
-/// std::regex recurses for each character, so the rest of a longer one is left unread.
-inline constexpr size_t longest_directive = 1000;
-
 /// The user's files that some code depends on, as they were when scanned. The toolkit's own are left out.
 class SourceFiles {
  public:

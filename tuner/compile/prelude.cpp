@@ -3,37 +3,11 @@
 #include <algorithm>
 #include <regex>
 
-#include "base/source_text.hpp"
-#include "base/text.hpp"
+#include "compile/directives.hpp"
 #include "space/code.hpp"
 
 namespace autotune {
 namespace {
-
-struct Directive {
-  std::string keyword;
-  std::string name;  ///< of the macro or the file; empty for a computed #include
-  std::string rest;  ///< the start of what follows the name
-};
-
-std::vector<Directive> directives_in(std::string_view source) {
-  static const std::regex shape(R"re(\s*#\s*(\w+)\s*(?:["<]([^">]+)[">]|(\w+))?(\(|\s*\S)?)re");
-  static const std::regex unless_defined(R"re(\s*#\s*if\s*!\s*defined[\s(]*(\w+)[\s)]*)re");
-  const std::string code = without_comments(source, Literals::kept);
-  std::vector<Directive> directives;
-  for (std::string_view line : lines_of(code)) {
-    line = line.substr(0, longest_directive);
-    std::match_results<std::string_view::const_iterator> match;
-    if (std::regex_match(line.begin(), line.end(), match, unless_defined)) {
-      directives.push_back({"ifndef", match[1]});
-    } else if (std::regex_search(line.begin(), line.end(), match, shape,
-                                 std::regex_constants::match_continuous)) {
-      directives.push_back({match[1], match[match[1] == "include" ? 2 : 3], match[4]});
-    }
-  }
-  std::erase_if(directives, [](const Directive& directive) { return directive.keyword == "pragma"; });
-  return directives;
-}
 
 bool opens_condition(const Directive& directive) { return directive.keyword.starts_with("if"); }
 
@@ -54,7 +28,7 @@ void remove_guard(std::vector<Directive>& directives, const std::set<std::string
 
 bool may_be_a_library_setting(const Directive& directive) {
   static const std::regex reserved("(_|CUB_|CCCL_|CUDA_|LIBCUDACXX_|THRUST_).*|NDEBUG");
-  const bool is_like_a_function = directive.rest == "(";
+  const bool is_like_a_function = directive.rest.starts_with('(');
   return (directive.keyword == "define" || directive.keyword == "undef") && !is_like_a_function &&
          std::regex_match(directive.name, reserved);
 }
@@ -71,7 +45,7 @@ class PreludeWriter {
       if (directive.keyword == "endif") --depth;
       if (directive.keyword == "define") defined_.insert(directive.name);
       if (may_be_a_library_setting(directive)) has_ended_ = true;
-      if (directive.keyword == "include" && !has_ended_) include(directive.name, folder, depth);
+      if (directive.is_include() && !has_ended_) include(directive.name, folder, depth);
     }
   }
 
