@@ -43,6 +43,7 @@ void CompilePool::cancel() {
 void CompilePool::reset() {
   cancel();
   sizer_ = {};
+  costs_ = {};
   guard_ = nullptr;
 }
 
@@ -116,6 +117,15 @@ std::string CompilePool::folder_for_precompiling() try {
   return {};
 }
 
+/// Only on the last stretch, where a slow program that starts late leaves the other processes idle. A shorter
+/// queue is a model's, which needs its answers in order.
+void CompilePool::put_slowest_first() {
+  if (waiting_.size() <= most_processes_ || waiting_.size() > 4 * most_processes_) return;
+  std::map<std::string, double> excess;
+  for (const std::string& key : waiting_) excess[key] = costs_.excess(wanted_.at(key).program);
+  std::ranges::stable_sort(waiting_, std::greater(), [&](const std::string& key) { return excess[key]; });
+}
+
 CompilePool::Batch CompilePool::take_batch() {
   Batch batch;
   if (!fixed_batches_.empty()) {
@@ -123,6 +133,7 @@ CompilePool::Batch CompilePool::take_batch() {
     fixed_batches_.pop_front();
     return batch;
   }
+  put_slowest_first();
   const size_t size = sizer_.next(waiting_.size(), most_processes_);
   // With macros as well as template arguments, programs of one unit need not be neighbours.
   const size_t look_ahead = 16 * size;
@@ -169,7 +180,9 @@ void CompilePool::on_message(Process& process, const std::string& bytes) {
         std::make_shared<const Binary>(Binary{hash_of(built->cubin), std::move(built->cubin)});
     auto next = built->kernels.begin();
     for (const std::string& key : batch) {
-      const auto first = std::exchange(next, next + std::ssize(wanted_.at(key).program.kernels));
+      const Program& program = wanted_.at(key).program;
+      costs_.observe(program, seconds / static_cast<double>(batch.size()));
+      const auto first = std::exchange(next, next + std::ssize(program.kernels));
       results.push_back({.kernels = {first, next}, .binary = binary});
     }
   } else if (batch.size() == 1) {

@@ -13,6 +13,7 @@
 #include "base/temporary_folder.hpp"
 #include "compile/batching.hpp"
 #include "compile/cache.hpp"
+#include "compile/cost_guess.hpp"
 #include "compile/program.hpp"
 
 namespace autotune {
@@ -68,6 +69,7 @@ class CompilePool {
   };
 
   void start_process();
+  void put_slowest_first();
   Batch take_batch();
   void send_batch(Process& process);
   std::string folder_for_precompiling();
@@ -93,6 +95,7 @@ class CompilePool {
   std::deque<std::string> recent_order_;
 
   BatchSizer sizer_;
+  CostGuess costs_;
   std::optional<double> stated_limit_;
   double slowest_first_seconds_ = 0;
   std::function<void()> guard_;
