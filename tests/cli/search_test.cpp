@@ -35,6 +35,20 @@ TEST(Search, AutoTriesAllOfAQuickSpaceAndPartOfASlowOne) {
   EXPECT_EQ(winner_of(summary), variant(3, 617));
 }
 
+TEST(Search, AutoLetsTheModelLeadBeforeItTriesAll) {
+  const ScriptedProject project(valley());
+  project.tune("--jobs 2");
+  std::vector<Trial> trials;
+  for_each_trial(project / "out", "space",
+                 [&](const Study&, const Trial& trial) { trials.push_back(trial); });
+  std::ranges::sort(trials, {}, &Trial::seconds);
+  trials.resize(60);
+  // The file's order would stay at its first tile for long.
+  EXPECT_LT(std::ranges::count_if(
+                trials, [](const Trial& trial) { return *trial.parameters.find("tile") == Value(1); }),
+            30);
+}
+
 TEST(Search, EarlierTrialsGuideItButAreNotCounted) {
   Script needle = valley();
   needle.time_ns = "tile == 2 && threads == 777 ? 10000 : 20000";

@@ -50,8 +50,11 @@ void AutomaticSearch::tell(const Config& config, const Observation& observation)
 }
 
 bool AutomaticSearch::rest_is_quick() const {
+  // The model's head start finds a good variant long before the file's order would. It ends before the model
+  // can have dried up.
   constexpr double fair_sample = 8;
-  if (answered_ < fair_sample) return false;
+  const double head_start = std::min(*domain_.count() / 32, static_cast<double>(patience_for(domain_)));
+  if (answered_ < std::max(fair_sample, head_start)) return false;
   const double on_gpu = (*domain_.count() - told_) * gpu_seconds_ / told_;
   const double on_cpu =
       static_cast<double>(uncompiled_.size()) * compile_seconds_ / static_cast<double>(options_.jobs);
