@@ -2,7 +2,7 @@
 """How many evaluations the search needs to come within 5% of the optimum, and what it costs.
 
 Replays the gzipped recordings in a folder, such as those of the FAIR Benchmark Hub for Auto-Tuning, and the
-project's own of stencil.yaml. Needs no GPU; the `peer` part needs Kernel Tuner.
+project's own of stencil.yaml and peers/search.yaml. Needs no GPU; the `peer` part needs Kernel Tuner.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from harness import BENCH, add_autotune_option, run, verdict
 from recordings import Config, Recording
 from search_peer import grey_wolf
 
-OWN = BENCH / "stencil-h100.t4.json.gz"
+OWN = [BENCH / "stencil-h100.t4.json.gz", BENCH / "nearest-h100.t4.json.gz"]
 MOST_EVALUATIONS = 400
 NEAR = 0.05
 TARGETS = {1: 30, 16: 45}  # by batch size
@@ -43,7 +43,7 @@ class Bench:
     folder: Path
     seeds: range
     public: list[Subject]
-    own: Subject
+    own: list[Subject]
 
     def replay(self, path: Path, *options: object) -> Any:
         return run(self.autotune, "replay", path, "--json", *options).json_lines()[0]
@@ -86,16 +86,16 @@ def peer(bench: Bench) -> None:
 
     print("Kernel Tuner:")
     print(f"  geometric mean {bench.table(evaluations)[0]:.1f}")
-    own = bench.own
-    theirs = statistics.median(evaluations(own))
-    print(f"{own.name}: Kernel Tuner's median is {theirs}")
-    for batch, target in PEER_RATIOS.items():
-        counts = bench.evaluations(own, "--batch", batch)
-        ours = statistics.median(counts)
-        print(
-            f"  in batches of {batch}: median {ours}, worst {max(counts)}; {theirs / ours:.1f} times fewer, "
-            f"target {target}: {verdict(theirs / ours >= target)}"
-        )
+    for own in bench.own:
+        theirs = statistics.median(evaluations(own))
+        print(f"{own.name}: Kernel Tuner's median is {theirs}")
+        for batch, target in PEER_RATIOS.items():
+            counts = bench.evaluations(own, "--batch", batch)
+            ours = statistics.median(counts)
+            print(
+                f"  in batches of {batch}: median {ours}, worst {max(counts)}; "
+                f"{theirs / ours:.1f} times fewer, target {target}: {verdict(theirs / ours >= target)}"
+            )
 
 
 def priors(bench: Bench) -> None:
@@ -135,7 +135,7 @@ def priors(bench: Bench) -> None:
 
 def stopping(bench: Bench) -> None:
     print("Stopping by itself, in batches of 16:")
-    for subject in [*bench.public, bench.own]:
+    for subject in bench.public + bench.own:
         runs = [bench.tried(subject, "--seed", seed, "--batch", 16) for seed in bench.seeds]
         good = sum(subject.recording.first_within(0.01, tried) is not None for tried in runs)
         length = statistics.median(map(len, runs))
@@ -188,7 +188,8 @@ def main() -> None:
             return Subject(path.name.split(".")[0], recording, recording.write(Path(scratch, path.stem)))
 
         subjects = [subject(path) for path in paths]
-        bench = Bench(options.autotune, Path(scratch), range(options.seeds), subjects, subject(OWN))
+        own = [subject(path) for path in OWN]
+        bench = Bench(options.autotune, Path(scratch), range(options.seeds), subjects, own)
         for name in options.only:
             parts[name](bench)
 
