@@ -47,14 +47,15 @@ TUNED_CONSTEXPR Checked subtract(Checked a, Checked b) {
   return fits ? derived(a.value - b.value, a, b) : failure();
 }
 
-TUNED_CONSTEXPR bool product_fits(long long a, long long b) {
-  if (((a | b) >> 31) == 0 || a == 0 || b == 0) return true;  // the usual case needs no division
+[[gnu::cold, gnu::noinline]] TUNED_CONSTEXPR bool large_product_fits(long long a, long long b) {
+  if (a == 0 || b == 0) return true;
   if (a > 0) return b > 0 ? a <= highest_integer / b : b >= lowest_integer / a;
   return b > 0 ? a >= lowest_integer / b : a >= highest_integer / b;
 }
 
 TUNED_CONSTEXPR Checked multiply(Checked a, Checked b) {
-  return product_fits(a.value, b.value) ? derived(a.value * b.value, a, b) : failure();
+  const bool fits = ((a.value | b.value) >> 31) == 0 || large_product_fits(a.value, b.value);
+  return fits ? derived(a.value * b.value, a, b) : failure();
 }
 
 TUNED_CONSTEXPR Checked divide(Checked a, Checked b) {

@@ -105,7 +105,8 @@ class Devices {
   }
 
   /// set_up(), without repeating what any thread has done. The device must be current, and described.
-  cudaError_t set_up_once(int ordinal, const LaunchShape& shape, KernelLimits& limits) {
+  [[gnu::cold, gnu::noinline]] cudaError_t set_up_once(int ordinal, const LaunchShape& shape,
+                                                       KernelLimits& limits) {
     const std::lock_guard<std::mutex> lock(mutex_);
     Known& known = known_[ordinal];
     KernelLimits& shared = known.kernels[shape.kernel];

@@ -121,7 +121,7 @@ class Planner {
     return true;
   }
 
-  cudaError_t move_to(int ordinal) {
+  [[gnu::cold]] cudaError_t move_to(int ordinal) {
     *this = {};
     if (const cudaError_t status = Devices::instance().describe(ordinal, device_)) return status;
     ordinal_ = ordinal;
