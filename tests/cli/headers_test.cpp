@@ -91,5 +91,56 @@ TEST(Headers, TheSpaceMayAskNvrtcToPrecompileThemItself) {
   EXPECT_EQ(project.json("check space.yaml --compile all --jobs 1")["failed"], 0);
 }
 
+TEST(Headers, StandardOnesServeAsTheyDoInNvcc) {
+  const ScriptedProject project;
+  for (const auto& [opening, statement] :
+       {std::pair{"#include <cmath>\n#include <cstdint>\nusing namespace std;",
+                  "*out = sqrt(1.0f * *out) + sqrt(*out);"},
+        {"#include <cstdlib>\n#include <cstdint>\nusing namespace std;",
+         "*out = abs(*out) + std::abs(-1LL);"},
+        {"#include <cmath>\nusing std::sqrt, std::isnan;", "*out = sqrt(2.0) + isnan(1.0f);"},
+        {"#include <cmath>", "*out = std::fma(std::erf(1.0f), std::fmod(1.0f, 2.0f), std::lround(0.5));"},
+        {"#include <cmath>", "static_assert(sizeof std::exp(1.0f) == 4 && sizeof std::pow(1.0f, 2) == 8);"},
+        {"#include <cmath>\n#include <complex>", "*out = std::sqrt(std::abs(std::complex<float>(3, 4)));"},
+        {"#include <math.h>", "static_assert(HUGE_VAL == INFINITY && HUGE_VALF > 3e38f); *out = isnan(NAN);"},
+        {"#include <cstdint>", "*out = std::size_t{1};"},
+        {"#include <cuda_runtime.h>", "*out = *out < INFINITY ? INT_MAX : 0;"},
+        {"#define NDEBUG\n#include <cassert>", "assert(this is not compiled);"}}) {
+    project.write(
+        "kernel.cuh",
+        fmt::format("{}\ntemplate <int> __global__ void kernel(int* out, long long, long long) {{ {} }}",
+                    opening, statement));
+    const Ran ran = project.autotune("check space.yaml");
+    EXPECT_EQ(ran.status, 0) << opening << statement << ran.err;
+  }
+}
+
+TEST(Headers, ThoseThatOnlyHostCodeIncludesAreNoInputs) {
+  const ScriptedProject project;
+  project.write("kernel.cuh", std::string(ScriptedProject::kernel) + R"(#ifndef __CUDACC_RTC__
+#if 1
+#include "out/tuned/space.cuh"
+#endif
+#else
+#include "device.h"
+#endif
+#if defined(__CUDACC_RTC__)
+#elif 1
+#include "host.h"
+#else
+#include "host.h"
+#endif
+#include "both.h"
+)");
+  for (const char* name : {"host.h", "device.h", "both.h"}) project.write(name, "");
+  project.tune();
+  project.write("host.h", "// edited");
+  EXPECT_EQ(project.autotune("status space.yaml").status, 0);
+  for (const char* name : {"device.h", "both.h"}) {
+    project.write(name, "// edited");
+    EXPECT_THAT(project.autotune("status space.yaml").out, HasSubstr(name + std::string(" changed")));
+  }
+}
+
 }  // namespace
 }  // namespace autotune::testing

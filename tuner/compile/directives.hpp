@@ -6,16 +6,17 @@
 
 namespace autotune {
 
-/// A preprocessor's line. `#if !defined(X)` reads as `#ifndef X`.
+/// A preprocessor's line. `#if defined(X)` reads as `#ifdef X`, and its opposite as `#ifndef X`.
 struct Directive {
   std::string keyword;
   std::string name;  ///< of the macro or the file; empty for a computed #include
   std::string rest;  ///< what follows the name
 
+  bool opens_condition() const { return keyword.starts_with("if"); }
   bool is_include() const { return keyword.starts_with("include"); }
 };
 
-/// All but the pragmas, in their order, with no regard to conditions.
+/// All but the pragmas, in their order, with no regard to conditions but those on `__CUDACC_RTC__` alone.
 std::vector<Directive> directives_in(std::string_view source);
 
 }  // namespace autotune

@@ -1,5 +1,5 @@
 // Finds the files that a source may include, without a compiler: NVRTC cannot list them, and they may differ
-// from variant to variant. Conditions are ignored, so the answer errs on the side of too many.
+// from variant to variant. Most conditions are ignored, so the answer errs on the side of too many.
 #pragma once
 
 #include <map>

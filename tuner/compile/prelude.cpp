@@ -9,8 +9,6 @@
 namespace autotune {
 namespace {
 
-bool opens_condition(const Directive& directive) { return directive.keyword.starts_with("if"); }
-
 /// Leaves out the three directives of an include guard, if there is one around all the others. With no others
 /// it may be a setting's default.
 void remove_guard(std::vector<Directive>& directives, const std::set<std::string>& defined) {
@@ -19,7 +17,7 @@ void remove_guard(std::vector<Directive>& directives, const std::set<std::string
     return;
   int depth = 1;
   for (size_t i = 1; i + 1 < directives.size(); ++i) {
-    if (opens_condition(directives[i])) ++depth;
+    if (directives[i].opens_condition()) ++depth;
     if (directives[i].keyword == "endif") --depth;
     if (depth == 0 || (depth == 1 && directives[i].keyword.starts_with("el"))) return;
   }
@@ -41,7 +39,7 @@ class PreludeWriter {
 
   void read(const std::vector<Directive>& directives, const fs::path& folder, int depth) {
     for (const Directive& directive : directives) {
-      if (opens_condition(directive)) ++depth;
+      if (directive.opens_condition()) ++depth;
       if (directive.keyword == "endif") --depth;
       if (directive.keyword == "define") defined_.insert(directive.name);
       if (may_be_a_library_setting(directive)) has_ended_ = true;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "space/built_ins.hpp"
 #include "space/code.hpp"
 
 namespace autotune {
@@ -45,10 +46,10 @@ std::string float_limits() {
 /// The functions of <math.h> are built in, but not its constants.
 std::string math_constants() {
   std::string text;
-  for (const auto& [macro, value] : {std::pair{"INFINITY", "__builtin_huge_valf()"},
-                                     {"NAN", "__builtin_nanf(\"\")"},
-                                     {"HUGE_VALF", "__builtin_huge_valf()"},
-                                     {"HUGE_VAL", "__builtin_huge_val()"},
+  for (const auto& [macro, value] : {std::pair{"INFINITY", "__builtin_bit_cast(float, 0x7f800000)"},
+                                     {"NAN", "__builtin_bit_cast(float, 0x7fc00000)"},
+                                     {"HUGE_VALF", "__builtin_bit_cast(float, 0x7f800000)"},
+                                     {"HUGE_VAL", "__builtin_bit_cast(double, 0x7ff0000000000000)"},
                                      {"M_E", "2.7182818284590452354"},
                                      {"M_LOG2E", "1.4426950408889634074"},
                                      {"M_LOG10E", "0.43429448190325182765"},
@@ -66,6 +67,26 @@ std::string math_constants() {
   }
   return text;
 }
+
+/// The built-in functions, as in nvcc. libcu++'s are fewer, and clash with them after `using namespace std`.
+std::string math_functions() {
+  std::string text = R"(#include <cuda/std/type_traits>
+namespace std {
+template <class... Numbers>
+using __real_for = ::cuda::std::enable_if_t<(::cuda::std::is_arithmetic_v<Numbers> && ...),
+    ::cuda::std::conditional_t<(::cuda::std::is_same_v<Numbers, float> && ...), float, double>>;
+)";
+  for (const std::string& name : real_functions()) {
+    text += fmt::format(
+        "template <class... N> __device__ __real_for<N...> {0}(N... n) {{ return "
+        "::{0}(__real_for<N...>(n)...); }}\n",
+        name);
+  }
+  return text + using_lines(other_cmath_functions()) + "}\n";
+}
+
+/// NVRTC's own `assert` heeds only an NDEBUG among the options.
+constexpr const char* assertions = "#ifdef NDEBUG\n#undef assert\n#define assert(...) ((void)0)\n#endif\n";
 
 /// CUB's own cub.cuh also includes the device-wide algorithms, which are host code.
 std::string cub_for_kernels() {
@@ -90,7 +111,9 @@ std::map<std::string, std::string> all_standard_headers() {
       {"cub/cub.cuh", cub_for_kernels()},
       {"cfloat", float_limits()},
       {"float.h", float_limits()},
-      {"cmath", from_libcudacxx("cmath") + math_constants()},
+      {"cmath", math_functions() + math_constants()},
+      {"cstdlib", "namespace std { using ::abs, ::labs, ::llabs, ::malloc, ::free; }\n"},
+      {"cuda_runtime.h", "#include <cuda/std/climits>\n" + math_constants()},
       {"math.h", math_constants()},
       {"stdint.h", from_libcudacxx("cstdint")},
       {"climits", "#include <cuda/std/climits>\n"},  // it has only macros, and so no namespace
@@ -99,12 +122,12 @@ std::map<std::string, std::string> all_standard_headers() {
       {"cstdio", "namespace std { using ::printf; }\n"},
       {"cstring", "namespace std { using ::memcpy, ::memset; }\n"},
   };
-  for (const char* name : {"array", "bit", "complex", "cstddef", "cstdint", "cstdlib", "functional", "limits",
-                           "tuple", "type_traits", "utility"}) {
+  for (const char* name : {"array", "bit", "complex", "cstddef", "cstdint", "functional", "limits", "tuple",
+                           "type_traits", "utility"}) {
     headers[name] = from_libcudacxx(name);
   }
-  for (const char* built_in : {"assert.h", "cassert", "stdio.h", "stdlib.h", "string.h", "cuda.h",
-                               "cuda_runtime.h", "cuda_runtime_api.h", "device_launch_parameters.h"}) {
+  for (const char* built_in :
+       {"stdio.h", "stdlib.h", "string.h", "cuda.h", "cuda_runtime_api.h", "device_launch_parameters.h"}) {
     headers[built_in] = "";
   }
   return headers;
@@ -115,8 +138,13 @@ std::map<std::string, std::string> all_standard_headers() {
 std::map<std::string, std::string> standard_headers(const std::set<std::string>& names) {
   static const std::map<std::string, std::string> all = all_standard_headers();
   std::map<std::string, std::string> wanted;
-  for (const auto& [name, text] : all) {
-    if (names.contains(name)) wanted[name] = "#pragma once\n" + text;
+  for (const std::string& name : names) {
+    if (name == "assert.h" || name == "cassert") wanted[name] = assertions;
+    if (!all.contains(name)) continue;
+    // The built-in functions in std would hide those for complex numbers.
+    const bool needs_complex = names.contains("complex") && (name == "cmath" || name == "cstdlib");
+    wanted[name] = "#pragma once\nnamespace std { using ::size_t, ::ptrdiff_t; }\n" +
+                   (needs_complex ? from_libcudacxx(name) + math_constants() : all.at(name));
   }
   return wanted;
 }

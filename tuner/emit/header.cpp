@@ -7,7 +7,6 @@
 #include "embedded/runtime_kernel_address.hpp"
 #include "embedded/runtime_launch.hpp"
 #include "embedded/runtime_loop.hpp"
-#include "embedded/runtime_macro_prelude.hpp"
 #include "embedded/runtime_planner.hpp"
 #include "embedded/runtime_shape.hpp"
 #include "embedded/runtime_symbols.hpp"
@@ -36,7 +35,7 @@ void add_space_files(GeneratedCode& code, const codegen::TunedFile& file) {
   if (space.loop) add_runtime_file(code, "loop", embedded::runtime_loop);
   if (!codegen::symbols_of(space).empty()) add_runtime_file(code, "symbols", embedded::runtime_symbols);
   if (!space.has_macros()) return;
-  add_runtime_file(code, "macro_prelude", embedded::runtime_macro_prelude);
+  add_runtime_file(code, "macro_prelude", codegen::macro_prelude());
   for (const codegen::Table& table : file.tables) {
     for (const auto& [name, text] : codegen::macro_kernel_files(table, file.system_includes))
       code.files["tuned/" + name] = text;

@@ -7,10 +7,12 @@
 #include <set>
 
 #include "base/hash.hpp"
+#include "embedded/runtime_macro_prelude.hpp"
 #include "emit/cpp_text.hpp"
 #include "emit/options.hpp"
 #include "emit/params_header.hpp"
 #include "emit/spelling.hpp"
+#include "space/built_ins.hpp"
 #include "space/code.hpp"
 #include "space/names.hpp"
 
@@ -60,8 +62,11 @@ std::string program_source(const Space& space, const TableRow& row,
 {guard}{system}#include "detail/macro_prelude.cuh"
 
 {defines}{renaming}
+// The source is read as it was when it was tuned, without its host code.
+#define __CUDACC_RTC__
 namespace {{
 {include}}}  // namespace
+#undef __CUDACC_RTC__
 
 const void* {function}(int tuned_index) {{
   return {addresses};
@@ -95,6 +100,23 @@ std::string defines_header(const Table& table) {
 bool can_be_included(const fs::path& path) {
   return std::ranges::none_of(path.string(),
                               [](unsigned char c) { return c < ' ' || c == '"' || c == '>' || c == '\\'; });
+}
+
+std::string macro_prelude() {
+  std::string stand_ins;
+  for (const std::string& name : device_intrinsics())
+    stand_ins += fmt::format("void {}(tuned::detail::Never);\n", name);
+  return fmt::format(R"({}
+// nvcc keeps the intrinsics from the host's compiler, to which they are named below.
+namespace tuned::detail {{ struct Never; }}
+{}
+// A source's overload for float4, say, would otherwise hide the built-in function.
+namespace {{
+{}{}{}{}}}  // namespace
+)",
+                     embedded::runtime_macro_prelude, stand_ins, using_lines(real_functions()),
+                     using_lines(other_cmath_functions()), using_lines(cuda_functions()),
+                     using_lines(device_intrinsics()));
 }
 
 std::string program_function(const Space& space, const TableRow& row) {

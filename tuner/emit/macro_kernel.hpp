@@ -20,4 +20,7 @@ std::string program_function(const Space& space, const TableRow& row);
 std::map<std::string, std::string> macro_kernel_files(const Table& table,
                                                       const std::set<std::string>& system_includes);
 
+/// The text of detail/macro_prelude.cuh, which each program includes.
+std::string macro_prelude();
+
 }  // namespace autotune::codegen

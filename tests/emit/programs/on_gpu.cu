@@ -1,5 +1,6 @@
 // The launchers of CudaProject on a real GPU. On one that is not a Hopper, they take the defaults.
 #include <algorithm>
+#include <cassert>
 #include <thread>
 #include <vector>
 
