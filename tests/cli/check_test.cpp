@@ -174,5 +174,19 @@ TEST(Check, RefusesASpaceThatCannotJoinTheRecordedOnes) {
   EXPECT_THAT(ran.err, HasSubstr("TUNED_A_B_TILE"));
 }
 
+TEST(Check, AnOptionThatNvrtcRefusesIsBlamedOnItsLine) {
+  for (const char* option : {"-O3", "-dlto"}) {
+    const ScriptedProject project({.more = fmt::format("options: [{}]", option)});
+    const Ran ran = project.autotune("check space.yaml");
+    EXPECT_EQ(ran.status, 2);
+    EXPECT_THAT(ran.err, ::testing::AllOf(HasSubstr("space.yaml:10: "), HasSubstr("correct `options`")));
+  }
+}
+
+TEST(Check, ARangeWithADashIsNotTakenForADifference) {
+  const ScriptedProject project({.parameters = "{tile: 1-8, threads: 33 - 1}"});
+  EXPECT_THAT(project.autotune("check space.yaml").err, HasSubstr("write {from: 1, to: 8} for a range"));
+}
+
 }  // namespace
 }  // namespace autotune::testing

@@ -99,10 +99,8 @@ class NvrtcProgram {
     for (const std::string& option : options) words.push_back(option.c_str());
     const nvrtcResult result =
         NVRTC(nvrtcCompileProgram)(handle_, static_cast<int>(words.size()), words.data());
-    if (result == NVRTC_SUCCESS || result == NVRTC_ERROR_COMPILATION) return result == NVRTC_SUCCESS;
-    if (result == NVRTC_ERROR_INVALID_OPTION) {
-      throw InputError(rejection(log()).cause + "; correct the space's `options`, which must be NVRTC's");
-    }
+    if (result == NVRTC_SUCCESS || result == NVRTC_ERROR_COMPILATION || result == NVRTC_ERROR_INVALID_OPTION)
+      return result == NVRTC_SUCCESS;
     throw MachineError(fmt::format("NVRTC failed: {}\n{}", NVRTC(nvrtcGetErrorString)(result), log()));
   }
 
@@ -149,7 +147,7 @@ bool creates_precompiled_header(const Unit& unit, const std::vector<std::string>
   NvrtcProgram handle(unit);
   return handle.compile(options) && handle.has_precompiled();
 } catch (const Error&) {
-  return false;  // the space's own options may forbid it, as --pch does
+  return false;  // it only saves time
 }
 
 CompilerMessage compile_with(const std::vector<std::string>& options, const Program& program,
@@ -159,8 +157,7 @@ CompilerMessage compile_with(const std::vector<std::string>& options, const Prog
   if (!handle.compile(options)) return Rejected{handle.log()};
 
   Built built{.cubin = handle.cubin()};
-  if (built.cubin.empty())
-    throw InputError("the space's `options` keep NVRTC from making a cubin; remove that option");
+  if (built.cubin.empty()) return Rejected{"nvrtc: error: an option keeps it from making a cubin\n"};
   const std::string ptx = handle.ptx();
   const std::string log = handle.log();
   for (const std::string& kernel : program.kernels) {

@@ -42,6 +42,8 @@ std::optional<std::string> signature_mismatch(const Space& space, const Step& st
 void require_usable(const Space& space, std::span<const Step> steps, const Compiled& compiled,
                     const std::string& what) {
   const Location where = steps.empty() ? Location{space.file.string()} : steps.front().where;
+  if (compiled.log.starts_with("nvrtc: error") && !space.options.empty())
+    throw InputError(space.options_where, compiled.cause + "; correct `options`, which must be NVRTC's");
   if (compiled.status != Status::ok) {
     throw InputError(
         where, fmt::format("{} does not compile:\n{}{}", what,

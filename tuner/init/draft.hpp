@@ -5,11 +5,12 @@
 #include <vector>
 
 #include "init/kernel.hpp"
+#include "space/names.hpp"
 
 namespace autotune::init {
 
 /// Stands for what cannot be known. It names nothing, so `autotune check` stops at it.
-inline constexpr const char* unknown = "TODO";
+inline constexpr const char* unknown = left_to_fill;
 
 /// A piece of YAML. Its note says what is missing if it holds `unknown`, or else what was guessed.
 struct Entry {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <regex>
 
 #include "base/text.hpp"
 #include "space/lexer.hpp"
@@ -139,7 +140,15 @@ Expression Reading::choice(const SpaceNode& node, Access access,
   return Expression::parse(expand(node), names, node.where);
 }
 
-int64_t Reading::integer(SpaceNode& node) const { return expression(node, {}).evaluate({}); }
+int64_t Reading::integer(SpaceNode& node) const {
+  static const std::regex like_a_range(R"((\d{1,18})-(\d{1,18}))");
+  if (std::smatch ends; std::regex_match(node.scalar(), ends, like_a_range)) {
+    node.refuse(fmt::format(
+        "{0}-{1} may mean two things; write {{from: {0}, to: {1}}} for a range, or {0} - {1} to subtract",
+        ends[1].str(), ends[2].str()));
+  }
+  return expression(node, {}).evaluate({});
+}
 
 double Reading::magnitude(SpaceNode& node) const {
   const double number = expression(node, {}, true).evaluate_real({});

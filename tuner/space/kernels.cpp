@@ -15,6 +15,7 @@ namespace autotune {
 namespace {
 
 void read_options(Reading& reading, const std::vector<SpaceNode>& options) {
+  if (!options.empty()) reading.space.options_where = options.front().where;
   for (auto option = options.begin(); option != options.end(); ++option) {
     const std::string& text = option->scalar();
     const bool is_stray = option == options.begin() && !text.starts_with('-');

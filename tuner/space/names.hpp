@@ -54,4 +54,7 @@ std::string single_spaced(std::string_view text);
 /// In quotes and cut short, for a message.
 std::string excerpt(std::string_view text);
 
+/// What `init` writes where it cannot know the value.
+inline constexpr const char* left_to_fill = "TODO";
+
 }  // namespace autotune

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "space/names.hpp"
 
 namespace autotune {
 namespace {
@@ -73,6 +74,8 @@ class Binder {
       throw InputError(fmt::format("'{0}' is a word, not a number; compare it, as in {0} == {1}", name,
                                    scope_.words[variable->words.front()]));
     }
+    if (name == left_to_fill)
+      throw InputError(fmt::format("{} is yet to be filled in; write the value here", name));
     std::vector<std::string> names;
     for (const Variable& variable : scope_.variables) {
       if (variable.refusal.empty()) names.push_back(variable.name);

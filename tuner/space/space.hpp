@@ -156,6 +156,7 @@ struct Space {
   fs::path source;  ///< like every path here, usable from the working folder
   std::vector<fs::path> include_dirs;
   std::vector<std::string> options;
+  Location options_where;
   std::vector<Define> defines;
   std::vector<std::string> preamble;       ///< lines of C++ that follow the defines
   std::optional<Expression> register_cap;  ///< for all steps; 0 is none
