@@ -81,6 +81,25 @@ TEST(Regression, DriftAddsUpAgainstTheEarlierBestUntilItIsAccepted) {
   EXPECT_EQ(night("1", "--fail-on-regression 5%").status, 1);
 }
 
+TEST(Regression, AnAcceptedOneThatPassesLeavesNoRoomForTheNext) {
+  const ScriptedProject project;
+  project.tune();
+  const std::string first = project.shipped();
+  project.tune("--accept-regression", "SCRIPTED_SLOWDOWNS=1.2");
+  EXPECT_THAT(project.tune()["changes"].dump(), HasSubstr("the baseline falls from 12.00 to 10.00 us"));
+  EXPECT_EQ(project.shipped(), first);
+  EXPECT_EQ(project.autotune("space.yaml --fail-on-regression 5%", "SCRIPTED_SLOWDOWNS=1.2").status, 1);
+}
+
+TEST(Regression, IsSeenThroughRearrangedSizes) {
+  const ScriptedProject project({.sizes = "4096, m: 8"});
+  project.tune();
+  std::string space = project.read("space.yaml");
+  boost::replace_first(space, "n: 4096, m: 8", "m: 8, n: 4096");
+  project.write("space.yaml", space);
+  EXPECT_EQ(project.autotune("space.yaml --fail-on-regression 5%", "SCRIPTED_SLOWDOWNS=1.5").status, 1);
+}
+
 TEST(Status, NamesWhatChangedSinceEachRecord) {
   const ScriptedProject project;
   EXPECT_EQ(project.autotune("status space.yaml").status, 1);

@@ -1,5 +1,7 @@
 #include "cli/publish.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <optional>
 
@@ -8,9 +10,37 @@
 #include "space/reader.hpp"
 
 namespace autotune {
+namespace {
+
+/// A space that has moved, its copy in another checkout, or the YAML imported from a T1 file may take over
+/// the record. Another space may not.
+void refuse_to_overwrite(const fs::path& out, const Record& record, const SpaceFile& file) {
+  const fs::path recorded = fs::weakly_canonical(fs::absolute(out) / record.space_file);
+  std::error_code ignored;
+  const bool is_in_its_place =
+      fs::equivalent(recorded, fs::path(file.path).replace_extension(recorded.extension()), ignored) ||
+      fs::equivalent(recorded, file.path, ignored);
+  if (is_in_its_place || record.definition == file.definition || !fs::exists(recorded, ignored)) return;
+  throw InputError(
+      {file.path.string()},
+      fmt::format("the name '{0}' is taken in {1} by {2}; give this space another `name:` or --out. "
+                  "If it replaces that one, delete that file or {1}/records/*/{0}.json",
+                  file.name, out.string(), fs::proximate(recorded).string()));
+}
+
+}  // namespace
 
 void check_publishable(const fs::path& out, std::vector<SpaceFile> files) {
-  for (const Record& record : read_records(out)) {
+  const std::vector<Record> records = read_records(out);
+  for (const SpaceFile& file : files) {
+    const Record* newest = nullptr;
+    for (const Record& record : records) {
+      if (record.space == file.name && (newest == nullptr || record.revision > newest->revision))
+        newest = &record;
+    }
+    if (newest != nullptr) refuse_to_overwrite(out, *newest, file);
+  }
+  for (const Record& record : records) {
     if (std::ranges::count(files, record.space, &SpaceFile::name) > 0) continue;
     files.insert(files.begin(), read_definition(record.definition, out / record.space_file));
   }

@@ -106,6 +106,21 @@ void require_same_interface(const Space& space, const Record& record) {
   if (!changes.empty()) throw OutOfDate(fmt::format("the space has other {}", fmt::join(changes, ", ")));
 }
 
+/// The header builds every GPU's rows from the present sources, so one that fails with them must go.
+void require_none_failing(const Record& record, const InstanceRecord& tuned,
+                          const std::vector<const Record*>& records, const Record& newest) {
+  if (record.has_same_sources(newest)) return;
+  for (const Record* witness : records) {
+    const InstanceRecord* checked = witness->find_instance(tuned.instance);
+    if (checked == nullptr || !witness->has_same_sources(newest)) continue;
+    for (const Settings& failing : checked->failing) {
+      if (failing != tuned.best && std::ranges::count(tuned.rows, failing, &Row::parameters) == 0) continue;
+      throw OutOfDate(fmt::format("with the present sources, '{}' fails on {}", to_text(failing),
+                                  gpu_identifier(witness->gpu.name)));
+    }
+  }
+}
+
 /// A record names another default than the space where it found the space's to be wrong. One such GPU is
 /// enough.
 Config default_of(const Space& space, const std::vector<const Record*>& records, const Record& newest) {
@@ -127,6 +142,7 @@ Table make_table(const Space& space, const std::vector<const Record*>& records, 
       if (record->definition != newest.definition) require_same_interface(space, *record);
       const InstanceRecord* tuned = record->find_instance(space.instance);
       if (tuned == nullptr) throw OutOfDate("its record lacks this instance");
+      require_none_failing(*record, *tuned, records, newest);
       add_rows(table, *tuned, gpu);
     } catch (const std::runtime_error& reason) {  // or an InputError, from an old definition or a constraint
       catalog.warnings.push_back(fmt::format("{} counts as untuned on {}: {}; retune it there", space.title(),
@@ -148,7 +164,9 @@ void refuse_duplicates(const std::vector<const Record*>& records, const std::vec
   for (const Record* record : records) {
     const std::string& gpu = gpu_of(*record, gpus).identifier;
     if (seen.emplace(record->space, gpu).second) continue;
-    throw InputError(fmt::format("two records hold '{}' on {}; delete the older", record->space, gpu));
+    throw InputError(
+        fmt::format("two records hold '{0}' on {1}; under records/, delete any copy of {1}/{0}.json",
+                    record->space, gpu));
   }
 }
 

@@ -13,6 +13,10 @@ namespace {
 
 constexpr size_t most_fields = 16;
 
+/// Nearly always empty, and then left out.
+template <class Member>
+constexpr bool is_optional = std::is_same_v<Member, std::vector<Settings>>;
+
 // Each fields_of lists a struct's keys once, for reading and for writing.
 void fields_of(Winner& winner, const auto& field) {
   field("size", winner.size);
@@ -40,6 +44,7 @@ void fields_of(InstanceRecord& instance, const auto& field) {
   field("best_loss", instance.best_loss);
   field("winners", instance.winners);
   field("rows", instance.rows);
+  field("failing", instance.failing);
 }
 
 void fields_of(Fingerprint& fingerprint, const auto& field) {
@@ -78,6 +83,8 @@ void to_json(OrderedJson& json, T value) {
   fields_of(value, [&]<class Member>(const std::string& key, const Member& member) {
     if constexpr (std::is_floating_point_v<Member>) {
       json[key] = std::round(member * 1e4) / 1e4;
+    } else if constexpr (is_optional<Member>) {
+      if (!member.empty()) json[key] = member;
     } else {
       json[key] = member;
     }
@@ -86,9 +93,10 @@ void to_json(OrderedJson& json, T value) {
 
 template <HasFields T>
 void from_json(const OrderedJson& json, T& value) {
-  fields_of(value, [&](const std::string& key, auto& member) {
+  fields_of(value, [&]<class Member>(const std::string& key, Member& member) {
     // An insight only explains, so it may say less than this version knows to ask.
-    if (!std::is_same_v<T, Insight> || json.contains(key)) json.at(key).get_to(member);
+    const bool is_required = !std::is_same_v<T, Insight> && !is_optional<Member>;
+    if (is_required || json.contains(key)) json.at(key).get_to(member);
   });
 }
 // NOLINTEND(misc-use-internal-linkage)

@@ -46,6 +46,8 @@ struct InstanceRecord {
   double best_loss = 0;  ///< at its worst size
   std::vector<Winner> winners;
   std::vector<Row> rows;
+  /// What other GPUs' records, made from earlier sources, hand out and fails with these.
+  std::vector<Settings> failing{};
 };
 
 /// What the measurements depended on, besides the GPU and the space's definition.
@@ -60,7 +62,7 @@ struct Fingerprint {
 struct Record {
   std::string space;
   Device gpu;
-  /// Grows when the space's definition changes. Among a space's records, the highest has today's definition.
+  /// Grows when the space or its files change or move. Among a space's records, the highest has today's.
   int revision = 1;
   std::string space_file;  ///< from the output folder
   std::string definition;  ///< SpaceFile::definition
@@ -72,10 +74,11 @@ struct Record {
 
   /// Null if there is none.
   const InstanceRecord* find_instance(const std::string& instance) const;
-  /// The least revision that a later record of this space may have.
-  int next_revision(const std::string& later_definition) const {
-    return revision + (later_definition == definition ? 0 : 1);
+  bool has_same_sources(const Record& other) const {
+    return definition == other.definition && fingerprint.files == other.fingerprint.files;
   }
+  /// The least revision that a later record of this space may have.
+  int next_revision(const Record& later) const { return revision + (has_same_sources(later) ? 0 : 1); }
 };
 
 /// Every record under `out`, or only the files named after one space, ordered by space and GPU. Throws

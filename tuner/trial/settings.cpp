@@ -11,6 +11,10 @@ const Value* Settings::find(const std::string& name) const {
   return entry != entries.end() ? &entry->second : nullptr;
 }
 
+bool Settings::operator==(const Settings& other) const {
+  return std::ranges::is_permutation(entries, other.entries);
+}
+
 std::string to_text(const Value& value) {
   return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
 }

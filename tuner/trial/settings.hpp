@@ -17,7 +17,8 @@ struct Settings {
 
   /// Null if there is none of this name.
   const Value* find(const std::string& name) const;
-  bool operator==(const Settings&) const = default;
+  /// In any order, since a space may be rearranged.
+  bool operator==(const Settings& other) const;
 };
 
 std::string to_text(const Value& value);

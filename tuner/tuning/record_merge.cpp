@@ -35,6 +35,7 @@ std::string digest_of(const Record& record) {
                                  record.fingerprint.toolkit, record.fingerprint.driver};
   for (const auto& [name, hash] : record.fingerprint.files) parts.push_back(hash);
   for (const InstanceRecord& instance : record.instances) {
+    for (const Settings& failing : instance.failing) parts.push_back(to_text(failing));
     for (const Winner& winner : instance.winners)
       parts.push_back(fmt::format("{} {} {} {}", winner.time_us, winner.baseline_us, winner.error_us,
                                   winner.default_time_us));
@@ -80,7 +81,7 @@ struct OfferedRecord {
 /// does, but only the sources at hand can say which those are.
 const OfferedRecord& standard_among(const std::vector<OfferedRecord>& offers, const fs::path& out) {
   const auto is_alike = [](const OfferedRecord& a, const OfferedRecord& b) {
-    return source_difference(a.record, b.record).empty();
+    return a.record.has_same_sources(b.record);
   };
   const auto present = std::ranges::find_if(
       offers, [&](const OfferedRecord& offer) { return is_from_present_sources(offer.record, out); });
@@ -124,11 +125,11 @@ void merge_space(const std::vector<OfferedRecord>& offers, const fs::path& out, 
   const Record& standard = standard_among(offers, out).record;
   int revision = 1;
   for (const OfferedRecord& offer : offers)
-    revision = std::max(revision, offer.record.next_revision(standard.definition));
+    revision = std::max(revision, offer.record.next_revision(standard));
   const auto merit = [&](const OfferedRecord& offer) {
     const Record& record = offer.record;
     const bool is_news = !record.is_provisional && !offer.is_own && offer.is_heard;
-    return std::tuple(source_difference(record, standard).empty(), !record.is_provisional, is_news,
+    return std::tuple(record.has_same_sources(standard), !record.is_provisional, is_news,
                       offer.is_own && !record.is_provisional, choices_in(record), offer.digest, offer.is_own);
   };
   std::map<std::tuple<std::string, int64_t, int64_t>, std::vector<OfferedRecord>> by_model;
@@ -141,7 +142,7 @@ void merge_space(const std::vector<OfferedRecord>& offers, const fs::path& out, 
     set_aside_rivals(rivals, chosen, merge);
     Record& record = merge.all.emplace_back(chosen.record);
     if (chosen.is_own) continue;
-    if (record.definition == standard.definition) record.revision = revision;
+    if (record.has_same_sources(standard)) record.revision = revision;
     merge.arrived.push_back(record);
   }
 }

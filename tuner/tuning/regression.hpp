@@ -8,6 +8,9 @@
 
 namespace autotune {
 
+/// A smaller one goes unmentioned, unless the user asks.
+inline constexpr double least_slowdown = 0.03;
+
 struct Slowdown {
   std::string instance;
   Settings size;
@@ -28,5 +31,9 @@ void carry_baselines(const InstanceRecord* earlier, InstanceRecord& record);
 
 /// Makes the slower times the baselines.
 void accept_regressions(const std::vector<Slowdown>& regressions, InstanceRecord& record);
+
+/// Lowers the baselines that an accepted regression raised, where it has clearly passed, and says so.
+std::vector<std::string> withdraw_acceptances(const std::string& title, const std::vector<Winner>& measured,
+                                              InstanceRecord& record);
 
 }  // namespace autotune

@@ -5,6 +5,7 @@
 #include "store/staleness.hpp"
 #include "trial/settings_json.hpp"
 #include "tuning/screening.hpp"
+#include "tuning/stale_choices.hpp"
 #include "tuning/warm_start.hpp"
 
 namespace autotune {
@@ -27,10 +28,13 @@ OrderedJson dispatch_rules(const std::string& definition) {
   return OrderedJson::parse(definition)["dispatch"];
 }
 
-int revision_of(const SpaceFile& file, const std::vector<Record>& records) {
+int revision_of(const Record& record, const Record* earlier, const std::vector<Record>& records) {
+  // Only once, or machines that see the space at different paths would outbid each other every night.
+  const bool has_new_path = earlier == nullptr || earlier->space_file != record.space_file;
   int revision = 1;
-  for (const Record& record : records) {
-    if (record.space == file.name) revision = std::max(revision, record.next_revision(file.definition));
+  for (const Record& other : records) {
+    const bool has_moved = has_new_path && other.space_file != record.space_file;
+    revision = std::max(revision, has_moved ? other.revision + 1 : other.next_revision(record));
   }
   return revision;
 }
@@ -43,7 +47,6 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
   const Record* earlier = find_record(records, file.name, gpu.device);
   SpaceReport report{.record = {.space = file.name,
                                 .gpu = gpu.device,
-                                .revision = revision_of(file, records),
                                 .space_file = fs::relative(file.path, fs::absolute(options.out)).string(),
                                 .definition = file.definition},
                      .had_record = earlier != nullptr};
@@ -61,7 +64,10 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
 
     const size_t reused = campaign.board.variants_known();
     const WarmStart warm_start = [&] { return gather_hearsay(campaign, options.out); };
-    screen(campaign, options.search, incumbents.all(), options.fresh ? WarmStart() : warm_start);
+    const std::set<Config> stale = stale_choices(space, report.record, records);
+    std::vector<Config> obligatory = incumbents.all();
+    obligatory.insert(obligatory.end(), stale.begin(), stale.end());
+    screen(campaign, options.search, obligatory, options.fresh ? WarmStart() : warm_start);
     repeat_disturbed(campaign);
     Continuity same;
     if (incumbents.record != nullptr) {
@@ -75,8 +81,12 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
     campaign.log.finish(campaign.board.variants_tried(),
                         is_trusted ? decision.measured : std::vector<Winner>());
 
+    const bool has_same_sources = recorded != nullptr && earlier->has_same_sources(report.record);
+    decision.record.failing = failing_among(stale, campaign, has_same_sources ? recorded : nullptr);
     carry_baselines(recorded, decision.record);
     if (recorded != nullptr && is_trusted) {
+      std::ranges::copy(withdraw_acceptances(space.title(), decision.measured, decision.record),
+                        std::back_inserter(decision.changes));
       const std::vector<Slowdown> found =
           find_regressions(*recorded, decision.measured, options.regression_threshold);
       if (options.accepts_regressions) accept_regressions(found, decision.record);
@@ -87,6 +97,7 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
     report.record.instances.push_back(decision.record);
     if (!campaign.disturbance.empty()) report.disturbance = campaign.disturbance;
   }
+  report.record.revision = revision_of(report.record, earlier, records);
   return report;
 }
 

@@ -15,7 +15,7 @@ struct TuneOptions {
   fs::path out;
   bool fresh = false;
   SearchOptions search;
-  double regression_threshold = 0.03;  ///< below which a slowdown goes unmentioned
+  double regression_threshold = least_slowdown;
   bool accepts_regressions = false;
 };
 

@@ -1,0 +1,69 @@
+// What becomes of the records when their sources are edited, moved or replaced.
+#include "cli/scripted_project.hpp"
+
+namespace autotune::testing {
+namespace {
+
+constexpr const char* on_a = "SCRIPTED_GPU=A SCRIPTED_CARD=GPU-a";
+constexpr const char* on_b = "SCRIPTED_GPU=B SCRIPTED_CARD=GPU-b";
+
+TEST(Edits, TheGpuThatWasRetunedGivesTheIncludesAndThePath) {
+  const ScriptedProject project({.more = "defines: [threads]"});
+  project.tune("", on_a);
+  project.tune("", on_b);
+  project.write("kernel.cuh", "#include <cfloat>\n" + std::string(ScriptedProject::kernel));
+  project.tune("", on_b);
+  EXPECT_THAT(project.read("out/tuned/space.1.cu"), HasSubstr("#include <cfloat>"));
+
+  fs::create_directory(project / "algo");
+  for (const char* name : {"space.yaml", "kernel.cuh"}) fs::rename(project / name, project / "algo" / name);
+  project.json("algo/space.yaml", on_b);
+  EXPECT_THAT(project.read("out/tuned/space.1.cu"), HasSubstr("algo/kernel.cuh"));
+  const std::string record = project.read("out/records/b/space.json");
+  project.json("algo/space.yaml", on_b);
+  EXPECT_EQ(project.read("out/records/b/space.json"), record);
+}
+
+TEST(Edits, AnotherGpusRowLeavesTheHeaderOnlyIfItNowFails) {
+  const ScriptedProject project;
+  project.tune("", on_a);
+  const auto retune_with_tiles_up_to = [&](int most) {
+    project.write("kernel.cuh", fmt::format("template <int tile> __global__ void kernel(int*, long long, "
+                                            "long long) {{ static_assert(tile <= {}); }}",
+                                            most));
+    return project.autotune("space.yaml --max-variants 1", on_b).err;
+  };
+  EXPECT_EQ(retune_with_tiles_up_to(3), "");
+  EXPECT_THAT(project.read("out/tuned/space.cuh"), HasSubstr("kernel<3>"));
+  EXPECT_THAT(
+      retune_with_tiles_up_to(2),
+      HasSubstr("space counts as untuned on a: with the present sources, 'tile=3 threads=64' fails on b"));
+  EXPECT_THAT(project.read("out/tuned/space.cuh"), Not(HasSubstr("kernel<3>")));
+
+  project.tune("", on_b);
+  const std::string record = project.read("out/records/b/space.json");
+  EXPECT_THAT(project.autotune("space.yaml", on_a).err, Not(HasSubstr("untuned")));
+  project.tune("", on_b);
+  EXPECT_EQ(project.read("out/records/b/space.json"), record);
+}
+
+TEST(Edits, AnotherSpaceOfTheSameNameTakesOverOnlyOnceTheFirstIsGone) {
+  const ScriptedProject project;
+  project.tune();
+  const std::string shipped = project.shipped();
+  project.write("pool/kernel.cuh", ScriptedProject::kernel);
+  project.write("pool/space.yaml", project.read("space.yaml") + "defines: [threads]\n");
+  for (const char* command : {"pool/space.yaml", "check pool/space.yaml"}) {
+    const Ran ran = project.autotune(command);
+    EXPECT_EQ(ran.status, 2);
+    EXPECT_THAT(ran.err, HasSubstr("the name 'space' is taken in out by space.yaml"));
+  }
+  EXPECT_EQ(project.shipped(), shipped);
+  project.write("space.yml", project.read("pool/space.yaml"));
+  EXPECT_EQ(project.autotune("check space.yml").status, 0);
+  fs::remove(project / "space.yaml");
+  EXPECT_EQ(project.autotune("pool/space.yaml").status, 0);
+}
+
+}  // namespace
+}  // namespace autotune::testing
