@@ -47,6 +47,23 @@ TEST(Edits, AnotherGpusRowLeavesTheHeaderOnlyIfItNowFails) {
   EXPECT_EQ(project.read("out/records/b/space.json"), record);
 }
 
+TEST(Edits, ACopyOfASpaceSharesItsRecordsUntilItsKernelDiffers) {
+  const ScriptedProject project({.more = "defines: [threads]"});
+  for (const char* name : {"space.yaml", "kernel.cuh"})
+    project.write(std::string("copy/") + name, project.read(name));
+  const auto night = [&] {
+    project.tune("", on_a);
+    project.json("copy/space.yaml", on_b);
+    return project.read("out/records/a/space.json") + project.read("out/records/b/space.json");
+  };
+  const std::string first = night();
+  EXPECT_EQ(night(), first);
+  project.write("kernel.cuh", std::string(ScriptedProject::kernel) + "// another\n");
+  EXPECT_EQ(project.autotune("space.yaml", on_a).status, 2);
+  project.write("copy/space.yaml", "name: other\n" + project.read("space.yaml"));
+  EXPECT_EQ(project.autotune("space.yaml", on_a).status, 0);
+}
+
 TEST(Edits, AnotherSpaceOfTheSameNameTakesOverOnlyOnceTheFirstIsGone) {
   const ScriptedProject project;
   project.tune();

@@ -103,8 +103,10 @@ TEST(Headers, StandardOnesServeAsTheyDoInNvcc) {
         {"#include <cmath>", "static_assert(sizeof std::exp(1.0f) == 4 && sizeof std::pow(1.0f, 2) == 8);"},
         {"#include <cmath>\n#include <complex>", "*out = std::sqrt(std::abs(std::complex<float>(3, 4)));"},
         {"#include <math.h>", "static_assert(HUGE_VAL == INFINITY && HUGE_VALF > 3e38f); *out = isnan(NAN);"},
+        {"#define N 4\n#define n 4\n#include <cmath>",
+         "constexpr int k = std::abs(-N); *out = std::ldexp(1, k) + std::isnan(k);"},
         {"#include <cstdint>", "*out = std::size_t{1};"},
-        {"#include <cuda_runtime.h>", "*out = *out < INFINITY ? INT_MAX : 0;"},
+        {"#include <cuda_runtime.h>", "*out = *out < INFINITY;"},
         {"#define NDEBUG\n#include <cassert>", "assert(this is not compiled);"}}) {
     project.write(
         "kernel.cuh",

@@ -8,9 +8,16 @@
 #include "cli/console.hpp"
 #include "emit/check.hpp"
 #include "space/reader.hpp"
+#include "store/staleness.hpp"
 
 namespace autotune {
 namespace {
+
+bool holds_space(const fs::path& path, const std::string& name) try {
+  return fs::exists(path) && read_space(path).name == name;
+} catch (const std::exception&) {
+  return true;  // as far as is known
+}
 
 /// A space that has moved, its copy in another checkout, or the YAML imported from a T1 file may take over
 /// the record. Another space may not.
@@ -20,7 +27,10 @@ void refuse_to_overwrite(const fs::path& out, const Record& record, const SpaceF
   const bool is_in_its_place =
       fs::equivalent(recorded, fs::path(file.path).replace_extension(recorded.extension()), ignored) ||
       fs::equivalent(recorded, file.path, ignored);
-  if (is_in_its_place || record.definition == file.definition || !fs::exists(recorded, ignored)) return;
+  const auto is_a_copy = [&] {
+    return changes_since(record, file.definition, rehash_files(record, file.path)).empty();
+  };
+  if (is_in_its_place || !holds_space(recorded, file.name) || is_a_copy()) return;
   throw InputError(
       {file.path.string()},
       fmt::format("the name '{0}' is taken in {1} by {2}; give this space another `name:` or --out. "

@@ -68,21 +68,41 @@ std::string math_constants() {
   return text;
 }
 
-/// The built-in functions, as in nvcc. libcu++'s are fewer, and clash with them after `using namespace std`.
-std::string math_functions() {
-  std::string text = R"(#include <cuda/std/type_traits>
+/// <cmath> and <cstdlib> both have it.
+constexpr const char* absolute_value = R"(#ifndef _AUTOTUNE_ABS
+#define _AUTOTUNE_ABS
+#include <cuda/std/type_traits>
 namespace std {
-template <class... Numbers>
-using __real_for = ::cuda::std::enable_if_t<(::cuda::std::is_arithmetic_v<Numbers> && ...),
-    ::cuda::std::conditional_t<(::cuda::std::is_same_v<Numbers, float> && ...), float, double>>;
+template <class _Tp, class = ::cuda::std::enable_if_t<::cuda::std::is_arithmetic_v<_Tp>>>
+__device__ constexpr auto abs(_Tp __x) {
+  if constexpr (::cuda::std::is_integral_v<_Tp>) return __x < 0 ? -__x : +__x; else return ::fabs(__x);
+}
+}
+#endif
+)";
+
+/// Templates over the built-in functions. libcu++'s are fewer, and clash with those after `using namespace
+/// std`.
+std::string math_functions() {
+  std::string text = std::string(absolute_value) + R"(namespace std {
+template <class... _Tp>
+using __real_for = ::cuda::std::enable_if_t<(::cuda::std::is_arithmetic_v<_Tp> && ...),
+    ::cuda::std::conditional_t<(::cuda::std::is_same_v<_Tp, float> && ...), float, double>>;
 )";
   for (const std::string& name : real_functions()) {
     text += fmt::format(
-        "template <class... N> __device__ __real_for<N...> {0}(N... n) {{ return "
-        "::{0}(__real_for<N...>(n)...); }}\n",
+        "template <class... _Tp> __device__ __real_for<_Tp...> {0}(_Tp... __x) {{ "
+        "return ::{0}(__real_for<_Tp...>(__x)...); }}\n",
         name);
   }
-  return text + using_lines(other_cmath_functions()) + "}\n";
+  for (const std::string& name : functions_of_a_real()) {
+    text += fmt::format(
+        "template <class _Tp, class... _Up, class _Rp = __real_for<_Tp>> __device__ auto {0}(_Tp __x, _Up... "
+        "__y) {{ "
+        "return ::{0}(_Rp(__x), __y...); }}\n",
+        name);
+  }
+  return text + using_lines(float_twins()) + "}\n";
 }
 
 /// NVRTC's own `assert` heeds only an NDEBUG among the options.
@@ -112,8 +132,9 @@ std::map<std::string, std::string> all_standard_headers() {
       {"cfloat", float_limits()},
       {"float.h", float_limits()},
       {"cmath", math_functions() + math_constants()},
-      {"cstdlib", "namespace std { using ::abs, ::labs, ::llabs, ::malloc, ::free; }\n"},
-      {"cuda_runtime.h", "#include <cuda/std/climits>\n" + math_constants()},
+      {"cstdlib",
+       std::string(absolute_value) + "namespace std { using ::labs, ::llabs, ::malloc, ::free; }\n"},
+      {"cuda_runtime.h", math_constants()},
       {"math.h", math_constants()},
       {"stdint.h", from_libcudacxx("cstdint")},
       {"climits", "#include <cuda/std/climits>\n"},  // it has only macros, and so no namespace

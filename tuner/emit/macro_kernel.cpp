@@ -64,8 +64,10 @@ std::string program_source(const Space& space, const TableRow& row,
 {defines}{renaming}
 // The source is read as it was when it was tuned, without its host code.
 #define __CUDACC_RTC__
+#define std tuned_std
 namespace {{
 {include}}}  // namespace
+#undef std
 #undef __CUDACC_RTC__
 
 const void* {function}(int tuned_index) {{
@@ -103,19 +105,16 @@ bool can_be_included(const fs::path& path) {
 }
 
 std::string macro_prelude() {
-  std::string stand_ins;
-  for (const std::string& name : device_intrinsics())
-    stand_ins += fmt::format("void {}(tuned::detail::Never);\n", name);
   return fmt::format(R"({}
-// nvcc keeps the intrinsics from the host's compiler, to which they are named below.
-namespace tuned::detail {{ struct Never; }}
-{}
 // A source's overload for float4, say, would otherwise hide the built-in function.
 namespace {{
-{}{}{}{}}}  // namespace
+{}#ifdef __CUDA_ARCH__
+{}#endif
+}}  // namespace
 )",
-                     embedded::runtime_macro_prelude, stand_ins, using_lines(real_functions()),
-                     using_lines(other_cmath_functions()), using_lines(cuda_functions()),
+                     embedded::runtime_macro_prelude,
+                     using_lines(real_functions()) + using_lines(functions_of_a_real()) +
+                         using_lines(float_twins()) + using_lines(cuda_functions()),
                      using_lines(device_intrinsics()));
 }
 

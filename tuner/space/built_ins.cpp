@@ -32,6 +32,10 @@ NameList all_of_the(const std::vector<NameList>& lists) {
   return names;
 }
 
+NameList mixed_functions() {
+  return names_in("frexp ilogb ldexp llrint llround lrint lround modf remquo scalbln scalbn");
+}
+
 }  // namespace
 
 const NameList& real_functions() {
@@ -43,12 +47,13 @@ const NameList& real_functions() {
   return names;
 }
 
-const NameList& other_cmath_functions() {
-  static const NameList names = all_of_the(
-      {crossed(real_functions(), {"f"}),
-       crossed(names_in("frexp ilogb ldexp llrint llround lrint lround modf nan remquo scalbln scalbn"),
-               {"", "f"}),
-       names_in("abs isfinite isinf isnan signbit")});
+const NameList& functions_of_a_real() {
+  static const NameList names = all_of_the({mixed_functions(), names_in("isfinite isinf isnan signbit")});
+  return names;
+}
+
+const NameList& float_twins() {
+  static const NameList names = crossed(all_of_the({real_functions(), mixed_functions(), {"nan"}}), {"f"});
   return names;
 }
 
@@ -58,12 +63,16 @@ const NameList& cuda_functions() {
                    "cospi erfcinv erfcx erfinv exp10 j0 j1 jn normcdf normcdfinv rcbrt rsqrt sincos sincospi "
                    "sinpi y0 y1 yn"),
                {"", "f"}),
-       names_in("labs llabs llmax llmin max min ullmax ullmin umax umin"),
+       names_in("abs labs llabs llmax llmin max min ullmax ullmin umax umin"),
        crossed(crossed({"atomic"}, names_in("Add And CAS Dec Exch Inc Max Min Or Sub Xor")),
                {"", "_block", "_system"}),
        crossed(crossed({"make_"}, names_in("char double float int long longlong short uchar uint ulong "
                                            "ulonglong ushort")),
-               {"1", "2", "3", "4"})});
+               {"1", "2", "3", "4"}),
+       crossed({"__"}, names_in("ldca ldcg ldcs ldcv ldg ldlu stcg stcs stwb stwt")),
+       crossed(
+           names_in("__all __any __ballot __match_all __match_any __shfl __shfl_down __shfl_up __shfl_xor"),
+           {"_sync"})});
   return names;
 }
 
@@ -80,11 +89,7 @@ const NameList& device_intrinsics() {
        crossed(
            names_in("__fadd __fdiv __fmaf __fmul __frcp __fsqrt __fsub __dadd __ddiv __dmul __drcp __dsqrt "
                     "__dsub __fma __float2int __float2uint __int2float __uint2float __double2float"),
-           {"_rd", "_rn", "_ru", "_rz"}),
-       crossed({"__"}, names_in("ldca ldcg ldcs ldcv ldg ldlu stcg stcs stwb stwt")),
-       crossed(
-           names_in("__all __any __ballot __match_all __match_any __shfl __shfl_down __shfl_up __shfl_xor"),
-           {"_sync"})});
+           {"_rd", "_rn", "_ru", "_rz"})});
   return names;
 }
 

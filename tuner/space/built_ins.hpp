@@ -6,16 +6,19 @@
 
 namespace autotune {
 
-/// Those of <cmath> that take and give only reals. Each has a twin for float, with an `f` after its name.
+/// Those of <cmath> that take and give only reals.
 const std::vector<std::string>& real_functions();
 
-/// The rest of <cmath>, with those twins.
-const std::vector<std::string>& other_cmath_functions();
+/// The others of <cmath> whose first argument is a real.
+const std::vector<std::string>& functions_of_a_real();
 
-/// CUDA's own, as far as they can take plain numbers or pointers to them.
+/// `sqrtf` and its kind.
+const std::vector<std::string>& float_twins();
+
+/// `abs`, and CUDA's own as far as they can take plain numbers or pointers to them.
 const std::vector<std::string>& cuda_functions();
 
-/// More of them, which nvcc may keep from the host's compiler.
+/// More of those, which nvcc keeps from the host's compiler.
 const std::vector<std::string>& device_intrinsics();
 
 /// `using ::name;` for each.

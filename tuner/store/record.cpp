@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "base/error.hpp"
 #include "trial/settings_json.hpp"
@@ -182,6 +183,12 @@ std::string namesake_note(const Device& gpu, const std::vector<Record>& records)
 const InstanceRecord* Record::find_instance(const std::string& instance) const {
   const auto found = std::ranges::find(instances, instance, &InstanceRecord::instance);
   return found == instances.end() ? nullptr : &*found;
+}
+
+bool Record::has_same_sources(const Record& other) const {
+  return definition == other.definition &&
+         std::ranges::is_permutation(std::views::values(fingerprint.files),
+                                     std::views::values(other.fingerprint.files));
 }
 
 const Record* find_record(const std::vector<Record>& records, const std::string& space, const Device& gpu) {

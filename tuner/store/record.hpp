@@ -74,9 +74,8 @@ struct Record {
 
   /// Null if there is none.
   const InstanceRecord* find_instance(const std::string& instance) const;
-  bool has_same_sources(const Record& other) const {
-    return definition == other.definition && fingerprint.files == other.fingerprint.files;
-  }
+  /// By content: a file outside the checkout has another path from each.
+  bool has_same_sources(const Record& other) const;
   /// The least revision that a later record of this space may have.
   int next_revision(const Record& later) const { return revision + (has_same_sources(later) ? 0 : 1); }
 };

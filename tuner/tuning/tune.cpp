@@ -33,6 +33,10 @@ int revision_of(const Record& record, const Record* earlier, const std::vector<R
   const bool has_new_path = earlier == nullptr || earlier->space_file != record.space_file;
   int revision = 1;
   for (const Record& other : records) {
+    // A record that stands need not catch up with another of the same sources.
+    if (!has_new_path && &other != earlier && earlier->has_same_sources(record) &&
+        other.has_same_sources(record))
+      continue;
     const bool has_moved = has_new_path && other.space_file != record.space_file;
     revision = std::max(revision, has_moved ? other.revision + 1 : other.next_revision(record));
   }

@@ -9,6 +9,12 @@
 #define BLOCK 7
 #endif
 
+#ifdef __CUDACC_RTC__
+namespace std {
+struct Shim {};
+}  // namespace std
+#endif
+
 __constant__ int unused_table[4];
 
 __device__ int2 min(int2 a, int2 b) { return {min(a.x, b.x), min(a.y, b.y)}; }

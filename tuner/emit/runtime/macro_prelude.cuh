@@ -11,6 +11,17 @@
 
 #include "kernel_address.cuh"
 
+// The source's `std` goes by this name. If it added to a second `std`, that would hide the real one.
+namespace cuda {
+namespace std {}
+namespace tuned_std = std;
+}  // namespace cuda
+namespace {
+namespace tuned_std {
+using namespace ::std;
+}
+}  // namespace
+
 // `extern "C"` escapes a namespace. The tuned kernel gets a name of its own; as inline functions, the
 // source's other kernels may be repeated.
 #undef __global__
