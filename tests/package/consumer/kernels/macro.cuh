@@ -1,4 +1,4 @@
-#ifndef __CUDACC_RTC__
+#ifndef __CUDA_ARCH__
 extern "C" int programs;
 const int counted = ++programs;
 #endif
