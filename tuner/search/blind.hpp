@@ -9,45 +9,42 @@ namespace autotune {
 
 class BlindSearch : public Strategy {
  public:
-  std::optional<Config> ask() final;
-  void tell(const Config& config, const Observation& /*observation*/) final { seen_.insert(config); }
   size_t look_ahead() const final { return 8192; }
-
- protected:
-  /// How often next() has repeated itself during this ask.
-  size_t repeats() const { return repeats_; }
-
- private:
-  /// May repeat itself. Nothing at the end.
-  virtual std::optional<Config> next() = 0;
-
-  ConfigSet seen_;
-  size_t repeats_ = 0;
 };
 
-/// In the file's order.
+/// In the file's order. It forgets what it has passed, so its memory does not grow.
 class ExhaustiveSearch : public BlindSearch {
  public:
   explicit ExhaustiveSearch(const Domain& domain) : domain_(domain) {}
 
+  std::optional<Config> ask() override;
+  void tell(const Config& config, const Observation& observation) override;
+
  private:
-  std::optional<Config> next() override;
+  std::optional<Config> next();
 
   const Domain& domain_;
   size_t listed_ = 0;
   bool has_listed_all_ = false;
   std::deque<Config> upcoming_;
+  ConfigSet outstanding_;
+  ConfigSet told_unasked_;
 };
 
 class RandomSearch : public BlindSearch {
  public:
   RandomSearch(const Domain& domain, uint64_t seed);
 
+  std::optional<Config> ask() override;
+  void tell(const Config& config, const Observation& /*observation*/) override { seen_.insert(config); }
+
  private:
-  std::optional<Config> next() override;
+  /// May repeat itself. Nothing at the end.
+  std::optional<Config> next();
 
   const Domain& domain_;
   Random random_;
+  ConfigSet seen_;
   std::optional<std::vector<Config>> shuffled_;  ///< of a set so small that sampling would repeat itself
 };
 

@@ -103,6 +103,7 @@ bool Board::rules_out(const Config& config, size_t size) const {
 
 std::vector<Standing> Board::ranking(size_t size) const {
   std::vector<Standing> standings;
+  standings.reserve(sheets_.size());
   for (const auto& [config, sheet] : sheets_) {
     if (sheet.is_sound_at(size)) standings.push_back({config, sheet.verdicts[size]->time});
   }

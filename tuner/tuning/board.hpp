@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
@@ -10,8 +11,9 @@
 
 namespace autotune {
 
+/// Valid as long as its board, since a copy of each configuration would double a long run's memory.
 struct Standing {
-  Config config;
+  std::reference_wrapper<const Config> config;
   Estimate time;
 };
 

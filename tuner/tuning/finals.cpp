@@ -66,19 +66,23 @@ void Finals::settle() {
 
 std::vector<Finalist> Finals::nominate() {
   std::vector<Finalist> entries;
-  TimeTable table(races_.size());
   for (size_t size = 0; size < races_.size(); ++size) {
     const std::vector<Standing> ranking = campaign_.board.ranking(size);
     if (ranking.empty()) throw_no_variant(campaign_, size);
     nominate_leaders(size, ranking, entries);
-    for (const Standing& standing : ranking) table[size][standing.config] = standing.time.time_us;
   }
   const auto invite = [&](const Config& config, size_t size, double margin) {
-    if (table[size].contains(config) && races_[size].enter(config, margin)) entries.push_back({config, size});
+    if (campaign_.board.sheet(config).is_sound_at(size) && races_[size].enter(config, margin))
+      entries.push_back({config, size});
   };
   for (const auto& [config, size] : invited_) invite(config, size, 0.01);
   if (races_.size() == 1 || (is_rematch_ && fallen_ == 0)) return entries;
 
+  TimeTable table(races_.size());
+  for (size_t size = 0; size < races_.size(); ++size) {
+    for (const Standing& standing : campaign_.board.ranking(size))
+      table[size][standing.config] = standing.time.time_us;
+  }
   const double tolerance = space_.dispatch_tolerance;
   for (const double slack : {0.0, 0.01}) {
     const std::vector<Config> rows = choose_rows(space_, table, tolerance + slack);
