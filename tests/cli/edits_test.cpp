@@ -47,6 +47,29 @@ TEST(Edits, AnotherGpusRowLeavesTheHeaderOnlyIfItNowFails) {
   EXPECT_EQ(project.read("out/records/b/space.json"), record);
 }
 
+TEST(Edits, AnotherGpusRowReturnsIfItsFailureDoesNotRepeat) {
+  const ScriptedProject project;
+  project.tune("", on_a);
+  project.write("kernel.cuh", std::string(ScriptedProject::kernel) + "// edited\n");
+  const std::string retune = "space.yaml --max-variants 1 --fresh";
+  EXPECT_THAT(project.autotune(retune, crash_compiler_on("kernel<3>") + " " + on_b).err,
+              HasSubstr("untuned on a"));
+  EXPECT_EQ(project.autotune(retune, on_b).err, "");
+  EXPECT_THAT(project.read("out/tuned/space.cuh"), HasSubstr("kernel<3>"));
+}
+
+TEST(Edits, ResultsFromSwappedHeadersAreNotMerged) {
+  const ScriptedProject project;
+  project.write("kernel.cuh", "#include \"x.h\"\n#include \"y.h\"\n" + std::string(ScriptedProject::kernel));
+  project.write("x.h", "// one");
+  project.write("y.h", "// two");
+  project.tune("--out first", on_a);
+  project.write("x.h", "// two");
+  project.write("y.h", "// one");
+  project.tune("--out second", on_b);
+  EXPECT_THAT(project.autotune("merge first second").err, HasSubstr("from different sources"));
+}
+
 TEST(Edits, ACopyOfASpaceSharesItsRecordsUntilItsKernelDiffers) {
   const ScriptedProject project({.more = "defines: [threads]"});
   for (const char* name : {"space.yaml", "kernel.cuh"})

@@ -43,12 +43,11 @@ void refuse_to_overwrite(const fs::path& out, const Record& record, const SpaceF
 void check_publishable(const fs::path& out, std::vector<SpaceFile> files) {
   const std::vector<Record> records = read_records(out);
   for (const SpaceFile& file : files) {
-    const Record* newest = nullptr;
+    std::vector<const Record*> namesakes;
     for (const Record& record : records) {
-      if (record.space == file.name && (newest == nullptr || record.revision > newest->revision))
-        newest = &record;
+      if (record.space == file.name) namesakes.push_back(&record);
     }
-    if (newest != nullptr) refuse_to_overwrite(out, *newest, file);
+    if (!namesakes.empty()) refuse_to_overwrite(out, newest_of(namesakes), file);
   }
   for (const Record& record : records) {
     if (std::ranges::count(files, record.space, &SpaceFile::name) > 0) continue;

@@ -153,12 +153,6 @@ Table make_table(const Space& space, const std::vector<const Record*>& records, 
   return table;
 }
 
-const Record& newest_of(const std::vector<const Record*>& records) {
-  return **std::ranges::max_element(records, {}, [](const Record* record) {
-    return std::tie(record->revision, record->definition, record->space_file);
-  });
-}
-
 void refuse_duplicates(const std::vector<const Record*>& records, const std::vector<NamedGpu>& gpus) {
   std::set<std::pair<std::string, std::string>> seen;
   for (const Record* record : records) {

@@ -17,9 +17,9 @@ void ExhaustiveSearch::tell(const Config& config, const Observation& /*observati
 
 std::optional<Config> ExhaustiveSearch::next() {
   if (upcoming_.empty() && !has_listed_all_) {
-    // Each listing starts over and goes further, so a vast space costs only what is used of it.
+    // Each listing starts over and goes an eighth further, so a vast space costs only what is used of it.
     const size_t skipped = listed_;
-    const size_t end = skipped + (1 << 16);
+    const size_t end = skipped + std::max<size_t>(skipped / 8, 1 << 16);
     listed_ = 0;
     domain_.for_each([&](const Config& config) {
       if (++listed_ > skipped) upcoming_.push_back(config);

@@ -12,7 +12,7 @@ class BlindSearch : public Strategy {
   size_t look_ahead() const final { return 8192; }
 };
 
-/// In the file's order. It forgets what it has passed, so its memory does not grow.
+/// In the file's order. It forgets what it has passed.
 class ExhaustiveSearch : public BlindSearch {
  public:
   explicit ExhaustiveSearch(const Domain& domain) : domain_(domain) {}

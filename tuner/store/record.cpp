@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 #include "base/error.hpp"
 #include "trial/settings_json.hpp"
@@ -186,15 +185,23 @@ const InstanceRecord* Record::find_instance(const std::string& instance) const {
 }
 
 bool Record::has_same_sources(const Record& other) const {
+  const auto is_same_file = [](const auto& a, const auto& b) {
+    return a.second == b.second && fs::path(a.first).filename() == fs::path(b.first).filename();
+  };
   return definition == other.definition &&
-         std::ranges::is_permutation(std::views::values(fingerprint.files),
-                                     std::views::values(other.fingerprint.files));
+         std::ranges::is_permutation(fingerprint.files, other.fingerprint.files, is_same_file);
 }
 
 const Record* find_record(const std::vector<Record>& records, const std::string& space, const Device& gpu) {
   const auto found = std::ranges::find_if(
       records, [&](const Record& record) { return record.space == space && same_model(record.gpu, gpu); });
   return found == records.end() ? nullptr : &*found;
+}
+
+const Record& newest_of(const std::vector<const Record*>& records) {
+  return **std::ranges::max_element(records, {}, [](const Record* record) {
+    return std::tie(record->revision, record->definition, record->space_file);
+  });
 }
 
 bool write_record(const fs::path& out, const Record& record) {

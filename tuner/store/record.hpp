@@ -74,7 +74,7 @@ struct Record {
 
   /// Null if there is none.
   const InstanceRecord* find_instance(const std::string& instance) const;
-  /// By content: a file outside the checkout has another path from each.
+  /// Folders do not count: a file outside the checkout has another path from each.
   bool has_same_sources(const Record& other) const;
   /// The least revision that a later record of this space may have.
   int next_revision(const Record& later) const { return revision + (has_same_sources(later) ? 0 : 1); }
@@ -92,6 +92,9 @@ std::string namesake_note(const Device& gpu, const std::vector<Record>& records)
 
 /// Null if there is none.
 const Record* find_record(const std::vector<Record>& records, const std::string& space, const Device& gpu);
+
+/// Among some of one space's records, the one that says what the space is today.
+const Record& newest_of(const std::vector<const Record*>& records);
 
 /// Writes the record over that of the same space and model of GPU. Returns whether the file changed.
 bool write_record(const fs::path& out, const Record& record);
