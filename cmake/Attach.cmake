@@ -28,7 +28,13 @@ function(_autotune_emit result out)
   get_target_property(emitter autotune::autotune AUTOTUNE_EMITTER)
   string(REGEX REPLACE "([[*?])" "[\\1]" literal_out "${out}")
   file(GLOB_RECURSE records CONFIGURE_DEPENDS "${literal_out}/records/*.json")
-  execute_process(COMMAND "${emitter}" "${out}" RESULT_VARIABLE status OUTPUT_VARIABLE manifest ERROR_VARIABLE error)
+  # It compares the records with the code that this build's nvcc makes.
+  set(environment "")
+  if(CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
+    set(environment ${CMAKE_COMMAND} -E env "CUDACXX=${CMAKE_CUDA_COMPILER}")
+  endif()
+  execute_process(COMMAND ${environment} "${emitter}" "${out}"
+    RESULT_VARIABLE status OUTPUT_VARIABLE manifest ERROR_VARIABLE error)
   if(NOT status EQUAL 0)
     message(FATAL_ERROR "autotune could not write the header in ${out} (${status}): ${error}")
   endif()
@@ -44,6 +50,46 @@ function(_autotune_emit result out)
   set(${result} "${manifest}" PARENT_SCOPE)
 endfunction()
 
+# Where the target's compile commands are, and its name among them.
+function(_autotune_compile_commands file_result name_result target)
+  set_property(TARGET ${target} PROPERTY EXPORT_COMPILE_COMMANDS ON)
+  set(${file_result} "${CMAKE_BINARY_DIR}/compile_commands.json" PARENT_SCOPE)
+  get_property(has_configurations GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(has_configurations)
+    string(APPEND target "/$<CONFIG>")
+  endif()
+  set(${name_result} "${target}" PARENT_SCOPE)
+endfunction()
+
+# Compiles the device code of each program of a kernel that takes macros, and gives the target a source that holds it.
+function(_autotune_embed_programs target out name programs)
+  get_target_property(emitter autotune::autotune AUTOTUNE_EMITTER)
+  _autotune_compile_commands(commands subject ${target})
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/autotune/${subject}")
+  set(script "${folder}/${name}.sh")
+  add_custom_command(OUTPUT "${script}" DEPENDS "${commands}" "${emitter}" VERBATIM
+    COMMAND "${emitter}" "${out}" ${name} "${commands}" "${subject}" "${script}"
+    COMMENT "Reading the options of ${target} for ${name}")
+  set(parts "")
+  foreach(program IN LISTS programs)
+    set(part "${folder}/${program}.inc")
+    set(source "${out}/tuned/${program}")
+    add_custom_command(OUTPUT "${part}" DEPFILE "${part}.d" VERBATIM
+      DEPENDS "${script}" "${source}.cu" "${source}.options" "${out}/tuned/detail/embed_program.sh"
+      COMMAND sh "${script}" "${part}" "${source}.cu"
+      COMMENT "Building the device code of ${program}.cu")
+    list(APPEND parts "${part}")
+  endforeach()
+  set(whole "${folder}/${name}.tuned.cu")
+  add_custom_command(OUTPUT "${whole}" DEPENDS ${parts} VERBATIM COMMAND ${CMAKE_COMMAND} -E cat ${parts} > "${whole}")
+  # A target of their own lets these commands serve a target that another folder has defined.
+  if(NOT TARGET ${target}_tuned_${name})
+    add_custom_target(${target}_tuned_${name} DEPENDS "${whole}")
+  endif()
+  add_dependencies(${target} ${target}_tuned_${name})
+  target_sources(${target} PRIVATE "${whole}")
+endfunction()
+
 # `space` is one entry of autotune-emit's list.
 function(_autotune_attach_space target out space)
   _autotune_json_list(include_dirs "${space}" include_dirs)
@@ -53,29 +99,30 @@ function(_autotune_attach_space target out space)
   endif()
 
   string(JSON name GET "${space}" name)
+  _autotune_json_list(programs "${space}" programs)
+  if(programs)
+    _autotune_embed_programs(${target} "${out}" ${name} "${programs}")
+    return()
+  endif()
+
   string(JSON has_options GET "${space}" has_options)
-  set(options "")
   if(has_options)
     # The marker changes with the options, so on the command line it rebuilds all that they reach.
     file(STRINGS "${out}/tuned/${name}.options" marker REGEX "^-DTUNED_OPTIONS_OF_")
     set(options "--options-file=${out}/tuned/${name}.options" ${marker})
-  endif()
-
-  _autotune_json_list(sources "${space}" sources)
-  list(TRANSFORM sources PREPEND "${out}/")
-  if(sources)
-    target_sources(${target} PRIVATE ${sources})
-    # Each sets the kernel's macros in its own way.
-    set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES
-      COMPILE_OPTIONS "${options}" SKIP_UNITY_BUILD_INCLUSION ON)
-  elseif(options)
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${options}>")
+  endif()
+  string(JSON is_relocatable GET "${space}" is_relocatable)
+  if(is_relocatable)
+    set_property(TARGET ${target} PROPERTY CUDA_SEPARABLE_COMPILATION ON)
   endif()
 endfunction()
 
 # Adds a run of autotune to `retune`. The runs form a chain, since two at once would disturb each other's times.
-function(_autotune_add_retune)
-  string(MD5 hash "${ARGV}")
+# Where several targets ask for the same run, it has the options of the first.
+function(_autotune_add_retune target)
+  set(arguments ${ARGN})
+  string(MD5 hash "${arguments}")
   string(SUBSTRING ${hash} 0 8 hash)
   set(step autotune_retune_${hash})
   if(TARGET ${step})
@@ -84,9 +131,13 @@ function(_autotune_add_retune)
   if(NOT TARGET retune)
     add_custom_target(retune)
   endif()
+  if(CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
+    _autotune_compile_commands(commands subject ${target})
+    list(APPEND arguments --compile-commands "${commands}" --cmake-target "${subject}")
+  endif()
   get_property(earlier GLOBAL PROPERTY AUTOTUNE_RETUNE_STEPS)
   set_property(GLOBAL APPEND PROPERTY AUTOTUNE_RETUNE_STEPS ${step})
-  add_custom_target(${step} COMMAND autotune::autotune ${ARGV} COMMENT "Tuning on the GPU" USES_TERMINAL VERBATIM
+  add_custom_target(${step} COMMAND autotune::autotune ${arguments} COMMENT "Tuning on the GPU" USES_TERMINAL VERBATIM
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   add_dependencies(${step} autotune::autotune ${earlier})
   add_dependencies(retune ${step})
@@ -140,5 +191,5 @@ function(autotune_attach target)
     message(WARNING "autotune: ${out} has no record of ${path}; build the target `retune` on a GPU first")
   endforeach()
 
-  _autotune_add_retune(${wanted} --out "${out}" ${arg_RETUNE_OPTIONS})
+  _autotune_add_retune(${target} ${wanted} --out "${out}" ${arg_RETUNE_OPTIONS})
 endfunction()

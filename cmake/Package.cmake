@@ -2,6 +2,7 @@
 
 autotune_program(autotune-emit tuner/emit/main.cpp)
 target_link_libraries(autotune-emit PRIVATE autotune_emit)
+add_dependencies(autotune-emit autotune-compiler)
 
 add_executable(man_page cmake/man_page.cpp)
 autotune_configure(man_page)
@@ -19,6 +20,7 @@ install(TARGETS autotune-compiler autotune-worker autotune-emit DESTINATION libe
 install(FILES cmake/autotune-config.cmake cmake/Attach.cmake ${PROJECT_BINARY_DIR}/autotune-config-version.cmake
   DESTINATION lib/cmake/autotune)
 install(DIRECTORY templates spaces schema/ DESTINATION share/autotune)
+install(DIRECTORY examples/smooth DESTINATION share/autotune/examples)
 install(DIRECTORY docs/ DESTINATION share/doc/autotune PATTERN *.in EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/autotune.1 DESTINATION share/man/man1)
 

@@ -388,6 +388,18 @@ struct Parameters {
 #define TUNED_CONV2D_F3_FILTER_MEMORY conv::Filter::constant
 #define TUNED_CONV2D_F3_CACHE_CONFIG l1
 #else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{32, 8, 4, 4, 1, 1, ::tuned::conv2d::f3::input::conv_Input_shared, ::tuned::conv2d::f3::filter_memory::conv_Filter_global, ::tuned::conv2d::f3::cache_config::none};
+#define TUNED_CONV2D_F3_BLOCK_X 32
+#define TUNED_CONV2D_F3_BLOCK_Y 8
+#define TUNED_CONV2D_F3_TILE_X 4
+#define TUNED_CONV2D_F3_TILE_Y 4
+#define TUNED_CONV2D_F3_UNROLL 1
+#define TUNED_CONV2D_F3_VECTOR_WIDTH 1
+#define TUNED_CONV2D_F3_INPUT conv::Input::shared
+#define TUNED_CONV2D_F3_FILTER_MEMORY conv::Filter::global
+#define TUNED_CONV2D_F3_CACHE_CONFIG none
+#else
 extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #define TUNED_CONV2D_F3_BLOCK_X (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_CONV2D_F3_BLOCK_Y (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
@@ -398,6 +410,7 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #define TUNED_CONV2D_F3_INPUT (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_CONV2D_F3_FILTER_MEMORY (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_CONV2D_F3_CACHE_CONFIG (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
 #endif
 
 }  // namespace tuned::conv2d::f3
@@ -501,6 +514,18 @@ struct Parameters {
 #define TUNED_CONV2D_F7_FILTER_MEMORY conv::Filter::constant
 #define TUNED_CONV2D_F7_CACHE_CONFIG none
 #else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{32, 8, 4, 4, 1, 1, ::tuned::conv2d::f7::input::conv_Input_shared, ::tuned::conv2d::f7::filter_memory::conv_Filter_global, ::tuned::conv2d::f7::cache_config::none};
+#define TUNED_CONV2D_F7_BLOCK_X 32
+#define TUNED_CONV2D_F7_BLOCK_Y 8
+#define TUNED_CONV2D_F7_TILE_X 4
+#define TUNED_CONV2D_F7_TILE_Y 4
+#define TUNED_CONV2D_F7_UNROLL 1
+#define TUNED_CONV2D_F7_VECTOR_WIDTH 1
+#define TUNED_CONV2D_F7_INPUT conv::Input::shared
+#define TUNED_CONV2D_F7_FILTER_MEMORY conv::Filter::global
+#define TUNED_CONV2D_F7_CACHE_CONFIG none
+#else
 extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #define TUNED_CONV2D_F7_BLOCK_X (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_CONV2D_F7_BLOCK_Y (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
@@ -511,6 +536,7 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #define TUNED_CONV2D_F7_INPUT (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_CONV2D_F7_FILTER_MEMORY (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_CONV2D_F7_CACHE_CONFIG (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
 #endif
 
 }  // namespace tuned::conv2d::f7
@@ -614,6 +640,18 @@ struct Parameters {
 #define TUNED_CONV2D_F15_FILTER_MEMORY conv::Filter::constant
 #define TUNED_CONV2D_F15_CACHE_CONFIG none
 #else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{32, 8, 4, 4, 1, 1, ::tuned::conv2d::f15::input::conv_Input_shared, ::tuned::conv2d::f15::filter_memory::conv_Filter_global, ::tuned::conv2d::f15::cache_config::none};
+#define TUNED_CONV2D_F15_BLOCK_X 32
+#define TUNED_CONV2D_F15_BLOCK_Y 8
+#define TUNED_CONV2D_F15_TILE_X 4
+#define TUNED_CONV2D_F15_TILE_Y 4
+#define TUNED_CONV2D_F15_UNROLL 1
+#define TUNED_CONV2D_F15_VECTOR_WIDTH 1
+#define TUNED_CONV2D_F15_INPUT conv::Input::shared
+#define TUNED_CONV2D_F15_FILTER_MEMORY conv::Filter::global
+#define TUNED_CONV2D_F15_CACHE_CONFIG none
+#else
 extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #define TUNED_CONV2D_F15_BLOCK_X (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_CONV2D_F15_BLOCK_Y (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
@@ -624,6 +662,7 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #define TUNED_CONV2D_F15_INPUT (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_CONV2D_F15_FILTER_MEMORY (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_CONV2D_F15_CACHE_CONFIG (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
 #endif
 
 }  // namespace tuned::conv2d::f15
@@ -699,11 +738,19 @@ struct Parameters {
 #define TUNED_JACOBI_CONTROL graph
 #define TUNED_JACOBI_CHECK_EVERY 16
 #else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{32, 4, ::tuned::jacobi::control::host, 1};
+#define TUNED_JACOBI_BLOCK_X 32
+#define TUNED_JACOBI_BLOCK_Y 4
+#define TUNED_JACOBI_CONTROL host
+#define TUNED_JACOBI_CHECK_EVERY 1
+#else
 extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #define TUNED_JACOBI_BLOCK_X (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_JACOBI_BLOCK_Y (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_JACOBI_CONTROL (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
 #endif
 
 }  // namespace tuned::jacobi
@@ -780,6 +827,15 @@ struct Parameters {
 #define TUNED_REDUCE_BLOCKS_PER_SM 2
 #define TUNED_REDUCE_CACHE_CONFIG none
 #else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{256, 1, 1, 1, 4, ::tuned::reduce::cache_config::none};
+#define TUNED_REDUCE_BLOCK_SIZE 256
+#define TUNED_REDUCE_VECTOR_WIDTH 1
+#define TUNED_REDUCE_UNROLL 1
+#define TUNED_REDUCE_PREFETCH 1
+#define TUNED_REDUCE_BLOCKS_PER_SM 4
+#define TUNED_REDUCE_CACHE_CONFIG none
+#else
 extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #define TUNED_REDUCE_BLOCK_SIZE (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #define TUNED_REDUCE_VECTOR_WIDTH (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
@@ -787,6 +843,7 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #define TUNED_REDUCE_PREFETCH (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #define TUNED_REDUCE_BLOCKS_PER_SM (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
+#endif
 #endif
 
 }  // namespace tuned::reduce
@@ -871,6 +928,21 @@ struct Parameters {
 #define TUNED_SGEMM_MIN_BLOCKS 4
 #define TUNED_SGEMM_BAND 4
 #else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{128, 128, 8, 8, 8, 8, 3, 8, 1, false, 2, 8};
+#define TUNED_SGEMM_TILE_M 128
+#define TUNED_SGEMM_TILE_N 128
+#define TUNED_SGEMM_TILE_K 8
+#define TUNED_SGEMM_THREAD_M 8
+#define TUNED_SGEMM_THREAD_N 8
+#define TUNED_SGEMM_LANES_N 8
+#define TUNED_SGEMM_STAGES 3
+#define TUNED_SGEMM_UNROLL 8
+#define TUNED_SGEMM_VECTOR_WIDTH 1
+#define TUNED_SGEMM_BY_ROWS false
+#define TUNED_SGEMM_MIN_BLOCKS 2
+#define TUNED_SGEMM_BAND 8
+#else
 extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #define TUNED_SGEMM_TILE_M (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_SGEMM_TILE_N (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
@@ -884,6 +956,7 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #define TUNED_SGEMM_BY_ROWS (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_SGEMM_MIN_BLOCKS (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_SGEMM_BAND (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
 #endif
 
 }  // namespace tuned::sgemm
@@ -965,12 +1038,21 @@ struct Parameters {
 #define TUNED_SOFTMAX_FLOAT32_LOADS 4
 #define TUNED_SOFTMAX_FLOAT32_CLUSTER_SIZE 1
 #else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{::tuned::softmax::float32::team::rowwise_block, 256, 1, 8, 1};
+#define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
+#define TUNED_SOFTMAX_FLOAT32_BLOCK_SIZE 256
+#define TUNED_SOFTMAX_FLOAT32_VECTOR_WIDTH 1
+#define TUNED_SOFTMAX_FLOAT32_LOADS 8
+#define TUNED_SOFTMAX_FLOAT32_CLUSTER_SIZE 1
+#else
 extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #define TUNED_SOFTMAX_FLOAT32_TEAM (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_SOFTMAX_FLOAT32_BLOCK_SIZE (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_SOFTMAX_FLOAT32_VECTOR_WIDTH (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_SOFTMAX_FLOAT32_LOADS (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_SOFTMAX_FLOAT32_CLUSTER_SIZE (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
 #endif
 
 }  // namespace tuned::softmax::float32
@@ -1056,12 +1138,21 @@ struct Parameters {
 #define TUNED_SOFTMAX_BFLOAT16_LOADS 2
 #define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE 1
 #else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{::tuned::softmax::bfloat16::team::rowwise_block, 256, 1, 8, 1};
+#define TUNED_SOFTMAX_BFLOAT16_TEAM rowwise::block
+#define TUNED_SOFTMAX_BFLOAT16_BLOCK_SIZE 256
+#define TUNED_SOFTMAX_BFLOAT16_VECTOR_WIDTH 1
+#define TUNED_SOFTMAX_BFLOAT16_LOADS 8
+#define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE 1
+#else
 extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #define TUNED_SOFTMAX_BFLOAT16_TEAM (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_SOFTMAX_BFLOAT16_BLOCK_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_SOFTMAX_BFLOAT16_VECTOR_WIDTH (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_SOFTMAX_BFLOAT16_LOADS (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
 #endif
 
 }  // namespace tuned::softmax::bfloat16
@@ -1138,12 +1229,21 @@ struct Parameters {
 #define TUNED_TRANSPOSE_PADDING 1
 #define TUNED_TRANSPOSE_VECTOR_WIDTH 1
 #else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{256, 32, 32, 1, 1};
+#define TUNED_TRANSPOSE_BLOCK_SIZE 256
+#define TUNED_TRANSPOSE_TILE_ROWS 32
+#define TUNED_TRANSPOSE_TILE_COLUMNS 32
+#define TUNED_TRANSPOSE_PADDING 1
+#define TUNED_TRANSPOSE_VECTOR_WIDTH 1
+#else
 extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #define TUNED_TRANSPOSE_BLOCK_SIZE (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_TRANSPOSE_TILE_ROWS (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_TRANSPOSE_TILE_COLUMNS (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_TRANSPOSE_PADDING (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #define TUNED_TRANSPOSE_VECTOR_WIDTH (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
 #endif
 
 }  // namespace tuned::transpose

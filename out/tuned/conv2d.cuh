@@ -7,6 +7,7 @@
 template <class>
 static const void* tuned_kernel_6_of_conv2d_f3(int tuned_row, int tuned_index) {
   switch (tuned_row) {
+#ifndef TUNED_KERNELS_ONLY
     case 0:
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<3, 128, 4, 4, 2, 3, 4, conv::Input::read_only, conv::Filter::constant>),
@@ -15,6 +16,7 @@ static const void* tuned_kernel_6_of_conv2d_f3(int tuned_row, int tuned_index) {
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<3, 32, 8, 4, 4, 1, 1, conv::Input::shared, conv::Filter::global>),
           &::conv::constant_filter);
+#endif
     default:
       return nullptr;
   }
@@ -23,6 +25,7 @@ static const void* tuned_kernel_6_of_conv2d_f3(int tuned_row, int tuned_index) {
 template <class>
 static const void* tuned_kernel_6_of_conv2d_f7(int tuned_row, int tuned_index) {
   switch (tuned_row) {
+#ifndef TUNED_KERNELS_ONLY
     case 1:
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<7, 32, 8, 4, 4, 1, 1, conv::Input::shared, conv::Filter::global>),
@@ -31,6 +34,7 @@ static const void* tuned_kernel_6_of_conv2d_f7(int tuned_row, int tuned_index) {
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<7, 64, 2, 4, 8, 7, 4, conv::Input::read_only, conv::Filter::constant>),
           &::conv::constant_filter);
+#endif
     default:
       return nullptr;
   }
@@ -39,6 +43,7 @@ static const void* tuned_kernel_6_of_conv2d_f7(int tuned_row, int tuned_index) {
 template <class>
 static const void* tuned_kernel_6_of_conv2d_f15(int tuned_row, int tuned_index) {
   switch (tuned_row) {
+#ifndef TUNED_KERNELS_ONLY
     case 0:
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<15, 16, 8, 4, 4, 5, 4, conv::Input::shared, conv::Filter::constant>),
@@ -47,6 +52,7 @@ static const void* tuned_kernel_6_of_conv2d_f15(int tuned_row, int tuned_index) 
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<15, 32, 8, 4, 4, 1, 1, conv::Input::shared, conv::Filter::global>),
           &::conv::constant_filter);
+#endif
     default:
       return nullptr;
   }
@@ -61,6 +67,7 @@ template <>
 struct LauncherOf<::tuned::conv2d::f3::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::conv2d::f3::Parameters;
   using Size = TableOf<Parameters>::Size;
+  static constexpr int oldest_architecture[] = {90, 0};  // of each row
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = false;
@@ -156,7 +163,7 @@ static cudaError_t launch(
 /// Copies into the kernel's variable, from host or device memory.
 template <class Space = Parameters>
 static cudaError_t set_constant_filter(const void* data, long long width, long long height, cudaStream_t stream = nullptr) {
-  return detail::set_symbol<Space, ::tuned_kernel_6_of_conv2d_f3<Space>>(0, data, {{width, height}}, stream);
+  return detail::set_symbol<Space, ::tuned_kernel_6_of_conv2d_f3<Space>, 0>(data, {{width, height}}, stream);
 }
 
 /// Calls `[](auto p) {...}` or `[](auto p, const tuned::LaunchShape& shape) {...}` with the row that `launch`
@@ -174,6 +181,7 @@ template <>
 struct LauncherOf<::tuned::conv2d::f7::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::conv2d::f7::Parameters;
   using Size = TableOf<Parameters>::Size;
+  static constexpr int oldest_architecture[] = {90, 0};  // of each row
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = false;
@@ -269,7 +277,7 @@ static cudaError_t launch(
 /// Copies into the kernel's variable, from host or device memory.
 template <class Space = Parameters>
 static cudaError_t set_constant_filter(const void* data, long long width, long long height, cudaStream_t stream = nullptr) {
-  return detail::set_symbol<Space, ::tuned_kernel_6_of_conv2d_f7<Space>>(0, data, {{width, height}}, stream);
+  return detail::set_symbol<Space, ::tuned_kernel_6_of_conv2d_f7<Space>, 0>(data, {{width, height}}, stream);
 }
 
 /// Calls `[](auto p) {...}` or `[](auto p, const tuned::LaunchShape& shape) {...}` with the row that `launch`
@@ -287,6 +295,7 @@ template <>
 struct LauncherOf<::tuned::conv2d::f15::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::conv2d::f15::Parameters;
   using Size = TableOf<Parameters>::Size;
+  static constexpr int oldest_architecture[] = {90, 0};  // of each row
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = false;
@@ -382,7 +391,7 @@ static cudaError_t launch(
 /// Copies into the kernel's variable, from host or device memory.
 template <class Space = Parameters>
 static cudaError_t set_constant_filter(const void* data, long long width, long long height, cudaStream_t stream = nullptr) {
-  return detail::set_symbol<Space, ::tuned_kernel_6_of_conv2d_f15<Space>>(0, data, {{width, height}}, stream);
+  return detail::set_symbol<Space, ::tuned_kernel_6_of_conv2d_f15<Space>, 0>(data, {{width, height}}, stream);
 }
 
 /// Calls `[](auto p) {...}` or `[](auto p, const tuned::LaunchShape& shape) {...}` with the row that `launch`

@@ -7,6 +7,7 @@
 template <class>
 static const void* tuned_kernel_of_jacobi(int tuned_row, int tuned_index) {
   switch (tuned_row) {
+#ifndef TUNED_KERNELS_ONLY
     case 0:
     case 1:
     case 2:
@@ -16,6 +17,7 @@ static const void* tuned_kernel_of_jacobi(int tuned_row, int tuned_index) {
           ::tuned::detail::kernel_address<8, 8, 8, 4, 8, 4, 4>(::jacobi::sweep<float>),
           ::tuned::detail::kernel_address<8, 8, 4, 4, 8, 4, 4>(::jacobi::check_residual<float>),
           ::tuned::detail::kernel_address<8, 8, 8>(::jacobi::finish_iteration<int>));
+#endif
     default:
       return nullptr;
   }
@@ -29,6 +31,7 @@ template <>
 struct LauncherOf<::tuned::jacobi::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::jacobi::Parameters;
   using Size = TableOf<Parameters>::Size;
+  static constexpr int oldest_architecture[] = {90, 90, 90, 0};  // of each row
   static constexpr std::size_t steps = 4;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = false;

@@ -7,6 +7,7 @@
 template <class>
 static const void* tuned_kernel_of_reduce(int tuned_row, int tuned_index) {
   switch (tuned_row) {
+#ifndef TUNED_KERNELS_ONLY
     case 1:
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 128, 1, 2, 4>));
@@ -28,6 +29,7 @@ static const void* tuned_kernel_of_reduce(int tuned_row, int tuned_index) {
     case 13:
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 4, 4, 2>));
+#endif
     default:
       return nullptr;
   }
@@ -41,6 +43,7 @@ template <>
 struct LauncherOf<::tuned::reduce::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::reduce::Parameters;
   using Size = TableOf<Parameters>::Size;
+  static constexpr int oldest_architecture[] = {90, 90, 90, 90, 90, 90, 90, 90, 90, 90, 90, 90, 90, 90, 0};  // of each row
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = false;

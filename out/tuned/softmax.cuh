@@ -7,6 +7,7 @@
 template <class>
 static const void* tuned_kernel_7_of_softmax_float32(int tuned_row, int tuned_index) {
   switch (tuned_row) {
+#ifndef TUNED_KERNELS_ONLY
     case 3:
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 128, 4, 4, 1>));
@@ -40,6 +41,7 @@ static const void* tuned_kernel_7_of_softmax_float32(int tuned_row, int tuned_in
     case 2:
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::warp, 128, 4, 8, 1>));
+#endif
     default:
       return nullptr;
   }
@@ -48,6 +50,7 @@ static const void* tuned_kernel_7_of_softmax_float32(int tuned_row, int tuned_in
 template <class>
 static const void* tuned_kernel_7_of_softmax_bfloat16(int tuned_row, int tuned_index) {
   switch (tuned_row) {
+#ifndef TUNED_KERNELS_ONLY
     case 3:
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 128, 8, 2, 1>));
@@ -81,6 +84,7 @@ static const void* tuned_kernel_7_of_softmax_bfloat16(int tuned_row, int tuned_i
     case 2:
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::warp, 128, 8, 4, 1>));
+#endif
     default:
       return nullptr;
   }
@@ -95,6 +99,7 @@ template <>
 struct LauncherOf<::tuned::softmax::float32::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::softmax::float32::Parameters;
   using Size = TableOf<Parameters>::Size;
+  static constexpr int oldest_architecture[] = {90, 90, 90, 90, 90, 90, 90, 90, 90, 90, 0};  // of each row
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = true;
@@ -187,6 +192,7 @@ template <>
 struct LauncherOf<::tuned::softmax::bfloat16::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::softmax::bfloat16::Parameters;
   using Size = TableOf<Parameters>::Size;
+  static constexpr int oldest_architecture[] = {90, 90, 90, 90, 90, 90, 90, 90, 90, 90, 0};  // of each row
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = true;

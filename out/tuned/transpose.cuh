@@ -7,6 +7,7 @@
 template <class>
 static const void* tuned_kernel_of_transpose(int tuned_row, int tuned_index) {
   switch (tuned_row) {
+#ifndef TUNED_KERNELS_ONLY
     case 2:
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 1024, 128, 64, 1, 1>));
@@ -41,6 +42,7 @@ static const void* tuned_kernel_of_transpose(int tuned_row, int tuned_index) {
     case 4:
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 512, 64, 64, 1, 4>));
+#endif
     default:
       return nullptr;
   }
@@ -54,6 +56,7 @@ template <>
 struct LauncherOf<::tuned::transpose::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::transpose::Parameters;
   using Size = TableOf<Parameters>::Size;
+  static constexpr int oldest_architecture[] = {90, 90, 90, 90, 90, 90, 90, 90, 90, 90, 90, 0};  // of each row
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = false;

@@ -174,8 +174,8 @@ TEST(Check, RefusesASpaceThatCannotJoinTheRecordedOnes) {
   EXPECT_THAT(ran.err, HasSubstr("TUNED_A_B_TILE"));
 }
 
-TEST(Check, AnOptionThatNvrtcRefusesIsBlamedOnItsLine) {
-  for (const char* option : {"-O3", "-dlto"}) {
+TEST(Check, AnOptionThatNoCompilerTakesIsBlamedOnItsLine) {
+  for (const char* option : {"--fast-maths", "-dlto"}) {
     const ScriptedProject project({.more = fmt::format("options: [{}]", option)});
     const Ran ran = project.autotune("check space.yaml");
     EXPECT_EQ(ran.status, 2);

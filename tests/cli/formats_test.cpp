@@ -34,5 +34,26 @@ TEST(Format1, TrialsOpen) {
   EXPECT_EQ(to_text(nights.at(0).parameters), "variant=0");
 }
 
+TEST(Format1, TrialsSurviveAMergeAndALaterRunOnTheirCard) {
+  const ScriptedProject project;
+  for (const char* folder : {"out", "other"})
+    Database(trials_folder(project / folder) / "GPU-scripted.sqlite")
+        .execute(read_file("tests/cli/format_1/trials.sql"));
+  const auto old_trials = [&](const char* folder) {
+    std::vector<std::string> trials;
+    for_each_trial(project / folder, "recovery", [&](const Study&, const Trial& trial) {
+      trials.push_back(fmt::format("{} {} {}", to_text(trial.parameters), trial.verdict.time.time_us,
+                                   name_of(trial.verdict.compiler)));
+    });
+    return trials;
+  };
+  const std::vector<std::string> before = old_trials("out");
+  ASSERT_EQ(before.size(), 2);
+  project.tune();
+  EXPECT_EQ(old_trials("out"), before);
+  EXPECT_EQ(project.autotune("merge other --out merged").status, 0);
+  EXPECT_EQ(old_trials("merged"), before);
+}
+
 }  // namespace
 }  // namespace autotune::testing

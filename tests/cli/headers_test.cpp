@@ -9,8 +9,8 @@ namespace {
 std::set<fs::path> cubins_of(const Project& project, const std::string& environment) {
   fs::remove_all(project / "cache");
   fs::remove(project / "log");
-  const auto summary =
-      project.json("check space.yaml --compile all --jobs 1", log_compiler_to("log") + " " + environment);
+  const auto summary = project.json("check space.yaml --compile all --jobs 1",
+                                    log_compiler_to("log") + " " + without_nvcc() + " " + environment);
   EXPECT_EQ(summary["failed"], 1);
   std::set<fs::path> cubins;
   for (const fs::path& file : fs::recursive_directory_iterator(project / "cache")) {
@@ -65,22 +65,23 @@ template <int tile> __global__ void kernel(int* out, long long, long long) {
 })");
   const Ran ran = project.autotune("check space.yaml");
   EXPECT_EQ(ran.status, 0) << ran.err;
+  EXPECT_THAT(ran.out, Not(HasSubstr("cannot compile")));
 }
 
 TEST(Headers, OneThatIsMissingIsBlamedOnTheSourcesLine) {
   const ScriptedProject project({.more = "defines: [threads]"});
-  project.write("kernel.cuh", "\n#include <vector>\n" + std::string(ScriptedProject::kernel));
-  EXPECT_THAT(project.autotune("check space.yaml").err, HasSubstr("kernel.cuh(2)"));
+  project.write("kernel.cuh", "\n#include <missing.h>\n" + std::string(ScriptedProject::kernel));
+  EXPECT_THAT(project.autotune("check space.yaml").err, HasSubstr("kernel.cuh:2"));
+  EXPECT_THAT(project.autotune("check space.yaml", without_nvcc()).err, HasSubstr("kernel.cuh(2)"));
 }
 
 TEST(Headers, EachStandardOneCompilesAlone) {
   const ScriptedProject project;
   for (const char* name :
-       {"array",    "bit",      "cassert",  "cfloat",  "climits",     "cmath",      "complex",
-        "cstddef",  "cstdint",  "cstdio",   "cstdlib", "cstring",     "functional", "limits",
-        "limits.h", "stddef.h", "stdint.h", "tuple",   "type_traits", "utility"}) {
+       {"cassert", "cfloat", "climits", "cmath", "cstddef", "cstdint", "cstdio", "cstdlib", "cstring",
+        "cuda.h", "limits", "limits.h", "stddef.h", "stdint.h", "type_traits", "utility"}) {
     project.write("kernel.cuh", fmt::format("#include <{}>\n{}", name, ScriptedProject::kernel));
-    const Ran ran = project.autotune("check space.yaml");
+    const Ran ran = project.autotune("check space.yaml", without_nvcc());
     EXPECT_EQ(ran.status, 0) << name << ran.err;
   }
 }
@@ -101,7 +102,6 @@ TEST(Headers, StandardOnesServeAsTheyDoInNvcc) {
         {"#include <cmath>\nusing std::sqrt, std::isnan;", "*out = sqrt(2.0) + isnan(1.0f);"},
         {"#include <cmath>", "*out = std::fma(std::erf(1.0f), std::fmod(1.0f, 2.0f), std::lround(0.5));"},
         {"#include <cmath>", "static_assert(sizeof std::exp(1.0f) == 4 && sizeof std::pow(1.0f, 2) == 8);"},
-        {"#include <cmath>\n#include <complex>", "*out = std::sqrt(std::abs(std::complex<float>(3, 4)));"},
         {"#include <math.h>", "static_assert(HUGE_VAL == INFINITY && HUGE_VALF > 3e38f); *out = isnan(NAN);"},
         {"#define N 4\n#define n 4\n#include <cmath>",
          "constexpr int k = std::abs(-N); *out = std::ldexp(1, k) + std::isnan(k);"},
@@ -112,13 +112,14 @@ TEST(Headers, StandardOnesServeAsTheyDoInNvcc) {
         "kernel.cuh",
         fmt::format("{}\ntemplate <int> __global__ void kernel(int* out, long long, long long) {{ {} }}",
                     opening, statement));
-    const Ran ran = project.autotune("check space.yaml");
+    const Ran ran = project.autotune("check space.yaml", without_nvcc());
     EXPECT_EQ(ran.status, 0) << opening << statement << ran.err;
   }
 }
 
-TEST(Headers, ThoseThatOnlyHostCodeIncludesAreNoInputs) {
-  const ScriptedProject project;
+TEST(Headers, ThoseThatNoCompilerReadsAreNoInputs) {
+  ScriptedProject project;
+  project.standing_environment += " " + without_nvcc();
   project.write("kernel.cuh", std::string(ScriptedProject::kernel) + R"(#ifndef __CUDACC_RTC__
 #if 1
 #include "out/tuned/space.cuh"

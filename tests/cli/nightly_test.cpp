@@ -164,8 +164,9 @@ TEST(Bounds, TheCacheStaysWithinItsSize) {
 TEST(Status, NeedsNoToolkit) {
   const ScriptedProject project;
   project.tune();
-  ASSERT_THAT(project.autotune("check space.yaml", hide_nvrtc()).err, HasSubstr("cannot load"));
-  const Ran ran = project.autotune("status space.yaml", hide_nvrtc());
+  const std::string no_toolkit = hide_nvrtc() + " " + without_nvcc();
+  ASSERT_THAT(project.autotune("check space.yaml", no_toolkit).err, HasSubstr("cannot load"));
+  const Ran ran = project.autotune("status space.yaml", no_toolkit);
   EXPECT_EQ(ran.status, 0);
   EXPECT_EQ(ran.out + ran.err, "space on scripted_gpu: current\n");
 }

@@ -15,6 +15,9 @@ enum class Fault : uint8_t {
   kills_worker = 6,
   race = 7,          ///< shows only when every launch is checked
   as_reference = 8,  ///< shows only when it is the reference
+  // These show only in a cubin that has a variable named scripted_mark.
+  wrong_if_marked = 9,
+  slow_if_marked = 10,  ///< it takes twice as long
 };
 
 }  // namespace autotune::testing

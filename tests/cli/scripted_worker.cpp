@@ -102,6 +102,9 @@ class ScriptedBench : public Bench {
       case Fault::race:
         if (request.sampling.check_every_launch) return failure(Status::wrong_result);
         break;
+      case Fault::wrong_if_marked:
+        if (is_marked(request.launch)) return failure(Status::wrong_result);
+        break;
       default:
         break;
     }
@@ -112,9 +115,15 @@ class ScriptedBench : public Bench {
  private:
   static Measured failure(Status status) { return {{.status = status, .cause = "scripted"}}; }
 
+  bool is_marked(const Launch& launch) const {
+    return binaries_.at(launch.calls.front().kernel.binary).find("scripted_mark") != std::string::npos;
+  }
+
   Outcome success(const Measure& request, const Workload& workload, bool is_disturbed) {
     const Sampling& sampling = request.sampling;
-    const double time_us = static_cast<double>(scalar_from_end(request.launch, 2)) / 1e3 * slowdown();
+    const bool is_slowed = fault_of(request.launch) == Fault::slow_if_marked && is_marked(request.launch);
+    const double time_us =
+        static_cast<double>(scalar_from_end(request.launch, 2)) / 1e3 * slowdown() * (is_slowed ? 2 : 1);
     const bool is_dropped = sampling.give_up_us > 0 && time_us > sampling.give_up_us;
     Outcome outcome{.output_hash = request.launch.calls.front().kernel.symbol,
                     .unwritten = std::vector<int64_t>(workload.buffers.size())};

@@ -22,7 +22,7 @@ TEST(Run, DumpsSourcePtxAndCubin) {
   const ScriptedProject project;
   ASSERT_EQ(project.autotune("run space.yaml --set tile=3 --dump 'my dump'").status, 0);
   EXPECT_THAT(project.read("my dump/space.variant.cu"),
-              ::testing::AllOf(HasSubstr("*out = tile"), HasSubstr("kernel<3>;")));
+              ::testing::AllOf(HasSubstr("*out = tile"), HasSubstr("(kernel<3>)")));
   EXPECT_THAT(project.read("my dump/space.variant.ptx"), HasSubstr(".entry _Z6kernelILi3E"));
   EXPECT_THAT(project.read("my dump/space.variant.cubin"), ::testing::StartsWith("\177ELF"));
 
@@ -31,7 +31,7 @@ TEST(Run, DumpsSourcePtxAndCubin) {
       "template <int tile> __global__ void kernel(int*, long long, long long) { static_assert(tile != 4); }");
   EXPECT_THAT(project.autotune("run space.yaml --set tile=4 --dump 'my dump'").out,
               HasSubstr("compile_error"));
-  EXPECT_THAT(project.read("my dump/space.variant.cu"), HasSubstr("kernel<4>;"));
+  EXPECT_THAT(project.read("my dump/space.variant.cu"), HasSubstr("(kernel<4>)"));
   EXPECT_FALSE(fs::exists(project / "my dump/space.variant.ptx"));
 }
 

@@ -143,8 +143,8 @@ TEST(Tune, SaysWhereTheTimeWent) {
     names.push_back(name);
     seconds += phase["seconds"].get<double>();
   }
-  EXPECT_THAT(names, ::testing::UnorderedElementsAre("start", "default", "screening", "finals", "dispatch",
-                                                     "insight", "saving"));
+  EXPECT_THAT(names, ::testing::UnorderedElementsAre("start", "default", "screening", "nvcc", "architectures",
+                                                     "finals", "dispatch", "insight", "saving"));
   EXPECT_NEAR(seconds, summary["seconds"].get<double>(), 1e-6);
   EXPECT_GT(summary["time"]["cores_busy"], 0);
   EXPECT_GT(summary["time"]["phases"]["finals"]["gpu_busy"], 0);

@@ -1,7 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <regex>
-
 #include "compile/prelude.hpp"
 #include "support/scratch.hpp"
 
@@ -13,26 +11,19 @@ using ::testing::IsEmpty;
 
 class Includes : public ::testing::Test {
  protected:
-  SourceFiles scan(std::string_view source) const {
-    return {{folder_.write("kernel.cuh", source)}, {}, "", ""};
-  }
-
-  /// The names in the prelude.
-  std::vector<std::string> read_first(std::string_view source, const std::string& macro_lines = "") const {
-    const std::string prelude = system_prelude(scan(source), macro_lines, folder_ / "kernel.cuh");
-    const std::regex name("#include <(.*)>");
-    return {std::sregex_token_iterator(prelude.begin(), prelude.end(), name, 1), {}};
+  std::vector<std::string> read_first(std::string_view source, const std::string& macro_lines = "",
+                                      Compiler compiler = Compiler::nvrtc) const {
+    return leading_system_headers(folder_.write("kernel.cuh", source), {}, macro_lines, compiler);
   }
 
   Scratch folder_;
 };
 
 TEST_F(Includes, InCommentsDoNotCount) {
-  folder_.write("main.cu", "");
-  const SourceFiles files = scan(
-      "// No #include is needed.\n// #include <a.h>\n/*\n#include \"main.cu\"\n*/ # /**/ include <b.h>\n");
-  EXPECT_EQ(files.hashes().size(), 1);
-  EXPECT_THAT(files.system_includes(), ElementsAre("b.h"));
+  EXPECT_THAT(
+      read_first(
+          "// No #include is needed.\n// #include <a.h>\n/*\n#include <c.h>\n*/ # /**/ include <b.h>\n"),
+      ElementsAre("b.h"));
 }
 
 TEST_F(Includes, ComeFirstInTheirOrderThroughGuardedHeaders) {
@@ -61,6 +52,27 @@ TEST_F(Includes, UnderAConditionStayWhereTheyAre) {
   }
 }
 
+TEST_F(Includes, BehindAFenceAgainstNvrtcComeFirstForNvcc) {
+  const std::string source =
+      "#ifdef __CUDACC_RTC__\n#include <a.h>\n#else\n#include <b.h>\n#endif\n"
+      "#ifdef __CUDACC_RTC__\n#elif X\n#include <c.h>\n#endif\n#include <d.h>\n";
+  EXPECT_THAT(read_first(source, "", Compiler::nvrtc), ElementsAre("a.h", "d.h"));
+  EXPECT_THAT(read_first(source, "", Compiler::nvcc), ElementsAre("b.h", "d.h"));
+}
+
+TEST_F(Includes, StayBehindASettingOfTheirOwnLibrary) {
+  EXPECT_THAT(read_first("#define EIGEN_USE_GPU\n#include <a.h>\n#include <Eigen/Core>\n"),
+              ElementsAre("a.h"));
+}
+
+TEST(Directives, KeepTheirLineNumbers) {
+  const std::vector<Directive> directives =
+      directives_in("/* a\r\n b */\r\n#define A \\\r\n 1 // c \\\n d\n#undef A\n");
+  ASSERT_EQ(directives.size(), 2);
+  EXPECT_EQ(directives[0].line, 3);
+  EXPECT_EQ(directives[1].line, 6);
+}
+
 TEST_F(Includes, StayBehindAMacroThatMaySteerThem) {
   folder_.write("settings.h", "#define CUB_NS_QUALIFIER ::cub\n");
   folder_.write("default.h", "#pragma once\n#ifndef CUDA_NO_HALF\n#define CUDA_NO_HALF\n#endif\n");
@@ -73,9 +85,8 @@ TEST_F(Includes, StayBehindAMacroThatMaySteerThem) {
 }
 
 TEST_F(Includes, AreFoundAfterStringsThatLookLikeOtherThings) {
-  EXPECT_THAT(
-      scan("f(COLOR\"%d\", 1);\n/*\n#include <a.h>\n*/ g(u8R\"(/*)\");\n#include <b.h>\n").system_includes(),
-      ElementsAre("b.h"));
+  EXPECT_THAT(read_first("f(COLOR\"%d\", 1);\n/*\n#include <a.h>\n*/ g(u8R\"(/*)\");\n#include <b.h>\n"),
+              ElementsAre("b.h"));
 }
 
 }  // namespace

@@ -19,8 +19,9 @@ class CudaProject : public Project {
 
   Ran build(std::string_view flags) const {
     return run(fmt::format(
-        "nvcc -std=c++17 -Werror all-warnings -Xcompiler -Wall,-Wextra,-Wshadow,-Werror -Iout {} "
-        "--options-file out/tuned/stamp.options on_gpu.cu on_gpu_other_unit.cu out/tuned/mark.*.cu -o on_gpu",
+        "make -s -f out/tuned/rules.mk mark.tuned.cpp NVCCFLAGS='-Werror all-warnings {0}' && "
+        "nvcc -std=c++17 -Werror all-warnings -Xcompiler -Wall,-Wextra,-Wshadow,-Werror -Iout {0} "
+        "--options-file out/tuned/stamp.options on_gpu.cu on_gpu_other_unit.cu mark.tuned.cpp -o on_gpu",
         flags));
   }
 };

@@ -41,6 +41,18 @@ TEST(Launcher, RefusesABuildThatDiffersFromTheTuning) {
       FailsSaying("not the arguments that it was tuned with"));
 }
 
+TEST(Launcher, MakeRebuildsAnEditedKernelThatTakesMacrosAndNothingElse) {
+  const CudaProject project;
+  project.write("Makefile", "include out/tuned/rules.mk\nfirst: mark.tuned.cpp\n\ttouch $@\n");
+  ASSERT_THAT(project.run("make -j2 && test -e first && make --question"), Succeeds());
+  project.write("mark.cuh", project.text_of("mark.cuh") + "#error edited\n");
+  EXPECT_THAT(project.run("make"), FailsSaying("edited"));
+  project.write("mark.cuh", "__global__ void mark(int*, long long) {}\n");
+  EXPECT_THAT(project.run("make"), FailsSaying("not the arguments that it was tuned with"));
+  EXPECT_THAT(project.run("nvcc -c out/tuned/mark.1.cu"),
+              FailsSaying("make -f out/tuned/rules.mk mark.tuned.cpp"));
+}
+
 TEST(Launcher, BuildsWithNvccForTwoArchitectures) {
   const CudaProject project;
   EXPECT_THAT(project.build("-gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90"),

@@ -13,8 +13,9 @@ void copy_features(const Project& project) {
 
 Ran build_launch_all(const Project& project, const std::string& architecture) {
   return shell(
-      fmt::format("cd {} && nvcc -std=c++17 -arch={} -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror "
-                  "-Iout launch_all.cu out/tuned/capped.*.cu -o launch_all",
+      fmt::format("cd {} && make -s -f out/tuned/rules.mk capped.tuned.cpp && nvcc -std=c++17 -arch={} "
+                  "-Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror "
+                  "-Iout launch_all.cu capped.tuned.cpp -o launch_all",
                   shell_quote(project.path().string()), architecture));
 }
 
@@ -52,19 +53,6 @@ TEST(Features, ACapOnRegistersHoldsDespiteLaunchBounds) {
   const Ran ran = project.autotune("check capped.yaml --compile all");
   EXPECT_THAT(ran.out, ::testing::ContainsRegex(" 16 +32 +[1-9].*\n +8 +64 +.*\n +0 +([7-9].|1..) +0 "))
       << ran.err;
-}
-
-TEST(Features, SourcesThatNvrtcRefusesGetAdvice) {
-  const Project project;
-  project.write("space.yaml",
-                "source: k.cu\nkernel: k\nlaunch: {block: 1, grid: 1}\narguments: [{name: y, type: int, "
-                "count: 1, role: output}]\n");
-  for (const auto& [extra, advice] : {std::pair{"int main() { return 0; }", "#ifndef __CUDACC_RTC__"},
-                                      {"#include <iostream>", "#ifndef __CUDACC_RTC__"},
-                                      {"__global__ void k(float*) {}", "add its parameter list"}}) {
-    project.write("k.cu", fmt::format("__global__ void k(int* y) {{ *y = 1; }}\n{}\n", extra));
-    EXPECT_THAT(project.autotune("check space.yaml").err, HasSubstr(advice));
-  }
 }
 
 TEST(Features, AnArchitecturesOwnInstructionsNeedThatArchitecture) {

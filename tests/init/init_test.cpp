@@ -121,7 +121,6 @@ __global__ void gather(const float* x, float* y, int n, int stride) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) y[i] = x[i * stride];
 })");
-  EXPECT_THAT(last.out, HasSubstr("__CUDACC_RTC__"));
   const Ran checked = autotune("check mine.yaml");
   EXPECT_EQ(checked.status, 2);
   EXPECT_THAT(checked.err, HasSubstr("TODO"));

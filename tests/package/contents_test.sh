@@ -35,5 +35,5 @@ cmp "$(sed -n '1s/^# yaml-language-server: .schema=//p' one.yaml)" "$source_dir/
 # The guide, as far as it goes without a GPU.
 status=0
 CUDA_VISIBLE_DEVICES='' "$source_dir/tests/package/installed" "$packages"/autotune-*.tar.gz >guide.log 2>&1 || status=$?
-has "saxpy: 24 valid of 24 combinations; the default compiles" cat guide.log
+has "smooth: 24 valid of 24 combinations; the default compiles" cat guide.log
 ((status == 3))

@@ -11,29 +11,40 @@ build() { cmake --build build --verbose "$@"; }
 has "has no record" cmake -B build -G Ninja -DCMAKE_PREFIX_PATH="$scratch/moved prefix"
 build --target retune
 build
-has "tile 3, 2 programs" build/app
+has "tile 3" build/app
+programs() { grep -c 'extern "C"' build/autotune/app/macro.tuned.cu; }
+has 2 programs
 lacks ".cu.o" build
+has "No change" build --target retune
+has "current" "$scratch/moved prefix/bin/autotune" status kernels
 
 # A record that says the same rebuilds nothing, and a generated file that is lost comes back.
 touch out/records/*/*.json
 lacks ".cu.o" build
 rm out/tuned/macro.1.cu
-has macro.1.cu.o build
+has macro.1.inc build
 
 # Another machine's record arrives, with another winner, and so another source.
 mkdir out/records/other_gpu
 sed 's/Scripted GPU/Other GPU/; s/"width": 2/"width": 4/' out/records/scripted_gpu/macro.json \
   >out/records/other_gpu/macro.json
 build
-has "tile 3, 3 programs" build/app
+has 3 programs
 rm -r out/records/other_gpu
 build
-has "tile 3, 2 programs" build/app
+has 2 programs
 [[ ! -e out/tuned/macro.3.cu ]]
 
+# A record that another compiler measured.
+lacks "measured" cmake build
+CUDACXX='' "$scratch/moved prefix/bin/autotune" kernels/macro.yaml --quiet
+has "measured" cmake build
+
 lacks "is stale" cmake build
-echo "// an edit" >>kernels/macro.cuh
+cp build/autotune/app/macro.tuned.cu before.cu
+sed -i 's/= TARGET_MACRO/= TARGET_MACRO + 5/' include/of_the_target.h
 has "is stale" build
+has differ sh -c '! cmp before.cu build/autotune/app/macro.tuned.cu'
 
 echo damaged >out/records/scripted_gpu/macro.json
 has "damaged" sh -c '! cmake --build build'

@@ -1,7 +1,7 @@
 #include <span>
 
 #include "search/landscape.hpp"
-#include "search/occupancy.hpp"
+#include "trial/occupancy.hpp"
 
 namespace autotune::testing {
 namespace {

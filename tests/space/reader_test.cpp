@@ -115,7 +115,7 @@ TEST(Reader, PathsAreRelativeToTheFile) {
                     {"", "options: [-I, mes cl\u00e9s, --use_fast_math, -I., --include-path=..]"}});
   EXPECT_EQ(space.source, keys / "k.cu");
   EXPECT_THAT(space.include_dirs, ElementsAre(keys, folder / ".", folder / ".."));
-  EXPECT_THAT(space.options, ElementsAre("--use_fast_math"));
+  EXPECT_EQ(space.options, parse_options({"--use_fast_math"}));
 }
 
 TEST(Reader, TolerancesGoFromTheTypeToTheSpaceToTheArgument) {

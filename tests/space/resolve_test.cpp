@@ -56,9 +56,10 @@ TEST(Resolve, SpellsDefines) {
   const Space space = SpaceFolder().space({{"",
                                             "defines: [mode, {LESS: -waves, T: unsigned int, V: 'Vec<int, "
                                             "block>', W: device.warp_size, A: 0.5f}]"}});
-  EXPECT_EQ(define_lines(space, {64, 1, 2}, hopper),
-            "#define mode tiled\n#define LESS (-2)\n#define T unsigned int\n#define V Vec<int, 64>\n"
-            "#define W 32\n#define A 0.5f\n");
+  EXPECT_THAT(define_lines(space, {64, 1, 2}, hopper),
+              ::testing::EndsWith(
+                  "#define mode tiled\n#define LESS (-2)\n#define T unsigned int\n#define V Vec<int, 64>\n"
+                  "#define W 32\n#define A 0.5f\n"));
   EXPECT_TRUE(space.parameters[2].is_compiled);
 }
 
@@ -187,8 +188,9 @@ TEST(Resolve, TakesARealNumberHoweverItIsSpelled) {
                                     {"", "defines: {A: 1E-3, B: 1e30, C: 1.0, D: 1e3, E: 0xE}\n"}});
   EXPECT_THAT(resolve_launch(space, *space.stated_default, {258}, hopper).calls.at(0).arguments.at(3).bytes,
               ElementsAre(0, 0, 0x80, 0x3f));
-  EXPECT_EQ(define_lines(space, *space.stated_default, hopper),
-            "#define A 1E-3\n#define B 1e30\n#define C 1.0\n#define D 1000\n#define E 14\n");
+  EXPECT_THAT(
+      define_lines(space, *space.stated_default, hopper),
+      ::testing::EndsWith("#define A 1E-3\n#define B 1e30\n#define C 1.0\n#define D 1000\n#define E 14\n"));
   EXPECT_THAT(refusal_of([&] { folder.space({{"", "let: {eps: 1e-3}\nrequires: [n > eps]\n"}}); }),
               HasSubstr("not a 64-bit integer"));
 }

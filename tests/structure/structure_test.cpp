@@ -28,12 +28,12 @@ TEST(Structure, IncludesRunOneWay) {
       {"space", {"base", "trial"}},
       {"search", {"base", "trial", "space"}},
       {"compile", {"base", "trial", "space"}},
-      {"init", {"base", "trial", "space", "compile"}},
+      {"init", {"base", "trial", "space"}},
       {"worker", {"base", "trial"}},
       {"gpu", {"base", "trial", "worker"}},
       {"store", {"base", "trial"}},
       {"tuning", {"base", "trial", "space", "search", "compile", "worker", "store"}},
-      {"emit", {"base", "trial", "space", "store"}},
+      {"emit", {"base", "trial", "space", "compile", "store"}},
       {"cli", {"base", "trial", "space", "search", "compile", "init", "worker", "store", "tuning", "emit"}}};
   const std::regex include(R"(#include "(\w+)/.*)");
   for_each_source_line([&](const fs::path& file, const std::string& line) {

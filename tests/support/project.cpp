@@ -69,7 +69,9 @@ std::string with_nvrtc_shim(const char* variable, const std::string& value) {
 
 }  // namespace
 
-std::string crash_compiler_on(const std::string& name) { return with_nvrtc_shim("CRASH_ON", name); }
+std::string crash_compiler_on(const std::string& name) {
+  return without_nvcc() + " " + with_nvrtc_shim("CRASH_ON", name);
+}
 
 std::string log_compiler_to(const std::string& file) { return with_nvrtc_shim("NVRTC_LOG", file); }
 

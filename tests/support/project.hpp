@@ -36,7 +36,7 @@ class Project : public Scratch {
   std::filesystem::path program_;
 };
 
-/// An environment in which the compiler crashes on kernels with this in their names.
+/// An environment in which NVRTC is the only compiler, and crashes on kernels with this in their names.
 std::string crash_compiler_on(const std::string& name);
 
 /// One in which it adds each program's log to this file.
@@ -44,6 +44,9 @@ std::string log_compiler_to(const std::string& file);
 
 /// One in which no NVRTC can be loaded.
 std::string hide_nvrtc();
+
+/// One in which there is no nvcc.
+inline std::string without_nvcc() { return "CUDACXX="; }
 
 bool has_gpu();
 

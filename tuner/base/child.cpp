@@ -109,7 +109,7 @@ class Child::State : public std::enable_shared_from_this<State> {
 
   Ending stop() {
     if (pid_ == 0) return {};
-    kill(pid_, SIGKILL);
+    kill(-pid_, SIGKILL);  // its whole group, since nvcc starts programs of its own
     int status = 0;
     while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
     pid_ = 0;

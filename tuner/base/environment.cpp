@@ -32,16 +32,4 @@ std::vector<fs::path> programs_on_path(const std::string& name) {
   return programs;
 }
 
-std::vector<fs::path> toolkit_roots() {
-  std::vector<fs::path> roots;
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-    if (const std::string root = environment_variable(variable); !root.empty())
-      roots.push_back(fs::absolute(root));
-  }
-  for (const fs::path& nvcc : programs_on_path("nvcc"))
-    roots.push_back(fs::canonical(nvcc).parent_path().parent_path());
-  roots.emplace_back("/usr/local/cuda");
-  return roots;
-}
-
 }  // namespace autotune

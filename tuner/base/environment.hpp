@@ -1,4 +1,4 @@
-// What surrounds this process: its variables, its own files and the CUDA toolkit.
+// What surrounds this process: its variables, its own files and the programs on the PATH.
 #pragma once
 
 #include <string>
@@ -19,8 +19,5 @@ fs::path helper_program(const std::string& name);
 
 /// Each executable of this name in the folders of the PATH, in their order.
 std::vector<fs::path> programs_on_path(const std::string& name);
-
-/// Where a CUDA toolkit may be, the user's choice first.
-std::vector<fs::path> toolkit_roots();
 
 }  // namespace autotune

@@ -55,6 +55,10 @@ std::string read_text_file(const fs::path& path) {
   return text;
 }
 
+bool is_under(const fs::path& path, const fs::path& folder) {
+  return (path / "").string().starts_with((folder / "").string());
+}
+
 bool write_file(const fs::path& path, std::string_view content, Durability durability) {
   if (has_content(path, content)) return false;
   create_parents(path);

@@ -18,6 +18,9 @@ std::string read_file_if_any(const fs::path& path);
 /// Like read_file(), without carriage returns, so that line ends make no difference.
 std::string read_text_file(const fs::path& path);
 
+/// Whether the path is the folder or lies below it, going by their names alone.
+bool is_under(const fs::path& path, const fs::path& folder);
+
 enum class Durability {
   synced,  ///< survives a power cut
   cache    ///< faster; for what can be rebuilt

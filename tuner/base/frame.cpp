@@ -1,5 +1,6 @@
 #include "base/frame.hpp"
 
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -47,6 +48,8 @@ Parent::Parent() {
     throw InputError("this program is a part of autotune; run autotune itself");
   }
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // A program that this one starts must not keep the socket open, or the parent would miss this one's end.
+  fcntl(child_socket_descriptor, F_SETFD, FD_CLOEXEC);
   // Crashes are expected here, and a core file for each would fill the disk.
   const rlimit no_core_files{};
   setrlimit(RLIMIT_CORE, &no_core_files);

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <csignal>
 #include <cstring>
 
@@ -32,7 +34,7 @@ std::string read_from(std::FILE* file, size_t start) {
 
 }  // namespace
 
-Process::Process(std::vector<std::string> words)
+Process::Process(std::vector<std::string> words, std::optional<double> processor_seconds)
     : output_(file_in_memory(), std::fclose), errors_(file_in_memory(), std::fclose) {
   std::vector<char*> argv(words.size() + 1);
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
@@ -49,6 +51,11 @@ Process::Process(std::vector<std::string> words)
   if (pid_ > 0) return;
 
   prctl(PR_SET_PDEATHSIG, SIGTERM);
+  if (processor_seconds) {
+    const auto seconds = static_cast<rlim_t>(std::ceil(std::min(*processor_seconds, 1e7)));
+    const rlimit limit{seconds, seconds};
+    setrlimit(RLIMIT_CPU, &limit);
+  }
   dup2(fileno(output_.get()), STDOUT_FILENO);
   dup2(fileno(errors_.get()), STDERR_FILENO);
   if (getppid() == parent) execvp(argv[0], argv.data());

@@ -14,8 +14,9 @@ namespace autotune {
 /// tidy up: when the object goes, which waits for that, or when this process dies.
 class Process {
  public:
-  /// Looks for the first word on the PATH. One that cannot be started exits 127.
-  explicit Process(std::vector<std::string> words);
+  /// Looks for the first word on the PATH. One that cannot be started exits 127. If `processor_seconds` is
+  /// set, the program and each that it starts are killed once they have used the processor for that long.
+  explicit Process(std::vector<std::string> words, std::optional<double> processor_seconds = {});
   ~Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <ranges>
+#include <utility>
 
 namespace autotune {
 namespace {
@@ -43,17 +45,24 @@ std::string_view without_byte_order_mark(std::string_view text) {
 std::string without_comments(std::string_view source, Literals literals) {
   std::string text(without_byte_order_mark(source));
   boost::erase_all(text, "\r");
-  boost::erase_all(text, "\\\n");
+  // A carriage return now marks where two lines were joined.
+  boost::replace_all(text, "\\\n", "\r");
   std::string code;
+  size_t line_ends_owed = 0;
   for (size_t at = 0; at < text.size();) {
     const size_t length = prose_length(text, at);
-    const size_t taken = std::max<size_t>(length, 1);
-    if (length > 0 && (text[at] == '/' || literals == Literals::blanked)) {
-      code += ' ';
-    } else {
-      code.append(text, at, taken);
+    const std::string_view taken = std::string_view(text).substr(at, std::max<size_t>(length, 1));
+    const bool is_blanked = length > 0 && (text[at] == '/' || literals == Literals::blanked);
+    if (is_blanked) code += ' ';
+    for (const char c : taken) {
+      if (c == '\r' || (c == '\n' && is_blanked)) {
+        ++line_ends_owed;
+      } else if (!is_blanked) {
+        code += c;
+      }
     }
-    at += taken;
+    if (taken == "\n") code.append(std::exchange(line_ends_owed, 0), '\n');
+    at += taken.size();
   }
   return code;
 }

@@ -9,6 +9,8 @@ namespace autotune {
 /// The text as one word for a POSIX shell.
 std::string shell_quote(std::string_view text);
 std::string shell_line(const std::vector<std::string>& words);
+/// The inverse: a command line's words, without their quotes and escapes. Nothing in them is expanded.
+std::vector<std::string> shell_words(std::string_view line);
 
 /// Whether `word` could be a slip of the pen for `choice`.
 bool is_slip_for(std::string_view word, std::string_view choice);

@@ -5,10 +5,13 @@
 #include <regex>
 
 #include "base/text.hpp"
+#include "cli/build_settings.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/publish.hpp"
+#include "cli/summary.hpp"
 #include "cli/table.hpp"
+#include "emit/stand_in_launchers.hpp"
 #include "space/reader.hpp"
 #include "trial/settings_json.hpp"
 #include "tuning/dry_run.hpp"
@@ -47,7 +50,8 @@ std::string programs_text(const Space& space, const std::vector<CheckedProgram>&
     for (const CompiledKernel& kernel : program.kernels) {
       std::vector<std::string>& row = rows.emplace_back();
       for (const auto& [name, value] : parameters.entries) row.push_back(to_text(value));
-      for (const int number : {kernel.registers, kernel.spill_bytes, kernel.shared_bytes})
+      for (const int number :
+           {kernel.resources.registers, kernel.resources.spill_bytes, kernel.resources.shared_bytes})
         row.push_back(std::to_string(number));
     }
   }
@@ -61,6 +65,7 @@ struct CheckTotals {
   size_t compiled = 0;
   size_t failed = 0;
   std::string listing;
+  std::vector<CompilerChoice> compilers;
 
   void add_count(const ValidSet& set) {
     const ValidCount count = set.count();
@@ -69,7 +74,9 @@ struct CheckTotals {
     valid = {valid.value + count.value, valid.is_exact && count.is_exact, valid.error + count.error};
   }
 
-  void add_programs(const Space& space, const std::vector<CheckedProgram>& programs) {
+  void add_compilation(const Space& space, const DryRun::Compilation& compilation) {
+    compilers.push_back(compilation.compilers);
+    const std::vector<CheckedProgram>& programs = compilation.programs;
     if (programs.empty()) return;
     compiled += programs.size();
     failed += std::ranges::count_if(
@@ -102,26 +109,30 @@ int check_command(const Arguments& arguments) {
   std::optional<CompilePool> pool;
   if (compile != "none")
     pool.emplace(loop.emplace(), arguments.jobs(),
-                 CompileCache(default_cache_folder(), arguments.has("fresh")));
-  const std::vector<SpaceFile> files =
-      read_spaces(arguments.operands, pool ? ReadFor::running : ReadFor::counting);
+                 CompileCache(default_cache_folder(), arguments.has("fresh")))
+        .warm_up();
+  std::vector<SpaceFile> files = read_spaces(arguments.operands, pool ? ReadFor::running : ReadFor::counting);
   check_publishable(arguments.out(), files);
+  if (pool) {
+    load_build_settings(files, arguments, device);
+    pool->set_launcher_writer(stand_in_launchers(arguments.out(), files, device));
+  }
 
-  const auto check_programs = [&](const Space& space) {
+  const auto check_space = [&](const Space& space, CheckTotals& totals) {
     const DryRun dry_run(space, device);
     ProgressDisplay display(arguments.has("quiet"));
-    return pool ? dry_run.compile(*loop, *pool, compile == "all", display.observer())
-                : std::vector<CheckedProgram>();
+    if (pool)
+      totals.add_compilation(space, dry_run.compile(*loop, *pool, compile == "all", display.observer()));
   };
   for (const SpaceFile& file : files) {
     CheckTotals totals;
     for (const Space& space : file.instances) {
       const ValidSet set(space, device);
       // The launch and the arguments of a space that can only be counted may mean nothing.
-      if (space.unsupported.empty()) totals.add_programs(space, check_programs(space));
+      if (space.unsupported.empty()) check_space(space, totals);
       totals.add_count(set);
     }
-    const auto& [combinations, valid, compiled, failed, listing] = totals;
+    const auto& [combinations, valid, compiled, failed, listing, compilers] = totals;
     OrderedJson json{
         {"name", file.name}, {"combinations", json_count(combinations)}, {"valid", json_count(valid.value)}};
     if (!valid.is_exact) json["estimated"] = true;
@@ -132,6 +143,13 @@ int check_command(const Arguments& arguments) {
                           device.architecture(), failed);
     } else if (pool) {
       line += fmt::format("; the default compiles for sm_{}", device.architecture());
+    }
+    if (!compilers.empty()) {
+      const CompilerChoice& choice = least_usual_of(compilers);
+      if (!choice.reason.empty()) {
+        json["compiler"] = compiler_json(choice);
+        line += "\n  " + choice.text();
+      }
     }
     for (const std::string& reason : file.instances.front().unsupported) {
       if (!arguments.has("quiet"))

@@ -14,6 +14,7 @@
 #include "base/error.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "compile/toolkit.hpp"
 
 namespace autotune {
 namespace {

@@ -48,6 +48,10 @@ NcuRequest ncu_request(const Space& space, const Config& config, const Size& siz
   request.command.front() = program_path();
   request.command.insert(request.command.end(), {"--out", fs::absolute(arguments.out()).string(), "--device",
                                                  std::to_string(arguments.device())});
+  for (const std::string option : {"compile-commands", "cmake-target"}) {
+    if (arguments.has(option))
+      request.command.insert(request.command.end(), {"--" + option, *arguments.text(option)});
+  }
   for (const ProfileMetric& metric : profile_metrics) request.metrics.emplace_back(metric.name);
   return request;
 }

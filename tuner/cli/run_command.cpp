@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <iostream>
 
+#include "cli/build_settings.hpp"
 #include "cli/chosen_variant.hpp"
 #include "cli/commands.hpp"
 #include "cli/need_gpu.hpp"
 #include "compile/dump.hpp"
+#include "emit/stand_in_launchers.hpp"
 #include "space/reader.hpp"
 #include "tuning/failure_text.hpp"
 #include "tuning/lab.hpp"
@@ -33,8 +35,8 @@ Result run_checked(Lab& lab, const Space& space, const ChosenVariant& variant) {
 void dump_variant(Rig& rig, Lab& lab, const Space& space, const Config& config, const fs::path& folder) {
   // With ".variant", --dump . cannot replace a source that is named after its space.
   const std::string stem = space.name + (space.instance.empty() ? "" : "." + space.instance) + ".variant";
-  for (const fs::path& file :
-       dump_program(rig.loop, lab.workshop().sources().variant(config), space.source, folder / stem))
+  for (const fs::path& file : dump_program(
+           rig.compilers, lab.workshop().program(config, lab.workshop().final_compiler()), folder / stem))
     std::cout << fmt::format("Wrote {}\n", file.string());
 }
 
@@ -42,13 +44,17 @@ void dump_variant(Rig& rig, Lab& lab, const Space& space, const Config& config, 
 
 int run_command(const Arguments& arguments) {
   Rig rig(arguments.device(), arguments.jobs(), arguments.has("fresh"));
-  const SpaceFile file = read_space(arguments.operands.front());
-  const Space& space = chosen_instance(file, arguments);
+  std::vector<SpaceFile> files{read_space(arguments.operands.front())};
+  const Space& space = chosen_instance(files.front(), arguments);
   const Hello gpu = need_gpu(rig);
+  load_build_settings(files, arguments, gpu.device);
+  rig.compilers.set_launcher_writer(stand_in_launchers(arguments.out(), files, gpu.device));
   const ChosenVariant variant = chosen_variant(space, gpu.device, arguments);
 
   Lab lab(rig, space, variant.default_config);
   if (const auto folder = arguments.text("dump")) dump_variant(rig, lab, space, variant.config, *folder);
+  lab.workshop().require_foundations();
+  lab.workshop().end_search();  // so that the variant runs as it would ship
   const bool is_plain = !gpu.tool.empty();
   const Result result = is_plain ? run_alone(lab, {variant.config, variant.size, {.purpose = Purpose::plain}})
                                  : run_checked(lab, space, variant);

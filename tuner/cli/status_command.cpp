@@ -2,59 +2,83 @@
 #include <fmt/ranges.h>
 
 #include <iostream>
+#include <set>
 
+#include "base/cores.hpp"
+#include "cli/build_settings.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "compile/pool.hpp"
-#include "compile/sources.hpp"
+#include "compile/toolkit.hpp"
+#include "emit/stand_in_launchers.hpp"
+#include "emit/toolkit_check.hpp"
 #include "space/reader.hpp"
 #include "store/staleness.hpp"
 #include "trial/settings_json.hpp"
-#include "tuning/fingerprint.hpp"
 
 namespace autotune {
 namespace {
 
-/// Empty on a machine without one, which has nothing to warn of.
-std::string local_toolkit(CompilePool& pool) try {
-  return pool.toolkit().version;
-} catch (const Interrupted&) {
-  throw;
-} catch (const Error&) {
-  return {};
+/// The space as it would be compiled for this record's GPU. A checkout that has not been configured has no
+/// compile commands, and then the record's own settings stand.
+SpaceFile with_build_settings(SpaceFile file, const Record& record, const Arguments& arguments) {
+  const std::optional<CompileCommands> commands = compile_commands_for(file.instances.front(), arguments);
+  const bool has_commands = commands && (arguments.has("compile-commands") || fs::exists(commands->file));
+  for (Space& space : file.instances) {
+    if (has_commands) {
+      use_compile_commands(space, *commands);
+    } else {
+      use_recorded_settings(space, record.fingerprint.build_options, record.build_folders);
+    }
+  }
+  return file;
+}
+
+/// What has changed since the record was made. If the sources have not, also warns of rows that would now
+/// compile differently.
+std::vector<std::string> check_record(CompilePool& pool, const SpaceFile& file, const Record& record) {
+  Fingerprint now = rehash_files(record, file.path);
+  if (changes_since(record, file.definition, now).empty()) {
+    for (const std::string& warning : toolkit_warnings(pool, file, record)) print_warning(warning);
+  }
+  now.build_options = file.instances.front().build.recorded_options;
+  std::vector<std::string> changes = changes_since(record, file.definition, now);
+  if (record.is_provisional) changes.emplace_back("it is provisional, from a shard or a disturbed run");
+  return changes;
 }
 
 }  // namespace
 
 int status_command(const Arguments& arguments) {
-  EventLoop loop;
-  CompilePool pool(loop, 1, {default_cache_folder(), false});
   const std::vector<SpaceFile> files = read_spaces(arguments.operands);
   const std::vector<Record> records = read_records(arguments.out());
+  EventLoop loop;
+  CompilePool pool(loop, available_cores(), {default_cache_folder(), false});
+  pool.set_launcher_writer(stand_in_launchers(arguments.out(), {}, {}));
   std::set<std::string> toolkits;
   bool is_stale = false;
   for (const SpaceFile& file : files) {
-    const Space& space = file.instances.front();
-    const Fingerprint now = fingerprint_of(space, scan_sources(space), {}, {});
     OrderedJson gpus = OrderedJson::array();
     std::string lines;
     for (const Record& record : records) {
       if (record.space != file.name) continue;
-      std::vector<std::string> changes = changes_since(record, file.definition, now);
-      if (record.is_provisional) changes.emplace_back("it is provisional, from a shard or a disturbed run");
+      const std::vector<std::string> changes =
+          check_record(pool, with_build_settings(file, record, arguments), record);
       is_stale |= !changes.empty();
       toolkits.insert(record.fingerprint.toolkit);
       const std::string gpu = gpu_identifier(record.gpu.name) + namesake_note(record.gpu, records);
-      gpus.push_back({{"gpu", gpu}, {"current", changes.empty()}, {"changes", changes}});
-      lines += fmt::format("{} on {}: {}{}\n", file.name, gpu,
-                           changes.empty() ? "current" : "stale: ", fmt::join(changes, "; "));
+      const std::string_view compiler = record.fingerprint.compiler_name();
+      gpus.push_back(
+          {{"gpu", gpu}, {"current", changes.empty()}, {"changes", changes}, {"compiler", compiler}});
+      lines += fmt::format("{} on {}: {}{}{}\n", file.name, gpu,
+                           changes.empty() ? "current" : "stale: ", fmt::join(changes, "; "),
+                           compiler == name_of(Compiler::nvcc) ? "" : " (measured without nvcc)");
     }
     is_stale |= gpus.empty();
     if (gpus.empty()) lines = fmt::format("{}: no record in {}\n", file.name, arguments.out().string());
     std::cout << (arguments.has("json") ? json_text({{"name", file.name}, {"records", gpus}}) + "\n" : lines);
   }
 
-  const std::string local = local_toolkit(pool);
+  const std::string& local = find_nvcc().is_present() ? find_nvcc().version : pool.nvrtc().version;
   toolkits.erase(local);
   if (!local.empty() && !toolkits.empty()) {
     print_warning(fmt::format("the toolkit here is {}, but records were tuned with {}", local,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/text.hpp"
@@ -88,6 +89,18 @@ std::vector<std::string> all_changes(const SpaceReport& report) {
 
 }  // namespace
 
+const CompilerChoice& least_usual_of(const std::vector<CompilerChoice>& of_instances) {
+  return *std::ranges::max_element(of_instances, {}, [](const CompilerChoice& choice) {
+    return std::pair(!choice.checks_shipped_code(), !choice.reason.empty());
+  });
+}
+
+OrderedJson compiler_json(const CompilerChoice& choice) {
+  return {{"search", name_of(choice.search.compiler)},
+          {"finals", name_of(choice.finals.compiler)},
+          {"reason", choice.reason}};
+}
+
 std::string change_text(const SpaceReport& report) {
   const std::vector<std::string> changes = all_changes(report);
   if (changes.empty()) return {};
@@ -120,6 +133,7 @@ std::string summary_text(const SpaceFile& file, const SpaceReport& report, doubl
     text += winners_table(space, device, decision.measured) + insight_text(space, decision.measured) +
             dispatch_line(space, decision.record) + variants_lines(space, report.instances[i]);
     for (const std::string& note : decision.notes) text += "  " + note + "\n";
+    text += "  " + report.instances[i].compilers.text() + "\n";
   }
   return text;
 }
@@ -130,8 +144,10 @@ std::string summary_json(const SpaceReport& report, const std::vector<Phase>& ph
   OrderedJson winners = OrderedJson::array();
   OrderedJson notes = OrderedJson::array();
   size_t reused = 0;
+  std::vector<CompilerChoice> compilers;
   for (const InstanceReport& instance : report.instances) {
     reused += instance.reused_variants;
+    compilers.push_back(instance.compilers);
     for (const auto& [status, tally] : instance.tallies) {
       OrderedJson& count = variants[std::string(name_of(status))];
       count = count.get<size_t>() + tally.variants;
@@ -155,6 +171,7 @@ std::string summary_json(const SpaceReport& report, const std::vector<Phase>& ph
   return json_text({{"name", report.record.space},
                     {"gpu", gpu_identifier(report.record.gpu.name)},
                     {"seconds", total_of(phases).seconds},
+                    {"compiler", compiler_json(least_usual_of(compilers))},
                     {"variants", variants},
                     {"reused", reused},
                     {"winners", winners},

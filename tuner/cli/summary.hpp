@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "trial/settings_json.hpp"
 #include "tuning/tune.hpp"
 
 namespace autotune {
@@ -17,5 +18,9 @@ std::string regression_text(const SpaceReport& report, bool is_accepted);
 
 /// One line.
 std::string summary_json(const SpaceReport& report, const std::vector<Phase>& phases);
+
+/// Among a space's instances, the choice that a user most needs to hear of. There must be one.
+const CompilerChoice& least_usual_of(const std::vector<CompilerChoice>& of_instances);
+OrderedJson compiler_json(const CompilerChoice& choice);
 
 }  // namespace autotune

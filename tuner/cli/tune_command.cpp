@@ -3,12 +3,14 @@
 #include <iostream>
 #include <regex>
 
+#include "cli/build_settings.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/need_gpu.hpp"
 #include "cli/publish.hpp"
 #include "cli/summary.hpp"
 #include "cli/time_summary.hpp"
+#include "emit/stand_in_launchers.hpp"
 #include "space/reader.hpp"
 #include "tuning/dry_run.hpp"
 
@@ -108,9 +110,11 @@ int tune_command(const Arguments& arguments) {
   const TuneOptions options = tune_options(arguments);
   if (arguments.text("device") == "all") return tune_on_all_devices(arguments);
   Rig rig(arguments.device(), arguments.jobs(), options.fresh);
-  const std::vector<SpaceFile> files = read_spaces(arguments.operands);
+  std::vector<SpaceFile> files = read_spaces(arguments.operands);
   check_publishable(options.out, files);
   const Hello& gpu = need_gpu(rig);
+  load_build_settings(files, arguments, gpu.device);
+  rig.compilers.set_launcher_writer(stand_in_launchers(options.out, files, gpu.device));
   for (const SpaceFile& file : files) {
     for (const Space& space : file.instances) const DryRun checked(space, gpu.device);
   }

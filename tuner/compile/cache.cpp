@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <utility>
 
 #include "base/environment.hpp"
 #include "base/error.hpp"
@@ -55,8 +56,8 @@ fs::path default_cache_folder() {
   return fs::path(home.empty() && user != nullptr ? user->pw_dir : home) / ".cache/autotune";
 }
 
-fs::path cache_path(const fs::path& folder, const std::string& hash, std::string_view extension) {
-  return fs::absolute(folder) / hash.substr(0, 1) / (hash + std::string(extension));
+fs::path CompileCache::path_of(const std::string& hash, std::string_view extension) const {
+  return fs::absolute(folder_) / hash.substr(0, 1) / (hash + std::string(extension));
 }
 
 void CompileCache::write(const std::string& hash, std::string_view extension,
@@ -76,31 +77,50 @@ std::shared_ptr<const Binary> CompileCache::find_binary(const std::string& hash)
   return binary;
 }
 
-std::optional<Compiled> CompileCache::find(const std::string& key) try {
+void CompileCache::write_checked(const std::string& key, std::string_view extension,
+                                 const CompilerMessage& message) const {
+  const std::string body = encode(message);
+  write(key, extension, hash_of_all({key, body}) + body);
+}
+
+CompilerMessage CompileCache::read_checked(const std::string& key, std::string_view extension) const {
+  const std::string content = read_and_mark_used(path_of(key, extension));
+  const std::string body = content.substr(std::min(key.size(), content.size()));
+  if (!content.starts_with(hash_of_all({key, body}))) throw InputError("a damaged entry");
+  return decode_compiler_message(body);
+}
+
+std::shared_ptr<const Inputs> CompileCache::find_current_inputs(const std::string& hash,
+                                                                InputHasher& hasher) {
+  if (const auto known = inputs_.find(hash); known != inputs_.end()) return known->second;
+  auto inputs = std::make_shared<const Inputs>(std::get<Inputs>(read_checked(hash, ".inputs")));
+  return inputs_[hash] = hasher.is_current(*inputs) ? inputs : nullptr;
+}
+
+std::optional<Compiled> CompileCache::find(const std::string& key, InputHasher& hasher) try {
   if (fresh_ ? !stored_.contains(key) : access(path_of(key, ".entry").c_str(), R_OK) != 0)
     return std::nullopt;
-  const std::string entry = read_and_mark_used(path_of(key, ".entry"));
-  const std::string body = entry.substr(std::min(key.size(), entry.size()));
-  if (!entry.starts_with(hash_of_all({key, body}))) return std::nullopt;
-
-  const CompilerMessage message = decode_compiler_message(body);
-  if (const auto* rejected = std::get_if<Rejected>(&message)) return rejection(rejected->log);
-  const auto& built = std::get<BuiltElsewhere>(message);
-  Compiled compiled{.kernels = built.kernels, .binary = find_binary(built.binary_hash)};
-  return compiled.binary ? std::optional(compiled) : std::nullopt;
+  const auto entry = std::get<CacheEntry>(read_checked(key, ".entry"));
+  Compiled compiled = entry.binary_hash.empty() ? rejection(entry.log)
+                                                : Compiled{.kernels = entry.kernels, .cost = entry.cost};
+  compiled.inputs = find_current_inputs(entry.inputs_hash, hasher);
+  if (compiled.inputs && compiled.is_ok()) compiled.binary = find_binary(entry.binary_hash);
+  return compiled.inputs && (compiled.binary || !compiled.is_ok()) ? std::optional(compiled) : std::nullopt;
 } catch (const Error&) {
   return std::nullopt;
 }
 
 void CompileCache::store(const std::string& key, const Compiled& compiled) try {
-  CompilerMessage message = Rejected{compiled.log};
-  if (const auto& binary = compiled.binary) {
-    message = BuiltElsewhere{binary->hash, compiled.kernels};
+  const auto& binary = compiled.binary;
+  if (binary) {
     if (binaries_[binary->hash].expired()) write(binary->hash, ".cubin", binary->cubin);
     binaries_[binary->hash] = binary;
   }
-  const std::string body = encode(message);
-  write(key, ".entry", hash_of_all({key, body}) + body);
+  if (!std::exchange(inputs_[compiled.inputs->hash], compiled.inputs))
+    write_checked(compiled.inputs->hash, ".inputs", *compiled.inputs);
+  write_checked(key, ".entry",
+                CacheEntry{binary ? binary->hash : "", compiled.log, compiled.kernels, compiled.inputs->hash,
+                           compiled.cost});
   if (fresh_) stored_.insert(key);
 } catch (const Error&) {
   return;

@@ -9,37 +9,39 @@
 #include <string>
 
 #include "base/files.hpp"
-#include "compile/program.hpp"
+#include "compile/inputs.hpp"
 
 namespace autotune {
 
 /// $AUTOTUNE_CACHE_DIR, or `autotune` in the user's cache folder.
 fs::path default_cache_folder();
 
-/// Where a cache keeps what has this hash. What has not been used for longest makes room, once the cache has
-/// outgrown $AUTOTUNE_CACHE_MIB, or 1 GiB.
-fs::path cache_path(const fs::path& folder, const std::string& hash, std::string_view extension);
-
-/// A missing, damaged or unwritable entry only costs a compile.
+/// A missing, damaged or unwritable entry only costs a compile. What has not been used for longest makes
+/// room, once the cache has outgrown $AUTOTUNE_CACHE_MIB, or 1 GiB.
 class CompileCache {
  public:
   /// With `fresh`, only what this object stored is found.
   CompileCache(fs::path folder, bool fresh) : folder_(std::move(folder)), fresh_(fresh) {}
 
-  std::optional<Compiled> find(const std::string& key);
+  /// Nothing if any file that the compiler read for it has changed since.
+  std::optional<Compiled> find(const std::string& key, InputHasher& hasher);
+  /// The program must have its inputs.
   void store(const std::string& key, const Compiled& compiled);
 
  private:
-  fs::path path_of(const std::string& hash, std::string_view extension) const {
-    return cache_path(folder_, hash, extension);
-  }
+  fs::path path_of(const std::string& hash, std::string_view extension) const;
   void write(const std::string& hash, std::string_view extension, const std::string& content) const;
+  void write_checked(const std::string& key, std::string_view extension,
+                     const CompilerMessage& message) const;
+  CompilerMessage read_checked(const std::string& key, std::string_view extension) const;
   std::shared_ptr<const Binary> find_binary(const std::string& hash);
+  std::shared_ptr<const Inputs> find_current_inputs(const std::string& hash, InputHasher& hasher);
 
   fs::path folder_;
   bool fresh_;
   std::set<std::string> stored_;
   std::map<std::string, std::weak_ptr<const Binary>> binaries_;
+  std::map<std::string, std::shared_ptr<const Inputs>> inputs_;  ///< null for those that have changed
 };
 
 }  // namespace autotune

@@ -1,9 +1,16 @@
 #include "compile/diagnostics.hpp"
 
+#include <elf.h>
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cstring>
+#include <map>
 #include <regex>
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
+#include "embedded/table_symbols.hpp"
 
 namespace autotune {
 namespace {
@@ -21,29 +28,87 @@ int number_in(const std::string& text, const std::regex& pattern) {
   return std::regex_search(text, match, pattern) ? std::stoi(match[1]) : 0;
 }
 
-}  // namespace
+template <class Header>
+Header header_at(std::string_view cubin, size_t offset) {
+  Header header{};
+  cubin.copy(reinterpret_cast<char*>(&header), sizeof header, offset);
+  return header;
+}
 
-CompiledKernel describe_kernel(const std::string& symbol, std::string_view ptx, std::string_view log) {
+/// The machine code of each kernel, by its symbol.
+std::map<std::string, std::string_view> code_sections(std::string_view cubin) {
+  constexpr std::string_view prefix = ".text.";
+  const auto file = header_at<Elf64_Ehdr>(cubin, 0);
+  const auto section = [&](size_t index) {
+    return header_at<Elf64_Shdr>(cubin, file.e_shoff + index * file.e_shentsize);
+  };
+  const std::string_view names = cubin.substr(section(file.e_shstrndx).sh_offset);
+  std::map<std::string, std::string_view> code;
+  for (size_t index = 0; index < file.e_shnum; ++index) {
+    const Elf64_Shdr header = section(index);
+    std::string_view name = names.substr(header.sh_name);
+    name = name.substr(0, name.find('\0'));
+    if (name.starts_with(prefix))
+      code.emplace(name.substr(prefix.size()), cubin.substr(header.sh_offset, header.sh_size));
+  }
+  return code;
+}
+
+std::vector<KernelParameter> parameters_in(const std::string& signature) {
   // Such as ".param .u64 .ptr .align 1 k_param_0" or ".param .align 8 .b8 k_param_1[16]".
-  static const std::regex parameter(R"(\.param (?:\.align \d+ )?\.([bfsu])(\d+)[^\[,]*(?:\[(\d+)\])?)");
-  static const std::regex registers(R"(Used (\d+) registers)");
+  static const std::regex parameter(R"(\.param (?:\.align \d+ )?\.([bfsu])(\d+))");
+  std::vector<KernelParameter> parameters;
+  for (const std::string_view line : lines_of(signature)) {
+    std::match_results<std::string_view::const_iterator> match;
+    if (!std::regex_search(line.begin(), line.end(), match, parameter)) continue;
+    const std::string extent = text_between(line, "[", "]");
+    parameters.push_back(
+        {std::stoi(match[2]) / 8 * (extent.empty() ? 1 : std::stoi(extent)), match[1].str().front()});
+  }
+  return parameters;
+}
+
+/// The linker has the last word, since it also counts the functions that a kernel calls.
+Resources resources_in(const std::string& assembler_report, const std::string& linker_report) {
+  static const std::regex registers(R"([Uu]sed (\d+) registers)");
   static const std::regex spills(R"((\d+) bytes spill stores)");
   static const std::regex shared(R"((\d+) bytes smem)");
-
-  CompiledKernel kernel{.symbol = symbol};
-  const std::string signature = text_between(ptx, ".entry " + symbol + "(", ")");
-  for (std::sregex_iterator match(signature.begin(), signature.end(), parameter), end; match != end;
-       ++match) {
-    const int elements = (*match)[3].matched ? std::stoi((*match)[3]) : 1;
-    kernel.parameters.push_back({std::stoi((*match)[2]) / 8 * elements, (*match)[1].str().front()});
-  }
-  const std::string report =
-      text_between(log, "Compiling entry function '" + symbol + "'", "Compiling entry");
-  kernel.registers = number_in(report, registers);
-  kernel.spill_bytes = number_in(report, spills);
-  kernel.shared_bytes = number_in(report, shared);
-  return kernel;
+  const std::string reports = linker_report + assembler_report;
+  return {number_in(reports, registers), number_in(reports, spills), number_in(reports, shared)};
 }
+
+}  // namespace
+
+CompilerMessage describe_output(const Build& build, CompilerOutput output) {
+  const std::map<std::string, std::string_view> code = code_sections(output.cubin);
+  Built built;
+  for (size_t i = 0; i < build.program.kernels.size(); ++i) {
+    CompiledKernel& kernel = built.kernels.emplace_back(CompiledKernel{.symbol = output.symbols.at(i)});
+    if (build.program.kernels[i].starts_with('&')) continue;
+    const std::string entry = fmt::format(".entry {}(", kernel.symbol);
+    if (output.ptx.find(entry) == std::string::npos || !code.contains(kernel.symbol)) {
+      return Rejected{
+          fmt::format("error: {} is not a __global__ function with a body", build.program.kernels[i]),
+          output.files};
+    }
+    const std::string report = text_between(
+        output.log, fmt::format("Compiling entry function '{}'", kernel.symbol), "Compiling entry");
+    kernel.parameters = parameters_in(text_between(output.ptx, entry, ")"));
+    kernel.resources = resources_in(
+        report,
+        text_between(output.log, fmt::format("Function properties for '{}'", kernel.symbol), "Function"));
+    kernel.code_hash = hash_of(code.at(kernel.symbol));
+    kernel.code_bytes = static_cast<int>(code.at(kernel.symbol).size());
+    built.assembler_seconds +=
+        std::strtod(text_between(report, "Compile time = ", " ms").c_str(), nullptr) / 1e3;
+  }
+  built.cubin = std::move(output.cubin);
+  built.files = std::move(output.files);
+  if (build.wants_ptx) built.ptx = std::move(output.ptx);
+  return built;
+}
+
+std::string_view table_symbols_script() { return embedded::table_symbols; }
 
 Compiled rejection(const std::string& log) {
   const std::vector<std::string_view> lines = lines_of(log);

@@ -1,15 +1,26 @@
-// Reads what NVRTC prints: its log and its PTX.
+// Reads what a compiler leaves: its log, its PTX and its cubin.
 #pragma once
 
 #include <string>
-#include <string_view>
+#include <vector>
 
-#include "compile/program.hpp"
+#include "compile/protocol.hpp"
 
 namespace autotune {
 
-/// A kernel's signature from the PTX, and its resources from the log of `ptxas -v`.
-CompiledKernel describe_kernel(const std::string& symbol, std::string_view ptx, std::string_view log);
+struct CompilerOutput {
+  std::string cubin;
+  std::string ptx;
+  std::string log;                   ///< with that of `ptxas -v`, and of `nvlink -v` if the code was linked
+  std::vector<std::string> symbols;  ///< for each of the program's kernels
+  OpenedFiles files;
+};
+
+/// Built, with each kernel's signature and resources. Rejected if a name is not that of a kernel.
+CompilerMessage describe_output(const Build& build, CompilerOutput output);
+
+/// The text of table_symbols.awk, which the tuner and the generated build both run.
+std::string_view table_symbols_script();
 
 /// A failed program, with the log's first error as its cause.
 Compiled rejection(const std::string& log);

@@ -8,8 +8,10 @@
 
 #include "base/error.hpp"
 #include "base/frame.hpp"
+#include "compile/nvcc.hpp"
 #include "compile/nvrtc.hpp"
 
+namespace autotune {
 namespace {
 
 void limit_processor_time(double seconds) {
@@ -18,27 +20,30 @@ void limit_processor_time(double seconds) {
   setitimer(ITIMER_PROF, &limit, nullptr);
 }
 
+CompilerMessage answer(CompilerBackend& compiler, const Build& build) try {
+  limit_processor_time(HUGE_VAL);
+  compiler.prepare(build);
+  limit_processor_time(build.processor_seconds);
+  return compiler.compile(build);
+} catch (const Error& error) {
+  return CompilerFailure{error.exit_status(), error.what()};
+}
+
 }  // namespace
+}  // namespace autotune
 
 int main() try {
   using namespace autotune;
   Parent parent;
   // The GPU worker needs a core at once whenever a kernel ends.
   setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
-  try {
-    Nvrtc nvrtc;
-    Parent::send(encode(Nvrtc::toolkit()));
-    while (const auto message = parent.receive()) {
-      const auto build = std::get<Build>(decode_compiler_message(*message));
-      if (!build.precompile_in.empty()) {
-        limit_processor_time(HUGE_VAL);  // the program is not to blame for this time
-        nvrtc.precompile(build.program.unit, build.precompile_in);
-      }
-      limit_processor_time(build.processor_seconds);
-      Parent::send(encode(nvrtc.compile(build.program, build.wants_ptx)));
-    }
-  } catch (const Error& error) {
-    Parent::send(encode(CompilerFailure{error.exit_status(), error.what()}));
+  Nvrtc nvrtc;
+  Nvcc nvcc;
+  Parent::send(encode(nvrtc.toolkit()));
+  while (const auto message = parent.receive()) {
+    const auto build = std::get<Build>(decode_compiler_message(*message));
+    Parent::send(
+        encode(build.program.unit.compiler == Compiler::nvcc ? answer(nvcc, build) : answer(nvrtc, build)));
   }
   return 0;
 } catch (const std::exception& error) {

@@ -11,11 +11,16 @@
 #include <cstdlib>
 #include <optional>
 #include <regex>
+#include <set>
 
-#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "compile/diagnostics.hpp"
+#include "compile/inputs.hpp"
+#include "compile/nvrtc_files.hpp"
+#include "compile/prelude.hpp"
+#include "compile/standard_headers.hpp"
+#include "compile/toolkit.hpp"
 
 namespace autotune {
 namespace {
@@ -23,16 +28,10 @@ namespace {
 // The library is loaded at run time, since the toolkit may be elsewhere than where this program was built.
 #define NVRTC(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_DEFAULT, #function))
 
-std::vector<fs::path> places_of_toolkits() {
-  std::vector<fs::path> roots = toolkit_roots();
-  roots.emplace_back(AUTOTUNE_BUILD_TOOLKIT);
-  return roots;
-}
-
 /// Loads the first NVRTC of our major version, and returns its folder.
 fs::path load_nvrtc() {
   const std::string name = fmt::format("libnvrtc.so.{}", AUTOTUNE_CUDA_MAJOR);
-  const std::vector<fs::path> roots = places_of_toolkits();
+  const std::vector<fs::path> roots = toolkit_roots();
   std::vector<fs::path> candidates;
   for (const fs::path& root : roots)
     candidates.insert(candidates.end(), {root / "lib64" / name, root / "lib" / name});
@@ -56,7 +55,7 @@ fs::path load_nvrtc() {
 
 /// The headers that came with the library, or else those of the usual places.
 std::optional<fs::path> toolkit_headers(const fs::path& library_folder) {
-  std::vector<fs::path> roots = places_of_toolkits();
+  std::vector<fs::path> roots = toolkit_roots();
   roots.insert(roots.begin(), library_folder.parent_path());
   roots.emplace_back("/usr");
   std::error_code ignored;
@@ -70,18 +69,30 @@ void check_nvrtc(nvrtcResult result) {
     throw MachineError(fmt::format("NVRTC failed: {}", NVRTC(nvrtcGetErrorString)(result)));
 }
 
+std::vector<fs::path> folders_among(const std::vector<CompilerOption>& options) {
+  std::vector<fs::path> folders;
+  for (const CompilerOption& option : options) {
+    if (option.is_folder()) folders.emplace_back(option.value);
+  }
+  return folders;
+}
+
 class NvrtcProgram {
  public:
   explicit NvrtcProgram(const Unit& unit) {
     std::vector<const char*> names;
     std::vector<const char*> texts;
-    for (const auto& [name, text] : unit.headers) {
+    const fs::path home = fs::path(unit.source).parent_path();
+    const std::vector<fs::path> folders = folders_among(unit.options);
+    for (const auto& [name, text] : standard_headers()) {
+      // NVRTC would prefer a stand-in to the user's own header of that name.
+      if (!unit.source.empty() && !find_header(name, home, folders).empty()) continue;
       names.push_back(name.c_str());
       texts.push_back(text.c_str());
     }
     const std::string text =
         unit.prelude.empty() ? unit.text : unit.prelude + "#pragma nv_hdrstop\n" + unit.text;
-    check_nvrtc(NVRTC(nvrtcCreateProgram)(&handle_, text.c_str(), unit.name.c_str(),
+    check_nvrtc(NVRTC(nvrtcCreateProgram)(&handle_, text.c_str(), (home / "autotune_program.cu").c_str(),
                                           static_cast<int>(names.size()), texts.data(), names.data()));
   }
   ~NvrtcProgram() { NVRTC(nvrtcDestroyProgram)(&handle_); }
@@ -137,9 +148,10 @@ class NvrtcProgram {
   nvrtcProgram handle_ = nullptr;
 };
 
-/// NVRTC itself would not notice that a header has been edited, but `includes_hash` does.
+/// NVRTC would not notice that a header has been edited since, but the pool does.
 Unit prelude_of(Unit unit) {
   unit.text.clear();
+  unit.register_cap = 0;
   return unit;
 }
 
@@ -150,39 +162,9 @@ bool creates_precompiled_header(const Unit& unit, const std::vector<std::string>
   return false;  // it only saves time
 }
 
-CompilerMessage compile_with(const std::vector<std::string>& options, const Program& program,
-                             bool wants_ptx) {
-  NvrtcProgram handle(program.unit);
-  for (const std::string& kernel : program.kernels) handle.instantiate(kernel);
-  if (!handle.compile(options)) return Rejected{handle.log()};
-
-  Built built{.cubin = handle.cubin()};
-  if (built.cubin.empty()) return Rejected{"nvrtc: error: an option keeps it from making a cubin\n"};
-  const std::string ptx = handle.ptx();
-  const std::string log = handle.log();
-  for (const std::string& kernel : program.kernels) {
-    const std::string symbol = handle.symbol(kernel);
-    if (!kernel.starts_with('&') && ptx.find(".entry " + symbol + "(") == std::string::npos) {
-      return Rejected{fmt::format("error: {} is not a __global__ function with a body", kernel)};
-    }
-    built.kernels.push_back(describe_kernel(symbol, ptx, log));
-  }
-  if (wants_ptx) built.ptx = ptx;
-  return built;
-}
-
-}  // namespace
-
-Nvrtc::Nvrtc() {
-  if (const auto headers = toolkit_headers(load_nvrtc())) {
-    toolkit_options_ = {"-I" + headers->string(), "-I" + (*headers / "cccl").string()};
-  }
-  toolkit_options_.emplace_back("-Xptxas=-v");
-}
-
-Toolkit Nvrtc::toolkit() {
+Toolkit describe_nvrtc() {
   // nvrtcVersion leaves out the patch level, which changes the code too. PTX names it.
-  NvrtcProgram empty({.name = "empty.cu"});
+  NvrtcProgram empty({});
   empty.compile({"--minimal"});
   const std::string ptx = empty.ptx();
   std::smatch version;
@@ -191,44 +173,106 @@ Toolkit Nvrtc::toolkit() {
 
   int count = 0;
   check_nvrtc(NVRTC(nvrtcGetNumSupportedArchs)(&count));
-  Toolkit toolkit{version[1], std::vector<int>(count)};
+  Toolkit toolkit{.version = version[1], .architectures = std::vector<int>(count)};
   check_nvrtc(NVRTC(nvrtcGetSupportedArchs)(toolkit.architectures.data()));
   return toolkit;
 }
 
-std::vector<std::string> Nvrtc::options_for(const Unit& unit) const {
-  std::vector<std::string> options = unit.options;
-  options.insert(options.end(), toolkit_options_.begin(), toolkit_options_.end());
-  return options;
+}  // namespace
+
+Nvrtc::Nvrtc() {
+  try {
+    if (const auto headers = toolkit_headers(load_nvrtc()))
+      toolkit_headers_ = {fs::weakly_canonical(*headers), fs::weakly_canonical(*headers / "cccl")};
+    toolkit_ = describe_nvrtc();
+  } catch (const MachineError& error) {
+    toolkit_.problem = error.what();
+  }
 }
 
-void Nvrtc::precompile(const Unit& unit, const fs::path& folder) {
-  if (prelude_of(unit) == precompiled_) return;
-  precompiled_ = prelude_of(unit);
+std::vector<std::string> Nvrtc::options_for(const Unit& unit) const {
+  std::vector<std::string> words;
+  std::vector<std::string> system_folders;
+  for (const CompilerOption& option : unit.options) {
+    if (option.kind == CompilerOption::Kind::system_folder) {
+      system_folders.push_back("-I" + option.value);
+    } else if (option.is_for_nvrtc()) {
+      words.push_back(option.text());
+    }
+  }
+  words.insert(words.end(), system_folders.begin(), system_folders.end());
+  for (const fs::path& folder : toolkit_headers_) words.push_back("-I" + folder.string());
+  words.insert(words.end(), {"-arch=" + unit.architecture, "-Xptxas=-v"});
+  if (unit.register_cap > 0) words.push_back(fmt::format("--maxrregcount={}", unit.register_cap));
+  return words;
+}
+
+void Nvrtc::prepare(const Build& build) {
+  const Unit prelude = prelude_of(build.program.unit);
+  if (build.folder.empty() || prelude == precompiled_) return;
+  precompiled_ = prelude;
   precompiled_file_.reset();
   constexpr size_t address_space = 1 << 30;  // the default would be nearly filled by CUB alone
   if (NVRTC(nvrtcSetPCHHeapSize)(address_space) != NVRTC_SUCCESS) return;
 
-  setenv("TMPDIR", folder.c_str(), 1);  // or NVRTC opens a file of a guessable name in a shared folder
-  const fs::path file = folder / fmt::format("{}.pch", getpid());
-  std::vector<std::string> options = options_for(unit);
+  setenv("TMPDIR", build.folder.c_str(), 1);  // or NVRTC opens a file of a guessable name in a shared folder
+  const fs::path file = fs::path(build.folder) / fmt::format("{}.pch", getpid());
+  std::vector<std::string> options = options_for(prelude);
   options.push_back("--create-pch=" + file.string());
-  if (creates_precompiled_header(precompiled_, options))
-    precompiled_file_.reset(std::fopen(file.c_str(), "rb"));
+  const FileWatch watch;
+  const bool was_created = creates_precompiled_header(prelude, options);
+  precompiled_inputs_ = watch.opened;
+  if (was_created) precompiled_file_.reset(std::fopen(file.c_str(), "rb"));
   std::error_code ignored;
   fs::remove(file, ignored);
 }
 
-CompilerMessage Nvrtc::compile(const Program& program, bool wants_ptx) const {
-  if (precompiled_file_ && prelude_of(program.unit) == precompiled_) {
-    std::vector<std::string> options = options_for(program.unit);
-    options.push_back(fmt::format("--use-pch=/proc/self/fd/{}", fileno(precompiled_file_.get())));
-    CompilerMessage answer = compile_with(options, program, wants_ptx);
+CompilerMessage Nvrtc::compile(const Build& build) {
+  if (precompiled_file_ && prelude_of(build.program.unit) == precompiled_) {
+    CompilerMessage answer = compile_with(build, true);
     // NVRTC then needs a temporary file, and only this word tells a full disk from an error in the code.
     const auto* rejected = std::get_if<Rejected>(&answer);
     if (rejected == nullptr || !boost::icontains(rejected->log, "catastrophic")) return answer;
   }
-  return compile_with(options_for(program.unit), program, wants_ptx);
+  return compile_with(build, false);
+}
+
+CompilerMessage Nvrtc::compile_with(const Build& build, bool uses_precompiled) const {
+  const Unit& unit = build.program.unit;
+  std::vector<std::string> options = options_for(unit);
+  if (uses_precompiled)
+    options.push_back(fmt::format("--use-pch=/proc/self/fd/{}", fileno(precompiled_file_.get())));
+  NvrtcProgram handle(unit);
+  for (const std::string& kernel : build.program.kernels) handle.instantiate(kernel);
+  const FileWatch watch;
+  const bool has_compiled = handle.compile(options);
+  CompilerOutput output{.log = handle.log()};
+  if (!has_compiled && (watch.has_missed_last || (watch.opened.empty() && !uses_precompiled)))
+    return Rejected{output.log};
+
+  std::set<fs::path> opened;
+  for (const std::string& path : watch.opened) opened.insert(real_path(path));
+  if (uses_precompiled) {
+    for (const std::string& path : precompiled_inputs_) opened.insert(real_path(path));
+  }
+  if (has_compiled && !unit.source.empty() && !opened.contains(unit.source))
+    throw MachineError("this NVRTC does not show which files it reads; set `compiler: nvcc` in the space");
+  std::vector<fs::path> system_folders = toolkit_headers_;
+  for (const CompilerOption& option : unit.options) {
+    if (option.kind == CompilerOption::Kind::system_folder)
+      system_folders.push_back(fs::weakly_canonical(option.value));
+  }
+  add_opened_files(output.files, {opened.begin(), opened.end()}, system_folders);
+  if (!has_compiled) return Rejected{output.log, output.files};
+
+  output.cubin = handle.cubin();
+  output.ptx = handle.ptx();
+  if (output.cubin.empty())
+    return Rejected{"nvrtc: error: an option keeps it from making a cubin\n", output.files};
+  if (output.ptx.find("__cudaCDP") != std::string::npos)
+    return Rejected{"error: NVRTC cannot link kernels that launch other kernels\n", output.files};
+  for (const std::string& kernel : build.program.kernels) output.symbols.push_back(handle.symbol(kernel));
+  return describe_output(build, std::move(output));
 }
 
 }  // namespace autotune

@@ -6,27 +6,29 @@
 #include <vector>
 
 #include "base/files.hpp"
-#include "compile/protocol.hpp"
+#include "compile/backend.hpp"
 
 namespace autotune {
 
 /// NVRTC, with the toolkit's headers on its path. Only autotune-compiler loads it, since it is large.
-class Nvrtc {
+class Nvrtc : public CompilerBackend {
  public:
   Nvrtc();
 
-  static Toolkit toolkit();
-  /// Built or Rejected. Throws an Error if the code is not to blame.
-  CompilerMessage compile(const Program& program, bool wants_ptx) const;
-  /// Speeds up the compiles of units with this one's prelude, in place of any earlier one. If NVRTC cannot
-  /// precompile it, they go on as before.
-  void precompile(const Unit& unit, const fs::path& folder);
+  /// Says what the problem is if NVRTC could not be loaded. It must not be asked to compile then.
+  const Toolkit& toolkit() const { return toolkit_; }
+  /// Precompiles the unit's prelude, in place of any earlier one. If NVRTC cannot, compiles go on as before.
+  void prepare(const Build& build) override;
+  CompilerMessage compile(const Build& build) override;
 
  private:
   std::vector<std::string> options_for(const Unit& unit) const;
+  CompilerMessage compile_with(const Build& build, bool uses_precompiled) const;
 
-  std::vector<std::string> toolkit_options_;
+  Toolkit toolkit_;
+  std::vector<fs::path> toolkit_headers_;
   Unit precompiled_;  ///< with no text
+  std::vector<std::string> precompiled_inputs_;
   /// Open but deleted, so that it goes with this process, which alone can use it.
   std::unique_ptr<FILE, int (*)(FILE*)> precompiled_file_{nullptr, std::fclose};
 };

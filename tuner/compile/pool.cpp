@@ -16,20 +16,23 @@ namespace {
 
 constexpr size_t programs_kept_in_memory = 4096;
 
-std::string key_of(const Program& program, const Toolkit& toolkit) {
-  return hash_of_all({AUTOTUNE_VERSION, toolkit.version, encode(Build{program})});
+std::string key_of(const Program& program, bool wants_ptx) {
+  return hash_of_all({AUTOTUNE_VERSION, encode(Build{.program = program, .wants_ptx = wants_ptx})});
 }
 
 }  // namespace
 
 CompilePool::CompilePool(EventLoop& loop, int processes, CompileCache cache)
-    : loop_(loop), most_processes_(processes), cache_(std::move(cache)) {
-  start_process();
+    : loop_(loop), most_processes_(processes), cache_(std::move(cache)) {}
+
+void CompilePool::warm_up() {
+  if (!nvrtc_ && processes_.empty()) start_process();
 }
 
-const Toolkit& CompilePool::toolkit() {
-  while (!toolkit_) loop_.wait();
-  return *toolkit_;
+const Toolkit& CompilePool::nvrtc() {
+  warm_up();
+  while (!nvrtc_) loop_.wait();
+  return *nvrtc_;
 }
 
 void CompilePool::cancel() {
@@ -42,27 +45,39 @@ void CompilePool::cancel() {
 
 void CompilePool::reset() {
   cancel();
-  sizer_ = {};
+  sizers_ = {};
   costs_ = {};
-  guard_ = nullptr;
 }
 
 void CompilePool::request(const Program& program, Priority priority, Callback done) {
-  const std::string key = key_of(program, toolkit());
+  const std::string key = key_of(program, priority == Priority::with_ptx);
   if (const auto recent = recent_.find(key); recent != recent_.end()) {
+    if (priority != Priority::normal) learn_cost({program, priority}, 1, recent->second->cost);
     done(Result(recent->second));
     return;
   }
   const auto [entry, is_new] = wanted_.try_emplace(key, Wanted{program, priority});
   entry->second.callbacks.push_back(std::move(done));
   if (!is_new) return;
-  if (std::optional<Compiled> cached = cache_.find(key)) {
+  if (std::optional<Compiled> cached = cache_.find(key, hasher_)) {
+    if (priority != Priority::normal) learn_cost(entry->second, 1, cached->cost);
     finish(key, std::move(*cached));
-  } else if (priority == Priority::first) {
+  } else if (priority != Priority::normal) {
     fixed_batches_.push_front({key});
   } else {
     waiting_.push_back(key);
   }
+}
+
+std::vector<CompilePool::Result> CompilePool::compile(const std::vector<Program>& programs,
+                                                      Priority priority) {
+  // Shared, since an error may end this call before the last callback.
+  const auto results = std::make_shared<std::vector<Result>>(programs.size());
+  for (size_t i = 0; i < programs.size(); ++i)
+    request(programs[i], priority, [results, i](const Result& result) { (*results)[i] = result; });
+  dispatch();
+  while (std::ranges::count(*results, nullptr) > 0) loop_.wait();
+  return *results;
 }
 
 void CompilePool::start_process() {
@@ -82,37 +97,51 @@ void CompilePool::dispatch() {
     if (!process.batch.empty()) send_batch(process);
   }
   note_who_is_busy();
-  const size_t needed = fixed_batches_.size() + waiting_.size() + (toolkit_ ? 0 : 1);
+  const size_t needed = std::max<size_t>(fixed_batches_.size() + waiting_.size(), nvrtc_ ? 0 : 1);
   for (; starting < needed && processes_.size() < most_processes_; ++starting) start_process();
 }
 
-void CompilePool::note_who_is_busy() {
-  busy_.set_busy(
-      std::ranges::count_if(processes_, [](const Process& process) { return !process.batch.empty(); }));
+size_t CompilePool::idle_processes() const {
+  return most_processes_ -
+         std::ranges::count_if(processes_, [](const Process& process) { return !process.batch.empty(); });
 }
 
+void CompilePool::note_who_is_busy() { busy_.set_busy(most_processes_ - idle_processes()); }
+
 void CompilePool::send_batch(Process& process) {
-  Build build{{wanted_.at(process.batch.front()).program.unit}, time_limit(process.batch)};
+  const Wanted& first = wanted_.at(process.batch.front());
+  Build build{{first.program.unit}, time_limit(process.batch), first.priority == Priority::with_ptx};
   for (const std::string& key : process.batch)
     std::ranges::copy(wanted_.at(key).program.kernels, std::back_inserter(build.program.kernels));
-  // Precompiling pays from the second use on.
-  const std::string& prelude = build.program.unit.prelude;
-  const bool will_recur = waiting_.size() >= most_processes_ || prelude == process.last_prelude;
-  if (!prelude.empty() && will_recur) build.precompile_in = folder_for_precompiling();
-  process.last_prelude = prelude;
+  if (build.program.unit.compiler == Compiler::nvcc) {
+    build.folder = work_folder();
+    if (write_launchers_)
+      launcher_folders_ = std::exchange(write_launchers_, {})(work_folder() / "launchers");
+    build.launcher_folders = launcher_folders_;
+  } else {
+    // Precompiling pays from the second use on.
+    const std::string& prelude = build.program.unit.prelude;
+    const bool will_recur = waiting_.size() >= most_processes_ || prelude == process.last_prelude;
+    if (!prelude.empty() && will_recur) build.folder = folder_for_precompiling();
+    process.last_prelude = prelude;
+  }
 
+  process.sent_at = fs::file_time_type::clock::now();
   process.child->send(encode(build));
   // For one that is stuck without using the processor.
   process.child->expect_message_within(20 * build.processor_seconds);
   process.since_sent.restart();
 }
 
+const fs::path& CompilePool::work_folder() {
+  if (!work_folder_) work_folder_.emplace();
+  return work_folder_->path();
+}
+
 /// Empty if there is none with room to spare.
 std::string CompilePool::folder_for_precompiling() try {
   constexpr uintmax_t bytes_for_each = 256 << 20;
-  if (!precompiling_) precompiling_.emplace();
-  return fs::space(precompiling_->path()).available > most_processes_ * bytes_for_each ? precompiling_->path()
-                                                                                       : "";
+  return fs::space(work_folder()).available > most_processes_ * bytes_for_each ? work_folder() : "";
 } catch (const std::exception&) {
   return {};
 }
@@ -133,8 +162,10 @@ CompilePool::Batch CompilePool::take_batch() {
     fixed_batches_.pop_front();
     return batch;
   }
+  if (waiting_.empty()) return batch;
   put_slowest_first();
-  const size_t size = sizer_.next(waiting_.size(), most_processes_);
+  const size_t size = sizers_[wanted_.at(waiting_.front()).program.unit.compiler].next(
+      waiting_.size(), most_processes_, idle_processes());
   // With macros as well as template arguments, programs of one unit need not be neighbours.
   const size_t look_ahead = 16 * size;
   for (size_t at = 0; at < std::min(waiting_.size(), look_ahead) && batch.size() < size;) {
@@ -150,7 +181,7 @@ CompilePool::Batch CompilePool::take_batch() {
 
 double CompilePool::time_limit(const Batch& batch) const {
   if (stated_limit_) return *stated_limit_;
-  if (wanted_.at(batch.front()).priority == Priority::first) return 600;
+  if (wanted_.at(batch.front()).priority != Priority::normal) return 600;
   return std::max(30.0, 50 * slowest_first_seconds_);
 }
 
@@ -162,42 +193,60 @@ void CompilePool::on_message(Process& process, const std::string& bytes) {
     throw Error(failure->exit_status, failure->message);
 
   if (const auto* toolkit = std::get_if<Toolkit>(&message)) {
-    toolkit_ = *toolkit;
+    nvrtc_ = *toolkit;
     process.has_started = true;
     failed_starts_ = 0;
     dispatch();
     return;
   }
   seconds_on_programs_ += seconds;
-  if (guard_) guard_();
   std::vector<Compiled> results;
+  std::optional<OpenedFiles> files;
   if (auto* built = std::get_if<Built>(&message)) {
-    sizer_.observe(batch.size(), seconds);
-    if (wanted_.at(batch.front()).priority == Priority::first) {
-      slowest_first_seconds_ = std::max(slowest_first_seconds_, seconds);
-    }
-    const auto binary =
-        std::make_shared<const Binary>(Binary{hash_of(built->cubin), std::move(built->cubin)});
-    auto next = built->kernels.begin();
-    for (const std::string& key : batch) {
-      const Program& program = wanted_.at(key).program;
-      costs_.observe(program, seconds / static_cast<double>(batch.size()));
-      const auto first = std::exchange(next, next + std::ssize(program.kernels));
-      results.push_back({.kernels = {first, next}, .binary = binary});
-    }
-  } else if (batch.size() == 1) {
-    results.push_back(rejection(std::get<Rejected>(message).log));
+    files = std::move(built->files);
+    results = unpack(batch, std::move(*built), seconds);
+  } else if (auto& rejected = std::get<Rejected>(message); batch.size() == 1) {
+    files = std::move(rejected.files);
+    results.push_back(rejection(rejected.log));
+    results.back().may_pass = !files;
   } else {
-    split(batch, 2);
+    // Idle processes can take a part each, which saves rounds where the source is slow to parse.
+    split(batch, std::clamp<size_t>(waiting_.empty() ? idle_processes() : 2, 2, batch.size()));
   }
+  const std::shared_ptr<const Inputs> inputs = files ? hasher_.inputs_of(*files, process.sent_at) : nullptr;
   dispatch();
   programs_compiled_ += results.size();
   for (size_t i = 0; i < results.size(); ++i) {
-    // What a space rests on may fail for want of a toolkit's header, which no key covers.
-    if (results[i].status == Status::ok || wanted_.at(batch[i]).priority != Priority::first)
+    results[i].inputs = inputs;
+    // What a space rests on may fail for a fault of the installation, which no key covers.
+    const Priority priority = wanted_.at(batch[i]).priority;
+    if (inputs && (priority == Priority::normal || (priority == Priority::first && results[i].is_ok())))
       cache_.store(batch[i], results[i]);
     finish(batch[i], std::move(results[i]));
   }
+}
+
+std::vector<Compiled> CompilePool::unpack(const Batch& batch, Built built, double seconds) {
+  const CompileCost cost = estimate_cost(batch.size(), seconds, built.assembler_seconds);
+  learn_cost(wanted_.at(batch.front()), batch.size(), cost);
+  const auto binary = std::make_shared<const Binary>(
+      Binary{hash_of(built.cubin), std::move(built.cubin), std::move(built.ptx)});
+  std::vector<Compiled> results;
+  auto next = built.kernels.begin();
+  for (const std::string& key : batch) {
+    const Program& program = wanted_.at(key).program;
+    costs_.observe(program, seconds / static_cast<double>(batch.size()));
+    const auto first = std::exchange(next, next + std::ssize(program.kernels));
+    results.push_back({.kernels = {first, next}, .binary = binary, .cost = cost});
+  }
+  return results;
+}
+
+void CompilePool::learn_cost(const Wanted& wanted, size_t programs, const CompileCost& cost) {
+  if (cost.program_seconds == 0) return;
+  if (wanted.priority != Priority::normal)
+    slowest_first_seconds_ = std::max(slowest_first_seconds_, cost.parse_seconds + cost.program_seconds);
+  if (wanted.program.is_variant) sizers_[wanted.program.unit.compiler].observe(programs, cost);
 }
 
 void CompilePool::on_end(Process& process, const Ending& ending) {

@@ -27,25 +27,34 @@ class CompilePool {
 
   CompilePool(EventLoop& loop, int processes, CompileCache cache);
 
+  /// Starts the first process before it is needed.
+  void warm_up();
   /// Waits for the first process to start.
-  const Toolkit& toolkit();
+  const Toolkit& nvrtc();
+  InputHasher& hasher() { return hasher_; }
+
+  /// A source may include its own launcher. Before nvcc first runs, `write` is given an empty folder to
+  /// generate the launchers in, and returns the folders that belong on the include path.
+  using LauncherWriter = std::function<std::vector<std::string>(const fs::path&)>;
+  void set_launcher_writer(LauncherWriter write) { write_launchers_ = std::move(write); }
 
   /// Drops all requests, whose callbacks will not run.
   void cancel();
-  /// Also forgets the guard, and what was learnt about the cost of compiling.
+  /// Also forgets what was learnt about the cost of compiling.
   void reset();
   /// Without a limit, a program may take a multiple of what the slowest of the first ones took.
   void set_time_limit(std::optional<double> seconds) { stated_limit_ = seconds; }
-  /// `before_storing` runs when new code arrives, and throws if it must not be trusted.
-  void set_guard(std::function<void()> before_storing) { guard_ = std::move(before_storing); }
 
   enum class Priority : uint8_t {
-    first,  ///< compiled alone and next, with a generous limit: the default and the reference
+    first,     ///< compiled alone and next, with a generous limit: the default and the reference
+    with_ptx,  ///< likewise, past the cache, and its binary has the PTX too
     normal
   };
   /// `done` may run before this returns. Nothing is sent to a process before dispatch() or an event.
   void request(const Program& program, Priority priority, Callback done);
   void dispatch();
+  /// Requests the programs, and waits for them all.
+  std::vector<Result> compile(const std::vector<Program>& programs, Priority priority = Priority::normal);
 
   /// The time in which a process has had work, on average over as many as are allowed.
   double average_busy_seconds() const { return busy_.seconds() / static_cast<double>(most_processes_); }
@@ -66,16 +75,21 @@ class CompilePool {
     std::string last_prelude;
     Batch batch;
     Stopwatch since_sent;
+    fs::file_time_type sent_at;
   };
 
   void start_process();
   void put_slowest_first();
   Batch take_batch();
   void send_batch(Process& process);
+  const fs::path& work_folder();
   std::string folder_for_precompiling();
+  size_t idle_processes() const;
   void note_who_is_busy();
   double time_limit(const Batch& batch) const;
   void on_message(Process& process, const std::string& bytes);
+  std::vector<Compiled> unpack(const Batch& batch, Built built, double seconds);
+  void learn_cost(const Wanted& wanted, size_t programs, const CompileCost& cost);
   void on_end(Process& process, const Ending& ending);
   void split(const Batch& batch, size_t parts);
   void finish(const std::string& key, Compiled compiled);
@@ -83,8 +97,11 @@ class CompilePool {
   EventLoop& loop_;
   size_t most_processes_;
   CompileCache cache_;
-  std::optional<Toolkit> toolkit_;
-  std::optional<TemporaryFolder> precompiling_;  ///< outlives the processes
+  InputHasher hasher_;
+  std::optional<Toolkit> nvrtc_;
+  std::optional<TemporaryFolder> work_folder_;  ///< outlives the processes
+  LauncherWriter write_launchers_;
+  std::vector<std::string> launcher_folders_;
   std::list<Process> processes_;
   int failed_starts_ = 0;
 
@@ -94,11 +111,10 @@ class CompilePool {
   std::map<std::string, Result> recent_;
   std::deque<std::string> recent_order_;
 
-  BatchSizer sizer_;
+  std::map<Compiler, BatchSizer> sizers_;
   CostGuess costs_;
   std::optional<double> stated_limit_;
   double slowest_first_seconds_ = 0;
-  std::function<void()> guard_;
   BusyClock busy_;
   double seconds_on_programs_ = 0;
   size_t programs_compiled_ = 0;

@@ -1,9 +1,10 @@
 #include "compile/prelude.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <regex>
+#include <set>
 
-#include "compile/directives.hpp"
 #include "space/code.hpp"
 
 namespace autotune {
@@ -31,17 +32,18 @@ bool may_be_a_library_setting(const Directive& directive) {
          std::regex_match(directive.name, reserved);
 }
 
-class PreludeWriter {
+class SystemHeaderFinder {
  public:
-  explicit PreludeWriter(const SourceFiles& files) : files_(files) {}
+  SystemHeaderFinder(const std::vector<fs::path>& include_dirs, Compiler compiler)
+      : include_dirs_(include_dirs), compiler_(compiler) {}
 
-  const std::string& prelude() const { return prelude_; }
+  const std::vector<std::string>& headers() const { return headers_; }
 
   void read(const std::vector<Directive>& directives, const fs::path& folder, int depth) {
     for (const Directive& directive : directives) {
       if (directive.opens_condition()) ++depth;
       if (directive.keyword == "endif") --depth;
-      if (directive.keyword == "define") defined_.insert(directive.name);
+      if (directive.keyword == "define" && !directive.rest.starts_with('(')) defined_.insert(directive.name);
       if (may_be_a_library_setting(directive)) has_ended_ = true;
       if (directive.is_include() && !has_ended_) include(directive.name, folder, depth);
     }
@@ -49,37 +51,61 @@ class PreludeWriter {
 
   void read_header(const fs::path& file, int depth) {
     if (!seen_.insert(fs::canonical(file)).second) return;
-    std::vector<Directive> directives = directives_in(read_file(file));
+    const std::string text = read_text_file(file);
+    if (text.starts_with(generated_notice)) return;
+    std::vector<Directive> directives = seen_by(compiler_, directives_in(text));
     remove_guard(directives, defined_);
     read(directives, file.parent_path(), depth);
   }
 
  private:
+  /// A library's settings begin with its name, as EIGEN_USE_GPU does for <Eigen/Core>.
+  bool has_setting_for(const std::string& header) const {
+    const std::string prefix = header.substr(0, header.find('/')) + "_";
+    return std::ranges::any_of(defined_,
+                               [&](const std::string& macro) { return boost::istarts_with(macro, prefix); });
+  }
+
   void include(const std::string& name, const fs::path& folder, int depth) {
     if (name.empty()) {
       has_ended_ = true;
-    } else if (const std::vector<fs::path> found = files_.find(name, folder); !found.empty()) {
-      read_header(found.front(), depth);
-    } else if (depth == 0 && seen_.insert(name).second) {
-      prelude_ += include_if_found(name);
+    } else if (const fs::path found = find_header(name, folder, include_dirs_); !found.empty()) {
+      read_header(found, depth);
+    } else if (has_setting_for(name)) {
+      has_ended_ = true;
+    } else if (depth == 0 && can_be_included(name) && seen_.insert(name).second) {
+      headers_.push_back(name);
     }
   }
 
-  const SourceFiles& files_;
+  const std::vector<fs::path>& include_dirs_;
+  Compiler compiler_;
   std::set<fs::path> seen_;
   std::set<std::string> defined_;
-  std::string prelude_;
+  std::vector<std::string> headers_;
   bool has_ended_ = false;
 };
 
 }  // namespace
 
-std::string system_prelude(const SourceFiles& files, const std::string& macro_lines, const fs::path& source) {
+fs::path find_header(const std::string& name, const fs::path& beside,
+                     const std::vector<fs::path>& include_dirs) {
+  std::error_code ignored;
+  if (fs::is_regular_file(beside / name, ignored)) return beside / name;
+  for (const fs::path& folder : include_dirs) {
+    if (fs::is_regular_file(folder / name, ignored)) return folder / name;
+  }
+  return {};
+}
+
+std::vector<std::string> leading_system_headers(const fs::path& source,
+                                                const std::vector<fs::path>& include_dirs,
+                                                const std::string& macro_lines, Compiler compiler) {
   const fs::path file = fs::absolute(source);
-  PreludeWriter writer(files);
-  writer.read(directives_in(macro_lines), file.parent_path(), 0);
-  writer.read_header(file, 0);
-  return writer.prelude();
+  SystemHeaderFinder finder(include_dirs, compiler);
+  finder.read(directives_in(macro_lines), file.parent_path(), 0);
+  finder.read_header(file, 0);
+  return finder.headers();
 }
 
 }  // namespace autotune

@@ -1,22 +1,42 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "trial/outcome.hpp"
+#include "space/compiler_option.hpp"
+#include "trial/trial.hpp"
 
 namespace autotune {
 
-/// A translation unit. Programs that share one are compiled together.
+/// An installed compiler.
+struct Toolkit {
+  Compiler compiler = Compiler::nvrtc;
+  std::string version;  ///< such as "13.0.88"; empty if the compiler is missing
+  std::string path;     ///< of nvcc
+  std::vector<int> architectures;
+  std::string problem;  ///< why it is missing
+
+  bool is_present() const { return !version.empty(); }
+  /// "nvcc 13.0.88".
+  std::string title() const { return (compiler == Compiler::nvcc ? "nvcc " : "NVRTC ") + version; }
+};
+
+/// A translation unit, and how it is compiled. Programs that share one are compiled together.
 struct Unit {
-  std::string name;     ///< a path, whose folder is searched for quoted includes
-  std::string prelude;  ///< stands before `text`, is the same for all variants, and is worth precompiling
+  Compiler compiler = Compiler::nvrtc;
+  std::string compiler_path;
+  std::string compiler_version;
+  std::string architecture;  ///< such as "sm_90a"
+  /// If set, the source is read as for this older architecture, as in a build that targets it. Needs nvcc.
+  int virtual_architecture = 0;
+  int register_cap = 0;
+  std::vector<CompilerOption> options;  ///< each compiler takes those that it has a use for
+
+  std::string source;       ///< the absolute path of the user's file that `text` includes, if any
+  std::string source_hash;  ///< lets the cache keep the programs of several versions of that file
+  std::string prelude;      ///< stands before `text`, is the same for all variants, and is worth precompiling
   std::string text;
-  std::vector<std::string> options;
-  std::map<std::string, std::string> headers;  ///< texts by name, found before any file
-  std::string includes_hash;                   ///< of every user's file that `text` may include
 
   bool operator==(const Unit&) const = default;
 };
@@ -24,6 +44,7 @@ struct Unit {
 struct Program {
   Unit unit;
   std::vector<std::string> kernels;  ///< C++ names, such as `reduce<float, 256>`, or `&filter` for a variable
+  bool is_variant = false;           ///< unlike a reference, say, it shows what the other variants will cost
 };
 
 struct KernelParameter {
@@ -34,14 +55,28 @@ struct KernelParameter {
 struct CompiledKernel {
   std::string symbol;
   std::vector<KernelParameter> parameters;
-  int registers = 0;
-  int spill_bytes = 0;
-  int shared_bytes = 0;  ///< static
+  Resources resources;
+  std::string code_hash;  ///< of its machine code
+  int code_bytes = 0;
 };
 
 struct Binary {
   std::string hash;
   std::string cubin;
+  std::string ptx{};  ///< only if it was asked for
+};
+
+/// The files that a compiler read for a program, by absolute path.
+struct Inputs {
+  std::string hash;  ///< of all that follows
+  FileHashes user_files;
+  FileHashes system_files;  ///< the toolkit's, the host compiler's, and those in folders given by -isystem
+};
+
+/// How long a batch takes to compile: once for reading the source, and then for each program in it.
+struct CompileCost {
+  double parse_seconds = 0;
+  double program_seconds = 0;
 };
 
 /// A compiled program, or why there is none.
@@ -50,13 +85,20 @@ struct Compiled {
   std::string cause;           ///< one line
   std::string log;             ///< of a failure
   std::vector<CompiledKernel> kernels;
-  bool may_pass = false;                 ///< the failure may have been the machine's
+  /// The failure may end without any change to `inputs`: a header was missing, or the compiler was killed.
+  bool may_pass = false;
   std::shared_ptr<const Binary> binary;  ///< shared with its batch-mates
-};
+  std::shared_ptr<const Inputs> inputs;  ///< likewise; null if the compiler did not get to the end of them
+  CompileCost cost{};
 
-struct Toolkit {
-  std::string version;  ///< NVRTC's, such as "13.0.88"
-  std::vector<int> architectures;
+  bool is_ok() const { return status == Status::ok; }
+  /// Whether both compiled, to the same instructions with the same needs.
+  bool has_same_code(const Compiled& other) const {
+    return is_ok() && other.is_ok() &&
+           std::ranges::equal(kernels, other.kernels, [](const auto& a, const auto& b) {
+             return a.code_hash == b.code_hash && a.resources == b.resources;
+           });
+  }
 };
 
 }  // namespace autotune

@@ -4,16 +4,22 @@
 
 namespace autotune {
 
-AUTOTUNE_MESSAGE(Unit, name, prelude, text, options, headers, includes_hash)
+AUTOTUNE_MESSAGE(CompilerOption, name, value, kind)
+AUTOTUNE_MESSAGE(Unit, compiler, compiler_path, compiler_version, architecture, virtual_architecture,
+                 register_cap, options, source, source_hash, prelude, text)
 AUTOTUNE_MESSAGE(Program, unit, kernels)
-AUTOTUNE_MESSAGE(Build, program, processor_seconds, wants_ptx, precompile_in)
-AUTOTUNE_MESSAGE(Toolkit, version, architectures)
+AUTOTUNE_MESSAGE(Build, program, processor_seconds, wants_ptx, folder, launcher_folders)
+AUTOTUNE_MESSAGE(Toolkit, compiler, version, path, architectures, problem)
 AUTOTUNE_MESSAGE(KernelParameter, bytes, kind)
-AUTOTUNE_MESSAGE(CompiledKernel, symbol, parameters, registers, spill_bytes, shared_bytes)
-AUTOTUNE_MESSAGE(Built, cubin, kernels, ptx)
-AUTOTUNE_MESSAGE(Rejected, log)
+AUTOTUNE_MESSAGE(Resources, registers, spill_bytes, shared_bytes)
+AUTOTUNE_MESSAGE(CompiledKernel, symbol, parameters, resources, code_hash, code_bytes)
+AUTOTUNE_MESSAGE(OpenedFiles, user_files, system_files)
+AUTOTUNE_MESSAGE(Built, cubin, kernels, ptx, assembler_seconds, files)
+AUTOTUNE_MESSAGE(Rejected, log, files)
 AUTOTUNE_MESSAGE(CompilerFailure, exit_status, message)
-AUTOTUNE_MESSAGE(BuiltElsewhere, binary_hash, kernels)
+AUTOTUNE_MESSAGE(CompileCost, parse_seconds, program_seconds)
+AUTOTUNE_MESSAGE(CacheEntry, binary_hash, log, kernels, inputs_hash, cost)
+AUTOTUNE_MESSAGE(Inputs, hash, user_files, system_files)
 
 std::string encode(const CompilerMessage& message) { return encode_message(message); }
 

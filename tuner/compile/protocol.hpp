@@ -1,5 +1,5 @@
-// Between the pool and autotune-compiler. The compiler sends a Toolkit or a CompilerFailure when it starts,
-// and then answers each Build in turn.
+// Between the pool and autotune-compiler. The compiler sends NVRTC's Toolkit when it starts, and then answers
+// each Build in turn with Built, Rejected or a CompilerFailure.
 #pragma once
 
 #include <string>
@@ -16,18 +16,28 @@ struct Build {
   /// machine.
   double processor_seconds = 0;
   bool wants_ptx = false;
-  std::string precompile_in{};  ///< a folder to work in, if the prelude will be needed again
+  std::string folder{};  ///< to work in: for nvcc always, and for NVRTC if the prelude is worth precompiling
+  std::vector<std::string> launcher_folders{};  ///< where nvcc finds autotune's generated headers
+};
+
+/// The files that a compiler opened, by absolute path.
+struct OpenedFiles {
+  std::vector<std::string> user_files;
+  std::vector<std::string> system_files;
 };
 
 struct Built {
   std::string cubin;
   std::vector<CompiledKernel> kernels;
-  std::string ptx{};  ///< if it was wanted
+  std::string ptx{};             ///< if it was wanted
+  double assembler_seconds = 0;  ///< that ptxas spent on these kernels, or 0 if it did not say
+  OpenedFiles files{};
 };
 
 /// The code has errors.
 struct Rejected {
   std::string log;
+  std::optional<OpenedFiles> files{};  ///< unless the preprocessor stopped before it had found them all
 };
 
 /// Not the code's fault.
@@ -36,13 +46,16 @@ struct CompilerFailure {
   std::string message;
 };
 
-/// Stored in the cache for a program whose cubin is stored apart, since batch-mates share it.
-struct BuiltElsewhere {
-  std::string binary_hash;
+/// A program in the cache. Its cubin and its list of inputs are stored apart, since batch-mates share them.
+struct CacheEntry {
+  std::string binary_hash;  ///< empty if it was rejected
+  std::string log;
   std::vector<CompiledKernel> kernels;
+  std::string inputs_hash;
+  CompileCost cost;
 };
 
-using CompilerMessage = std::variant<Build, Toolkit, Built, Rejected, CompilerFailure, BuiltElsewhere>;
+using CompilerMessage = std::variant<Build, Toolkit, Built, Rejected, CompilerFailure, CacheEntry, Inputs>;
 
 std::string encode(const CompilerMessage& message);
 CompilerMessage decode_compiler_message(std::string_view bytes);

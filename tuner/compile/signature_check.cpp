@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/trim.hpp>
+
 #include "base/text.hpp"
-#include "compile/standard_headers.hpp"
+#include "compile/macro_use.hpp"
 
 namespace autotune {
 namespace {
@@ -13,6 +15,35 @@ std::string describe_passed(const Argument& argument) {
     return "a scalar " + std::string(traits_of(argument.type).name);
   if (argument.kind == Argument::Kind::aggregate) return "a struct or vector";
   return argument.texture ? "a texture object" : "a pointer";
+}
+
+/// What to do about the commonest complaints, or nothing.
+std::string advice_on(const Space& space, const Compiled& compiled) {
+  const auto mentions = [&](const char* words) { return compiled.log.find(words) != std::string::npos; };
+  if (mentions("more than one instance of overloaded function") ||
+      mentions("cannot determine which instance of"))
+    return "If the kernel is overloaded, add its parameter list to its name: `kernel: scale(float*, int)`.\n";
+  if (mentions("--expt-relaxed-constexpr")) {
+    return "nvcc would leave this call out of the kernel, with no more than a warning. Add "
+           "`options: [--expt-relaxed-constexpr]` to the space, or use `cuda::std` in place of `std`.\n";
+  }
+  if (!compiled.inputs)
+    return "If a header is missing, give its folder in `include_dirs`, or the build's own in "
+           "`compile_commands`.\n";
+  std::set<fs::path> files;
+  for (const auto& [path, hash] : compiled.inputs->user_files) files.insert(path);
+  std::string advice;
+  for (const Define& define : space.defines) {
+    for (const Location& place : find_macro_use(define.macro, files).declarations) {
+      if (!mentions(fmt::format("{}({})", fs::path(place.file).filename().string(), place.line).c_str()))
+        continue;
+      advice += fmt::format(
+          "{0} declares {1}, which the space makes a macro; put that line between `#ifndef {1}` and "
+          "`#endif`.\n",
+          place.text(), define.macro);
+    }
+  }
+  return advice;
 }
 
 }  // namespace
@@ -39,15 +70,24 @@ std::optional<std::string> signature_mismatch(const Space& space, const Step& st
   return std::nullopt;
 }
 
+std::string short_cause(const Compiled& compiled) {
+  constexpr size_t longest = 100;
+  std::string cause = compiled.cause;
+  if (cause.starts_with('/')) cause.erase(0, cause.rfind('/', cause.find(": ")) + 1);
+  return cause.size() <= longest ? cause : cause.substr(0, cause.rfind(' ', longest)) + " ...";
+}
+
 void require_usable(const Space& space, std::span<const Step> steps, const Compiled& compiled,
-                    const std::string& what) {
+                    const std::string& what, const std::string& advice) {
   const Location where = steps.empty() ? Location{space.file.string()} : steps.front().where;
-  if (compiled.log.starts_with("nvrtc: error") && !space.options.empty())
-    throw InputError(space.options_where, compiled.cause + "; correct `options`, which must be NVRTC's");
+  if ((compiled.cause.starts_with("nvrtc: error") || compiled.cause.starts_with("nvcc fatal")) &&
+      !space.options.empty())
+    throw InputError(space.options_where, compiled.cause + "; correct `options`");
   if (compiled.status != Status::ok) {
-    throw InputError(
-        where, fmt::format("{} does not compile:\n{}{}", what,
-                           compiled.log.empty() ? compiled.cause : compiled.log, advice_on(compiled.log)));
+    throw InputError(where, boost::trim_right_copy(fmt::format(
+                                "{} does not compile:\n{}\n{}{}", what,
+                                boost::trim_right_copy(compiled.log.empty() ? compiled.cause : compiled.log),
+                                advice_on(space, compiled), advice)));
   }
   for (size_t i = 0; i < steps.size(); ++i) {
     if (const auto mismatch = signature_mismatch(space, steps[i], compiled.kernels[i])) {

@@ -15,8 +15,11 @@ std::optional<std::string> signature_mismatch(const Space& space, const Step& st
                                               const CompiledKernel& kernel);
 
 /// Throws InputError if a program that the whole space rests on, such as "the default variant", did not
-/// compile or cannot take the arguments of its steps.
+/// compile or cannot take the arguments of its steps. `advice` follows the compiler's log.
 void require_usable(const Space& space, std::span<const Step> steps, const Compiled& compiled,
-                    const std::string& what);
+                    const std::string& what, const std::string& advice = {});
+
+/// A failure's cause without the folders of its file, and cut to fit into a sentence.
+std::string short_cause(const Compiled& compiled);
 
 }  // namespace autotune

@@ -7,81 +7,98 @@
 #include <regex>
 #include <utility>
 
-#include "base/hash.hpp"
-#include "compile/cache.hpp"
 #include "compile/prelude.hpp"
-#include "compile/standard_headers.hpp"
 #include "space/code.hpp"
-#include "space/compiler_option.hpp"
 
 namespace autotune {
 namespace {
 
-std::vector<fs::path> sources_of(const Space& space) {
-  std::vector<fs::path> sources{space.source};
-  if (space.reference) sources.push_back(space.reference->source);
-  for (const Helper& setup : space.setup) sources.push_back(setup.source);
-  return sources;
+void require_own_architecture(const Space& space, const Device& device) {
+  const std::regex own(fmt::format("_{}\\D|_{}$", device.architecture(), device.architecture()));
+  std::vector<std::string> stated;
+  for (const CompilerOption& option : space.options) {
+    if (option.kind != CompilerOption::Kind::architecture) continue;
+    if (option.value == "native" || std::regex_search(option.value, own)) return;
+    stated.push_back(option.text());
+  }
+  if (stated.empty()) return;
+  throw InputError(
+      space.options_where,
+      fmt::format("`options` has {}, but the GPU is an sm_{}; remove the option, unless the kernel needs "
+                  "that architecture's own instructions, as with -arch=sm_90a",
+                  fmt::join(stated, " "), device.architecture()));
 }
 
 }  // namespace
 
-SourceFiles scan_sources(const Space& space) {
-  return {sources_of(space), space.include_dirs, fmt::format("{}", fmt::join(space.options, " ")),
-          fmt::format("{}", fmt::join(space.preamble, "\n"))};
-}
-
-Sources::Sources(const Space& space, Device device, Config default_config)
+Sources::Sources(const Space& space, Device device, Config default_config, InputHasher& hasher)
     : space_(space),
       device_(std::move(device)),
       default_(std::move(default_config)),
-      files_(scan_sources(space)),
-      headers_(standard_headers(files_.system_includes())),
-      architecture_option_(fmt::format("-arch=sm_{}", device_.architecture())),
-      options_(space.options) {
-  std::vector<std::string> parts;
-  for (const auto& [path, hash] : files_.hashes()) parts.insert(parts.end(), {path.string(), hash});
-  files_hash_ = hash_of_all(parts);
-  const fs::path copies = cache_path(default_cache_folder(), files_hash_, ".sources");
-  const fs::path root = files_.copy_without_marks(copies) ? copies : "/";
-  const auto readable = [&](const fs::path& folder) { return root / fs::canonical(folder).relative_path(); };
-  for (const fs::path& source : sources_of(space)) {
-    homes_[source] = readable(fs::absolute(source).parent_path());
-    if (space.has_macros())
-      system_preludes_[source] = system_prelude(files_, define_lines(space, default_, device_), source);
+      options_(space.all_options()) {
+  require_own_architecture(space, device_);
+  // A build may have -G, but nobody wants to know which variant is fastest under it.
+  const auto of_the_space = options_.begin() + std::ssize(space.build.options);
+  options_.erase(std::remove_if(options_.begin(), of_the_space,
+                                [](const CompilerOption& option) {
+                                  return option.kind == CompilerOption::Kind::debugging;
+                                }),
+                 of_the_space);
+  for (const CompilerOption& option : options_) {
+    if (option.kind == CompilerOption::Kind::folder) include_dirs_.emplace_back(option.value);
   }
+  add_source(space.source, hasher);
+  if (space.reference) add_source(space.reference->source, hasher);
+  for (const Helper& setup : space.setup) add_source(setup.source, hasher);
+}
 
-  const auto stated = std::ranges::find_if(
-      options_, [](const std::string& option) { return cut_option(option).names_architecture(); });
-  if (stated == options_.end()) {
-    options_.push_back(architecture_option_);
-  } else if (!std::regex_search(*stated,
-                                std::regex(fmt::format("[= ]sm_{}[af]?$", device_.architecture())))) {
+void Sources::add_source(const fs::path& source, InputHasher& hasher) {
+  if (sources_.contains(source)) return;
+  SourceFile& file = sources_[source] = {.path = real_path(source)};
+  if (file.path.string().find_first_of("\"\n") != std::string::npos)
     throw InputError(
-        {space.file.string()},
-        fmt::format(
-            "`options` has {}, but the GPU is an sm_{}; remove the option, unless the kernel needs that "
-            "architecture's own instructions, as with -arch=sm_90a",
-            *stated, device_.architecture()));
+        {space_.file.string()},
+        fmt::format("no #include can name '{}'; rename the file or its folder", file.path.string()));
+  file.hash = hasher.hash(file.path);
+  file.has_includes =
+      std::ranges::any_of(seen_by(Compiler::nvrtc, directives_in(read_file(source))), &Directive::is_include);
+  for (const Compiler compiler : {Compiler::nvrtc, Compiler::nvcc}) {
+    std::vector<std::string>& headers = file.system_headers[compiler];
+    if (space_.has_macros())
+      headers =
+          leading_system_headers(source, include_dirs_, define_lines(space_, default_, device_), compiler);
   }
-  for (const fs::path& folder : space.include_dirs) options_.push_back("-I" + readable(folder).string());
+}
+
+const std::vector<std::string>& Sources::system_headers(const fs::path& source, Compiler compiler) const {
+  return sources_.at(source).system_headers.at(compiler);
+}
+
+Unit Sources::bare_unit(const Toolkit& toolkit) const {
+  Unit unit{toolkit.compiler, toolkit.path, toolkit.version, target_architecture(options_, device_)};
+  std::ranges::copy_if(options_, std::back_inserter(unit.options), [](const CompilerOption& option) {
+    return option.kind == CompilerOption::Kind::host_compiler || option.is("-allow-unsupported-compiler");
+  });
+  return unit;
 }
 
 Program Sources::program_of(const fs::path& source, const std::vector<Step>& steps, bool has_symbols,
-                            const std::string& first_lines, const Config& config) const {
-  // Macros go in the text, since -D would reach NVRTC's built-in header and break it for names such as `T` or
-  // `x`.
-  Program program{{.name = homes_.at(source) / "autotune_program.cu",
-                   .text = fmt::format("{}{}#include \"{}\"\n", first_lines,
-                                       define_lines(space_, config, device_), source.filename().string()),
-                   .options = options_,
-                   .headers = headers_,
-                   .includes_hash = files_hash_}};
-  if (space_.has_macros()) {
-    program.unit.prelude = system_preludes_.at(source);
-  } else if (!files_.system_includes().empty()) {
-    program.unit.prelude = std::exchange(program.unit.text, {});
-  }
+                            const Config& config, int cap, const Toolkit& toolkit) const {
+  const SourceFile& file = sources_.at(source);
+  Program program{bare_unit(toolkit)};
+  Unit& unit = program.unit;
+  unit.register_cap = cap;
+  unit.options = options_;
+  unit.source = file.path;
+  unit.source_hash = file.hash;
+  for (const std::string& header : file.system_headers.at(toolkit.compiler))
+    unit.prelude += include_if_found(header, toolkit.compiler);
+  // Macros go in the text, since -D would reach the compiler's built-in headers and break them for names such
+  // as `T` or `x`.
+  unit.text = fmt::format("{}{}#include \"{}\"\n", cap > 0 ? no_launch_bounds : "",
+                          define_lines(space_, config, device_), unit.source);
+  if (!space_.has_macros() && file.has_includes) unit.prelude = std::exchange(unit.text, {});
+
   for (const Step& step : steps)
     program.kernels.push_back(kernel_address(space_, step, config, instantiate(space_, step.kernel, config)));
   for (const Argument& argument : space_.arguments) {
@@ -91,23 +108,32 @@ Program Sources::program_of(const fs::path& source, const std::vector<Step>& ste
   return program;
 }
 
-Program Sources::variant(const Config& config) const {
-  return program_of(space_.source, space_.steps, true, register_cap_lines(space_, config, device_), config);
+Program Sources::variant(const Config& config, const Toolkit& toolkit) const {
+  Program program =
+      program_of(space_.source, space_.steps, true, config, register_cap(space_, config, device_), toolkit);
+  program.is_variant = true;
+  return program;
 }
 
-Program Sources::helper(const Helper& helper) const {
-  return program_of(helper.source, helper.steps, space_.sees_symbols(helper), "", default_);
+Program Sources::helper(const Helper& helper, const Toolkit& toolkit) const {
+  return program_of(helper.source, helper.steps, space_.sees_symbols(helper), default_, 0, toolkit);
 }
 
-Program Sources::fill(const Argument& argument) const {
-  return {
-      {.name = "autotune_fill.cu", .text = fill_source(space_, argument), .options = {architecture_option_}},
-      {"autotune_fill"}};
+Program Sources::fill(const Argument& argument, const Toolkit& toolkit) const {
+  Program program{bare_unit(toolkit), {"autotune_fill"}};
+  program.unit.text = fill_source(space_, argument);
+  return program;
+}
+
+Program Sources::empty(const Toolkit& toolkit) const {
+  Program program{bare_unit(toolkit), {"autotune_empty"}};
+  program.unit.text = "__global__ void autotune_empty() {}\n";
+  return program;
 }
 
 void check_architecture(const Toolkit& toolkit, const Device& device) {
   if (std::ranges::count(toolkit.architectures, device.architecture()) > 0) return;
-  throw InputError(fmt::format("NVRTC {} cannot compile for sm_{}; it knows sm_{}", toolkit.version,
+  throw InputError(fmt::format("{} cannot compile for sm_{}; it knows sm_{}", toolkit.title(),
                                device.architecture(), fmt::join(toolkit.architectures, ", sm_")));
 }
 

@@ -1,48 +1,55 @@
 #pragma once
 
+#include <map>
 #include <string>
 
-#include "compile/includes.hpp"
+#include "compile/inputs.hpp"
 #include "compile/program.hpp"
 #include "space/space.hpp"
 
 namespace autotune {
 
-/// Writes a space's programs, for one architecture.
+/// Writes a space's programs, for one GPU and either compiler.
 class Sources {
  public:
-  /// `space` must outlive the object.
-  Sources(const Space& space, Device device, Config default_config);
+  /// `space` must outlive the object. Throws InputError if its options name another GPU's architecture.
+  Sources(const Space& space, Device device, Config default_config, InputHasher& hasher);
 
   /// Has a kernel for each step, and then a variable for each symbol.
-  Program variant(const Config& config) const;
+  Program variant(const Config& config, const Toolkit& toolkit) const;
   /// Likewise for the reference or a set-up.
-  Program helper(const Helper& helper) const;
+  Program helper(const Helper& helper, const Toolkit& toolkit) const;
   /// For an argument whose fill is generated.
-  Program fill(const Argument& argument) const;
+  Program fill(const Argument& argument, const Toolkit& toolkit) const;
+  /// A kernel that does nothing, which shows whether the compiler works at all.
+  Program empty(const Toolkit& toolkit) const;
 
-  SourceFiles& files() { return files_; }
+  /// Those that are read before the macros, for a kernel that takes any.
+  const std::vector<std::string>& system_headers(const fs::path& source, Compiler compiler) const;
+  /// The folders of the user's own headers.
+  const std::vector<fs::path>& include_dirs() const { return include_dirs_; }
 
  private:
+  struct SourceFile {
+    fs::path path;  ///< absolute
+    std::string hash;
+    bool has_includes = false;
+    std::map<Compiler, std::vector<std::string>> system_headers{};
+  };
+  void add_source(const fs::path& source, InputHasher& hasher);
+  Unit bare_unit(const Toolkit& toolkit) const;
   Program program_of(const fs::path& source, const std::vector<Step>& steps, bool has_symbols,
-                     const std::string& first_lines, const Config& config) const;
+                     const Config& config, int cap, const Toolkit& toolkit) const;
 
   const Space& space_;
   Device device_;
   Config default_;
-  SourceFiles files_;
-  std::string files_hash_;
-  std::map<fs::path, fs::path> homes_;  ///< the folder in which the compiler finds each source
-  std::map<fs::path, std::string> system_preludes_;
-  std::map<std::string, std::string> headers_;
-  std::string architecture_option_;
-  std::vector<std::string> options_;
+  std::vector<CompilerOption> options_;
+  std::vector<fs::path> include_dirs_;
+  std::map<fs::path, SourceFile> sources_;
 };
 
-/// All that the space's kernels may include.
-SourceFiles scan_sources(const Space& space);
-
-/// Throws InputError unless the toolkit can compile for the device.
+/// Throws InputError unless the compiler knows the device's architecture.
 void check_architecture(const Toolkit& toolkit, const Device& device);
 
 }  // namespace autotune

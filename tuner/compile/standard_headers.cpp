@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <vector>
 
-#include "space/built_ins.hpp"
+#include "base/text.hpp"
 #include "space/code.hpp"
 
 namespace autotune {
@@ -89,20 +89,27 @@ template <class... _Tp>
 using __real_for = ::cuda::std::enable_if_t<(::cuda::std::is_arithmetic_v<_Tp> && ...),
     ::cuda::std::conditional_t<(::cuda::std::is_same_v<_Tp, float> && ...), float, double>>;
 )";
-  for (const std::string& name : real_functions()) {
+  std::string float_versions;
+  for (const std::string& name : shell_words("acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos "
+                                             "cosh erf erfc exp exp2 expm1 fabs fdim "
+                                             "floor fma fmax fmin fmod hypot lgamma log log10 log1p log2 "
+                                             "logb nearbyint nextafter pow remainder rint "
+                                             "round sin sinh sqrt tan tanh tgamma trunc")) {
+    float_versions += fmt::format("using ::{}f;\n", name);
     text += fmt::format(
         "template <class... _Tp> __device__ __real_for<_Tp...> {0}(_Tp... __x) {{ "
         "return ::{0}(__real_for<_Tp...>(__x)...); }}\n",
         name);
   }
-  for (const std::string& name : functions_of_a_real()) {
+  for (const std::string& name : shell_words("frexp ilogb isfinite isinf isnan ldexp llrint llround lrint "
+                                             "lround modf remquo scalbln scalbn signbit")) {
     text += fmt::format(
         "template <class _Tp, class... _Up, class _Rp = __real_for<_Tp>> __device__ auto {0}(_Tp __x, _Up... "
         "__y) {{ "
         "return ::{0}(_Rp(__x), __y...); }}\n",
         name);
   }
-  return text + using_lines(float_twins()) + "}\n";
+  return text + float_versions + "}\n";
 }
 
 /// NVRTC's own `assert` heeds only an NDEBUG among the options.
@@ -121,12 +128,15 @@ std::string cub_for_kernels() {
       {"warp/warp_", {"exchange", "load", "merge_sort", "reduce", "scan", "store"}}};
   std::string text;
   for (const auto& [family, names] : parts) {
-    for (const std::string& name : names) text += include_if_found(fmt::format("cub/{}{}.cuh", family, name));
+    for (const std::string& name : names)
+      text += include_if_found(fmt::format("cub/{}{}.cuh", family, name), Compiler::nvrtc);
   }
   return text;
 }
 
 std::map<std::string, std::string> all_standard_headers() {
+  // Sources choose their code by it.
+  constexpr std::string_view toolkit_version = "(__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)";
   std::map<std::string, std::string> headers{
       {"cub/cub.cuh", cub_for_kernels()},
       {"cfloat", float_limits()},
@@ -134,7 +144,9 @@ std::map<std::string, std::string> all_standard_headers() {
       {"cmath", math_functions() + math_constants()},
       {"cstdlib",
        std::string(absolute_value) + "namespace std { using ::labs, ::llabs, ::malloc, ::free; }\n"},
-      {"cuda_runtime.h", math_constants()},
+      {"cuda.h", unless_defined("CUDA_VERSION", toolkit_version)},
+      {"cuda_runtime.h", math_constants() + unless_defined("CUDART_VERSION", toolkit_version)},
+      {"cuda_runtime_api.h", unless_defined("CUDART_VERSION", toolkit_version)},
       {"math.h", math_constants()},
       {"stdint.h", from_libcudacxx("cstdint")},
       {"climits", "#include <cuda/std/climits>\n"},  // it has only macros, and so no namespace
@@ -143,48 +155,22 @@ std::map<std::string, std::string> all_standard_headers() {
       {"cstdio", "namespace std { using ::printf; }\n"},
       {"cstring", "namespace std { using ::memcpy, ::memset; }\n"},
   };
-  for (const char* name : {"array", "bit", "complex", "cstddef", "cstdint", "functional", "limits", "tuple",
-                           "type_traits", "utility"}) {
+  for (const char* name : {"cstddef", "cstdint", "limits", "type_traits", "utility"})
     headers[name] = from_libcudacxx(name);
-  }
-  for (const char* built_in :
-       {"stdio.h", "stdlib.h", "string.h", "cuda.h", "cuda_runtime_api.h", "device_launch_parameters.h"}) {
+  for (const char* built_in : {"stdio.h", "stdlib.h", "string.h", "device_launch_parameters.h"}) {
     headers[built_in] = "";
   }
+  for (auto& [name, text] : headers)
+    text.insert(0, "#pragma once\nnamespace std { using ::size_t, ::ptrdiff_t; }\n");
+  headers["assert.h"] = headers["cassert"] = assertions;
   return headers;
 }
 
 }  // namespace
 
-std::map<std::string, std::string> standard_headers(const std::set<std::string>& names) {
+const std::map<std::string, std::string>& standard_headers() {
   static const std::map<std::string, std::string> all = all_standard_headers();
-  std::map<std::string, std::string> wanted;
-  for (const std::string& name : names) {
-    if (name == "assert.h" || name == "cassert") wanted[name] = assertions;
-    if (!all.contains(name)) continue;
-    // The built-in functions in std would hide those for complex numbers.
-    const bool needs_complex = names.contains("complex") && (name == "cmath" || name == "cstdlib");
-    wanted[name] = "#pragma once\nnamespace std { using ::size_t, ::ptrdiff_t; }\n" +
-                   (needs_complex ? from_libcudacxx(name) + math_constants() : all.at(name));
-  }
-  return wanted;
-}
-
-std::string advice_on(const std::string& log) {
-  const auto mentions = [&](const char* words) { return log.find(words) != std::string::npos; };
-  if (mentions("more than one instance of overloaded function") ||
-      mentions("cannot determine which instance of")) {
-    return "If the kernel is overloaded, add its parameter list to its name: `kernel: scale(float*, int)`.";
-  }
-  if (mentions("host function") || mentions("host variable") || mentions("__host__") ||
-      mentions("cannot open source file") || mentions("could not open source file")) {
-    return "NVRTC compiles device code only. Move the host functions and variables named above, and the "
-           "headers that only they need, "
-           "to another file, or put them between `#ifndef __CUDACC_RTC__` and `#endif`. A helper that "
-           "kernels call needs `__device__`. "
-           "A header of your own needs its folder in `include_dirs`.";
-  }
-  return {};
+  return all;
 }
 
 }  // namespace autotune

@@ -12,6 +12,7 @@
 #include "emit/check.hpp"
 #include "emit/cpp_text.hpp"
 #include "emit/kernel_interface.hpp"
+#include "space/code.hpp"
 #include "space/reader.hpp"
 #include "space/valid_set.hpp"
 
@@ -80,17 +81,45 @@ Size box_corner(const Space& space, const Settings& bounds, int64_t unbounded, i
   return corner;
 }
 
+std::string architecture_of(const Space& space, const Record& record) {
+  std::vector<CompilerOption> options = parse_options(record.fingerprint.build_options);
+  options.insert(options.end(), space.options.begin(), space.options.end());
+  return target_architecture(options, record.gpu);
+}
+
+/// 0 if the variant was not checked for older architectures.
+int recorded_oldest_architecture(const InstanceRecord& tuned, const Settings& parameters) {
+  const auto code = std::ranges::find(tuned.code, parameters, &ShippedCode::parameters);
+  return code == tuned.code.end() ? 0 : code->oldest_architecture;
+}
+
+/// The default serves any GPU, so it is only barred where every record that has checked it says so.
+int oldest_architecture_of_default(const Space& space, const Config& config,
+                                   const std::vector<const Record*>& records, const Record& newest) {
+  std::set<int> known;
+  for (const Record* record : records) {
+    const InstanceRecord* tuned = record->find_instance(space.instance);
+    if (tuned != nullptr && record->has_same_sources(newest))
+      known.insert(recorded_oldest_architecture(*tuned, space.describe(config)));
+  }
+  known.erase(0);
+  return known.empty() ? 0 : *known.begin();
+}
+
 /// Adds all of the instance's rows, or throws and adds none.
-void add_rows(Table& table, const InstanceRecord& tuned, const NamedGpu& gpu) {
+void add_rows(Table& table, const Record& record, const InstanceRecord& tuned, const NamedGpu& gpu) {
   const Space& space = table.space;
   const Config best = recorded_config(space, tuned.best);
   std::vector<TableRow> rows;
   for (const Row& row : tuned.rows) {
     const std::optional<Size> size = space.find_size(row.size);
     if (!size) throw OutOfDate("the sizes' names have changed");
+    const int oldest = recorded_oldest_architecture(tuned, row.parameters);
     rows.push_back({gpu, recorded_config(space, row.parameters), *size,
                     box_corner(space, row.from, std::numeric_limits<int64_t>::min(), 0),
-                    box_corner(space, row.below, std::numeric_limits<int64_t>::max(), -1)});
+                    box_corner(space, row.below, std::numeric_limits<int64_t>::max(), -1),
+                    architecture_of(space, record),
+                    oldest > 0 ? oldest : static_cast<int>(record.gpu.architecture())});
     require_valid(space, rows.back().config, *size, gpu.device);
     require_valid(space, best, *size, gpu.device);
   }
@@ -143,13 +172,20 @@ Table make_table(const Space& space, const std::vector<const Record*>& records, 
       const InstanceRecord* tuned = record->find_instance(space.instance);
       if (tuned == nullptr) throw OutOfDate("its record lacks this instance");
       require_none_failing(*record, *tuned, records, newest);
-      add_rows(table, *tuned, gpu);
+      add_rows(table, *record, *tuned, gpu);
     } catch (const std::runtime_error& reason) {  // or an InputError, from an old definition or a constraint
       catalog.warnings.push_back(fmt::format("{} counts as untuned on {}: {}; retune it there", space.title(),
                                              gpu.identifier, reason.what()));
     }
   }
-  table.rows.push_back({gpu_of(newest, catalog.gpus), default_of(space, records, newest), {}, {}, {}});
+  const Config fallback = default_of(space, records, newest);
+  table.rows.push_back({gpu_of(newest, catalog.gpus),
+                        fallback,
+                        {},
+                        {},
+                        {},
+                        architecture_of(space, newest),
+                        oldest_architecture_of_default(space, fallback, records, newest)});
   return table;
 }
 
@@ -187,7 +223,8 @@ Catalog make_catalog(const std::vector<Record>& records) {
   for (const auto& [name, group] : by_space) {
     const Record& newest = newest_of(group);
     const SpaceFile& file = definitions.emplace_back(read_definition(newest.definition, newest.space_file));
-    catalog.files.push_back({file.name, newest.system_includes, {}});
+    catalog.files.push_back(
+        {file.name, newest.system_includes, newest.fingerprint.build_options, newest.build_folders, {}});
     for (const Space& space : file.instances) {
       catalog.files.back().tables.push_back(make_table(space, group, newest, catalog));
     }

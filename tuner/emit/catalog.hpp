@@ -1,7 +1,6 @@
 // The records, put in one order and read against each space's present definition.
 #pragma once
 
-#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +20,8 @@ struct TableRow {
   Size size;   ///< empty in the default's row
   Size first;  ///< of the sizes that it serves, both ends included
   Size last;
+  std::string architecture{};   ///< that it was compiled for, such as "sm_90a"
+  int oldest_architecture = 0;  ///< code that was built for an older one must not run it
 };
 
 struct BestConfig {
@@ -37,7 +38,11 @@ struct Table {
 
 struct TunedFile {
   std::string name;
-  std::set<std::string> system_includes;
+  // As in the newest record.
+  std::vector<std::string> system_includes;
+  std::vector<std::string> build_options;
+  std::vector<std::string> build_folders;
+
   std::vector<Table> tables;  ///< one per instance
 };
 

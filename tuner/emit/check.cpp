@@ -6,8 +6,8 @@
 #include <set>
 
 #include "emit/cpp_text.hpp"
-#include "emit/macro_kernel.hpp"
 #include "emit/spelling.hpp"
+#include "space/code.hpp"
 
 namespace autotune::codegen {
 namespace {
@@ -86,7 +86,7 @@ namespace autotune {
 
 void check_emittable(const std::vector<SpaceFile>& spaces) {
   codegen::Claims macros;
-  for (const char* own : {"TUNED_CHECKED_ARITHMETIC_HPP", "TUNED_PARAMS_H"}) {
+  for (const char* own : {"TUNED_CHECKED_ARITHMETIC_HPP", "TUNED_KERNELS_ONLY", "TUNED_PARAMS_H"}) {
     macros.add({}, own, "one of autotune's own macros");
   }
   for (const SpaceFile& file : spaces) {

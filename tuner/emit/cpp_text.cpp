@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "space/code.hpp"
 #include "space/names.hpp"
 
 namespace autotune::codegen {
@@ -20,6 +21,8 @@ bool is_kept_for_compilers(std::string_view name) {
 }
 
 }  // namespace
+
+std::string generated_script_notice() { return "#" + std::string(generated_notice.substr(2)); }
 
 std::string_view unusable_because(std::string_view name) {
   if (!is_identifier(name)) return "is not a C++ identifier";

@@ -102,7 +102,7 @@ bool is_sized_by_row(const Space& space, const Argument& argument) {
          (argument.role == Role::scratch || space.reads_parameter(argument.count));
 }
 
-std::string launcher_formulas(const Space& space, const LaunchSignature& signature) {
+std::string launcher_formulas(const Space& space, const LaunchSignature& signature, const std::string& more) {
   std::vector<std::string> alignments;
   std::vector<std::string> scratch;
   std::vector<std::string> symbols;
@@ -126,12 +126,12 @@ std::string launcher_formulas(const Space& space, const LaunchSignature& signatu
 struct LauncherOf<::tuned::{0}::Parameters> : LauncherDefaults {{
   using Parameters = ::tuned::{0}::Parameters;
   using Size = TableOf<Parameters>::Size;
-{1}{2}{3}{4}{5}{6}{7}}};
+{8}{1}{2}{3}{4}{5}{6}{7}}};
 )",
                      space.title(), geometry_function(space), list_function("loop", loop),
                      list_function("symbol_bytes", symbols), list_function("alignments", alignments),
                      list_function("device_macros", device_macros), list_function("scratch", scratch),
-                     compute_function(space, signature));
+                     compute_function(space, signature), more);
 }
 
 }  // namespace autotune::codegen

@@ -10,6 +10,7 @@ namespace autotune::codegen {
 bool is_sized_by_row(const Space& space, const Argument& argument);
 
 /// The space's `LauncherOf`: its expressions for geometry, alignments, computed scalars and scratch buffers.
-std::string launcher_formulas(const Space& space, const LaunchSignature& signature);
+/// `more` is code for further members.
+std::string launcher_formulas(const Space& space, const LaunchSignature& signature, const std::string& more);
 
 }  // namespace autotune::codegen

@@ -2,27 +2,32 @@
 
 #include <fmt/format.h>
 
+#include "compile/diagnostics.hpp"
 #include "embedded/runtime_buffer.hpp"
 #include "embedded/runtime_devices.hpp"
+#include "embedded/runtime_embed_program.hpp"
 #include "embedded/runtime_kernel_address.hpp"
 #include "embedded/runtime_launch.hpp"
 #include "embedded/runtime_loop.hpp"
 #include "embedded/runtime_planner.hpp"
+#include "embedded/runtime_program.hpp"
 #include "embedded/runtime_shape.hpp"
 #include "embedded/runtime_symbols.hpp"
 #include "emit/catalog.hpp"
 #include "emit/cpp_text.hpp"
 #include "emit/launcher.hpp"
 #include "emit/macro_kernel.hpp"
+#include "emit/make_rules.hpp"
 #include "emit/options.hpp"
 #include "emit/params_header.hpp"
 #include "emit/spelling.hpp"
+#include "space/code.hpp"
 
 namespace autotune {
 namespace {
 
 void add_runtime_file(GeneratedCode& code, std::string_view name, std::string_view text) {
-  code.files[fmt::format("tuned/detail/{}.cuh", name)] = fmt::format("{}{}", codegen::generated_notice, text);
+  code.files[fmt::format("tuned/detail/{}.cuh", name)] = fmt::format("{}{}", generated_notice, text);
 }
 
 void add_space_files(GeneratedCode& code, const codegen::TunedFile& file) {
@@ -35,7 +40,11 @@ void add_space_files(GeneratedCode& code, const codegen::TunedFile& file) {
   if (space.loop) add_runtime_file(code, "loop", embedded::runtime_loop);
   if (!codegen::symbols_of(space).empty()) add_runtime_file(code, "symbols", embedded::runtime_symbols);
   if (!space.has_macros()) return;
-  add_runtime_file(code, "macro_prelude", codegen::macro_prelude());
+  code.files["tuned/detail/table_symbols.awk"] =
+      codegen::generated_script_notice() + std::string(table_symbols_script());
+  add_runtime_file(code, "program", embedded::runtime_program);
+  code.files["tuned/detail/embed_program.sh"] =
+      codegen::generated_script_notice() + std::string(embedded::runtime_embed_program);
   for (const codegen::Table& table : file.tables) {
     for (const auto& [name, text] : codegen::macro_kernel_files(table, file.system_includes))
       code.files["tuned/" + name] = text;
@@ -46,7 +55,10 @@ bool was_generated(const fs::path& path) {
   const std::string text = read_file(path);
   // An options file can hold no comment.
   if (path.extension() == ".options") return text.find(codegen::options_marker("")) != std::string::npos;
-  return text.starts_with(codegen::generated_notice.substr(0, codegen::generated_notice.find('\n')));
+  const auto has_notice = [&](std::string_view notice) {
+    return text.starts_with(notice.substr(0, notice.find('\n')));
+  };
+  return has_notice(generated_notice) || has_notice(codegen::generated_script_notice());
 }
 
 }  // namespace
@@ -64,6 +76,8 @@ GeneratedCode code_of_catalog(const codegen::Catalog& catalog) {
   add_runtime_file(code, "planner", embedded::runtime_planner);
   add_runtime_file(code, "shape", embedded::runtime_shape);
   for (const codegen::TunedFile& file : catalog.files) add_space_files(code, file);
+  if (code.files.contains("tuned/detail/embed_program.sh"))
+    code.files["tuned/rules.mk"] = codegen::make_rules(catalog);
   return code;
 }
 

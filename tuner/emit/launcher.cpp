@@ -13,6 +13,7 @@
 #include "emit/options.hpp"
 #include "emit/signature.hpp"
 #include "emit/spelling.hpp"
+#include "space/code.hpp"
 
 namespace autotune::codegen {
 namespace {
@@ -23,36 +24,83 @@ std::string kernel_function_name(const Space& space) {
   return fmt::format("tuned_kernel_{}_of_{}_{}", space.name.size(), space.name, space.instance);
 }
 
+/// The space's AddressOf, in a function whose template parameter is `Space`.
+std::string address_function(const Space& space) {
+  return space.has_macros() ? "detail::kernel_in_program<Space>"
+                            : fmt::format("::{}<Space>", kernel_function_name(space));
+}
+
 /// At global scope, names mean what they meant to the tuner. As a template, it builds no kernel until used.
 std::string kernel_function(const Table& table) {
-  const Space& space = table.space;
-  std::set<std::string> declarations;
   std::map<std::string, std::vector<size_t>> rows_by_kernel;
-  for (size_t i = 0; i < table.rows.size(); ++i) {
-    const TableRow& row = table.rows[i];
-    if (!space.has_macros()) {
-      rows_by_kernel[addresses_code(space, row.config)].push_back(i);
-    } else {
-      const std::string call = program_function(space, row) + "(tuned_index)";
-      declarations.insert(fmt::format("const void* {}(int tuned_index);\n", program_function(space, row)));
-      rows_by_kernel[call].push_back(i);
-    }
-  }
+  for (size_t i = 0; i < table.rows.size(); ++i)
+    rows_by_kernel[addresses_code(table.space, table.rows[i].config)].push_back(i);
   std::string cases;
   for (const auto& [kernel, rows] : rows_by_kernel) {
     cases += fmt::format("    case {}:\n      return {};\n", fmt::join(rows, ":\n    case "), kernel);
   }
-  return fmt::format(R"({}{}template <class>
+  return fmt::format(R"(template <class>
 static const void* {}(int tuned_row, int tuned_index) {{
   switch (tuned_row) {{
-{}    default:
+#ifndef {}
+{}#endif
+    default:
       return nullptr;
   }}
 }}
 
 )",
-                     fmt::join(declarations, ""), declarations.empty() ? "" : "\n",
-                     kernel_function_name(space), cases);
+                     kernel_function_name(table.space), kernels_only_macro, cases);
+}
+
+/// The members of a LauncherOf that tell its rows' code apart.
+std::string code_members(const Table& table) {
+  std::vector<int> oldest(table.rows.size());
+  std::ranges::transform(table.rows, oldest.begin(), &TableRow::oldest_architecture);
+  std::string members = fmt::format(
+      "  static constexpr int oldest_architecture[] = {{{}}};  // of each row\n", fmt::join(oldest, ", "));
+  if (!table.space.has_macros()) return members;
+  std::string cases;
+  for (const MacroProgram& program : macro_programs(table)) {
+    const bool is_default = program.rows.back() + 1 == table.rows.size();
+    cases += fmt::format(
+        "      {}:\n        return Loaded::loaded<{}>();  // {}.cu\n",
+        is_default ? "default" : fmt::format("case {}", fmt::join(program.rows, ":\n      case ")),
+        program.symbol, program.stem);
+  }
+  return members + fmt::format(R"(  static constexpr bool has_programs = true;
+  using Loaded = Program<{}>;
+
+  static const Loaded& program(int row) {{
+    switch (row) {{
+{}    }}
+  }}
+
+)",
+                               table.space.steps.size(), cases);
+}
+
+std::string embedded_declarations(const Table& table) {
+  std::string lines;
+  for (const MacroProgram& program : macro_programs(table))
+    lines += fmt::format("extern \"C\" const char* const {}[];\n", program.symbol);
+  return lines.empty() ? "" : lines + "\n";
+}
+
+/// Statements that refuse a launch which would read a program's own copy of an input symbol before it has a
+/// value.
+std::string unset_symbol_checks(const Space& space, const std::string& plan) {
+  std::string checks;
+  for (int index = 0; const Argument* symbol : symbols_of(space)) {
+    if (space.has_macros() && symbol->role == Role::input) {
+      checks += fmt::format(
+          "  if (detail::is_unset<Space, {}>({}, \" {} \")) return cudaErrorIllegalState;  // call set_{} "
+          "first\n",
+          index, plan, plain_name_of_symbol(space, *symbol), symbol->name);
+    }
+    ++index;
+  }
+  return checks;
 }
 
 std::string constants_struct(const Space& space) {
@@ -72,7 +120,7 @@ struct ConstantsOf<::tuned::{0}::Parameters, tuned_row> {{
 
 std::string plan_call(const Space& space, const std::vector<std::string>& sizes,
                       const std::vector<std::string>& pointers) {
-  return fmt::format("detail::Planner<Space, ::{}<Space>>::plan({}, {{{}}})", kernel_function_name(space),
+  return fmt::format("detail::Planner<Space, {}>::plan({}, {{{}}})", address_function(space),
                      sizes_literal(sizes), fmt::join(pointers, ", "));
 }
 
@@ -99,7 +147,7 @@ std::string launch_function(const Space& space, LaunchSignature signature) {
   for (const LaunchArgument& passed : signature.arguments) {
     if (passed.argument->align) aligned.push_back(passed.name + ".address");
   }
-  std::string lists;
+  std::string lists = unset_symbol_checks(space, plan);
   std::vector<std::string> list_names;
   for (const Step& step : space.steps) {
     std::vector<std::string> addresses(std::max<size_t>(1, step.arguments.size()), "nullptr");
@@ -141,11 +189,11 @@ std::string symbol_functions(const Space& space) {
 /// {0}
 template <class Space = Parameters>
 static cudaError_t {1}_{2}({3}, cudaStream_t {4} = nullptr) {{
-  return detail::{1}_symbol<Space, ::{5}<Space>>({6}, {7}, {8}, {4});
+  return detail::{1}_symbol<Space, {5}, {6}>({7}, {8}, {4});
 }}
 )",
                                comment, verb, symbol->name, fmt::join(declarations, ", "), stream,
-                               kernel_function_name(space), index, data, sizes_literal(sizes));
+                               address_function(space), index, data, sizes_literal(sizes));
     };
     add("set", "Copies into the kernel's variable, from host or device memory.", "const void*");
     if (symbol->is_result()) add("get", "Copies out of the kernel's variable.", "void*");
@@ -194,13 +242,16 @@ inline ScratchBytes scratch_bytes({}) {{
                      members, fmt::join(size_declarations(sizes), ", "), fmt::join(values, ",\n          "));
 }
 
-std::string instance_section(const Space& space) {
+std::string instance_section(const Table& table) {
+  const Space& space = table.space;
   const LaunchSignature signature = launch_signature(space);
   const std::string functions = launch_function(space, signature) + symbol_functions(space) +
                                 dispatch_function(space) + scratch_function(space, signature);
   return fmt::format(
       "\n{}\n{}",
-      in_namespace("tuned::detail", launcher_formulas(space, signature) + "\n" + constants_struct(space)),
+      in_namespace("tuned::detail", embedded_declarations(table) +
+                                        launcher_formulas(space, signature, code_members(table)) + "\n" +
+                                        constants_struct(space)),
       in_namespace("tuned::" + space.title(), functions));
 }
 
@@ -208,7 +259,7 @@ std::string usage_note(const Space& space) {
   if (!space.has_macros()) {
     return fmt::format("Include {} before it.", comment_text(space.source.filename().string()));
   }
-  return fmt::format("Build tuned/{}.*.cu into the same program.", space.name);
+  return fmt::format("Build {}.tuned.cpp into the same program: see rules.mk.", space.name);
 }
 
 }  // namespace
@@ -224,14 +275,15 @@ std::string launcher_header(const TunedFile& file) {
       if (!header.empty()) includes.insert(fmt::format("#include <{}>\n", header));
     }
     macros.merge(possible_macros(table.space));
-    kernels += kernel_function(table);
-    sections += instance_section(table.space);
+    if (!table.space.has_macros()) kernels += kernel_function(table);
+    sections += instance_section(table);
   }
   const Space& space = file.tables.front().space;
   const std::string kernel_needs =
       !space.has_macros() ? options_guard(space) + "#include \"detail/kernel_address.cuh\"\n\n" : "";
   const std::string code = fmt::format(
-      "{}#include \"detail/{}.cuh\"\n{}{}", fmt::join(includes, ""), space.loop ? "loop" : "launch",
+      "{}#include \"detail/{}.cuh\"\n{}{}{}", fmt::join(includes, ""), space.loop ? "loop" : "launch",
+      space.has_macros() ? "#include \"detail/program.cuh\"\n" : "",
       symbols_of(space).empty() ? "" : "#include \"detail/symbols.cuh\"\n", sections);
   return fmt::format("{}// The launcher of {}. {}\n#pragma once\n\n{}{}{}", generated_notice, file.name,
                      usage_note(space), kernel_needs, kernels, shielded_from(macros, code));

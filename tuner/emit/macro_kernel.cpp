@@ -1,18 +1,16 @@
 #include "emit/macro_kernel.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/trim.hpp>
 #include <set>
 
 #include "base/hash.hpp"
-#include "embedded/runtime_macro_prelude.hpp"
 #include "emit/cpp_text.hpp"
 #include "emit/options.hpp"
 #include "emit/params_header.hpp"
 #include "emit/spelling.hpp"
-#include "space/built_ins.hpp"
 #include "space/code.hpp"
 #include "space/names.hpp"
 
@@ -28,63 +26,83 @@ std::string source_include(const Space& space) {
                      by_name);
 }
 
-/// `extern "C"` escapes the namespace, so each kernel that is not a template gets a name of its own.
-std::string renaming_lines(const Space& space, const TableRow& row) {
-  std::set<std::string> lines;
-  for (const Step& step : space.steps) {
-    const std::string kernel = instantiate(space, step.kernel, row.config);
-    const size_t colon = kernel.rfind(':');
-    const std::string last_name = boost::trim_copy(kernel.substr(colon == std::string::npos ? 0 : colon + 1));
-    if (is_identifier(last_name))
-      lines.insert(fmt::format("#define {0} {0}_{1}\n", last_name, program_function(space, row)));
-  }
-  return fmt::format("{}", fmt::join(lines, ""));
-}
-
-/// A system header must not be read inside a namespace. Read before it, it is skipped when the source asks
-/// for it.
-std::string system_include_lines(const std::set<std::string>& names) {
-  std::string lines;
-  for (const std::string& name : names) {
-    if (can_be_included(name)) lines += include_if_found(name);
-  }
-  return lines;
-}
-
 std::string macro_lines(const Space& space, const Config& config, const Device& device) {
-  return register_cap_lines(space, config, device) + define_lines(space, config, device);
+  return std::string(register_cap(space, config, device) > 0 ? no_launch_bounds : "") +
+         define_lines(space, config, device);
 }
 
-std::string program_source(const Space& space, const TableRow& row,
-                           const std::set<std::string>& system_includes) {
+/// Checks the kernels' parameters, and lists the kernels and the symbols under `name`.
+std::string program_ending(const Space& space, const Config& config, const std::string& name) {
+  std::string checks;
+  for (size_t step = 0; step < space.steps.size(); ++step)
+    checks += fmt::format("using tuned_step_{} = decltype({});\n", step,
+                          checked_kernel_address(space, step, config));
+  std::vector<std::string> addresses;
+  addresses.reserve(space.steps.size());
+  for (const Step& step : space.steps)
+    addresses.push_back(kernel_address(space, step, config, global_name(space, step.kernel, config)));
+  for (const Argument* symbol : symbols_of(space))
+    addresses.push_back("&" + global_name(space, *symbol->symbol, config));
+  return checks + address_table(name, addresses);
+}
+
+std::string program_source(const Table& table, const MacroProgram& program,
+                           const std::vector<std::string>& system_includes) {
+  const Space& space = table.space;
+  const TableRow& row = table.rows[program.rows.front()];
+  std::string system;
+  for (const std::string& name : system_includes)
+    system += can_be_included(name) ? include_if_found(name, Compiler::nvcc) : "";
+  std::string inputs;
+  for (const Argument* symbol : symbols_of(space))
+    inputs += symbol->role == Role::input ? " " + plain_name_of_symbol(space, *symbol) : "";
   return fmt::format(
-      R"({notice}// One of the programs that tuned::{title}::launch chooses from. Build it into your program.
-{guard}{system}#include "detail/macro_prelude.cuh"
+      R"({notice}// One of the programs that tuned::{title}::launch chooses from. rules.mk and autotune_attach build it.
+{inputs}#ifndef {kernels_only}
+#error "Do not compile this file into your program. Run `make -f out/tuned/rules.mk {name}.tuned.cpp`, and compile that."
+#endif
+#ifdef __CUDACC_RDC__
+using tuned_code_is_relocatable = void;
+#endif
 
-{defines}{renaming}
-// The source is read as it was when it was tuned, without its host code.
-#define __CUDACC_RTC__
-#define std tuned_std
-namespace {{
-{include}}}  // namespace
-#undef std
-#undef __CUDACC_RTC__
+{system}#include "detail/kernel_address.cuh"
 
-const void* {function}(int tuned_index) {{
-  return {addresses};
-}}
-)",
-      fmt::arg("notice", generated_notice), fmt::arg("title", space.title()),
-      fmt::arg("guard", options_guard(space)), fmt::arg("system", system_include_lines(system_includes)),
+{defines}
+{include}
+{ending})",
+      fmt::arg("notice", generated_notice), fmt::arg("title", space.title()), fmt::arg("name", space.name),
+      fmt::arg("inputs", inputs.empty() ? "" : fmt::format("// Input symbols:{}\n", inputs)),
+      fmt::arg("kernels_only", kernels_only_macro), fmt::arg("system", system),
       fmt::arg("defines", macro_lines(space, row.config, row.gpu.device)),
-      fmt::arg("renaming", renaming_lines(space, row)), fmt::arg("include", source_include(space)),
-      fmt::arg("function", program_function(space, row)),
-      fmt::arg("addresses", addresses_code(space, row.config)));
+      fmt::arg("include", source_include(space)),
+      fmt::arg("ending", program_ending(space, row.config, program.symbol)));
+}
+
+/// Whatever architectures the build names, a program also has the machine code that was measured for its
+/// rows. The default's program serves every GPU, and keeps PTX for newer ones.
+std::string program_options(const Table& table, const MacroProgram& program) {
+  const bool is_default = program.rows.back() + 1 == table.rows.size();
+  std::set<std::string> options;
+  for (size_t i = 0; i < table.rows.size(); ++i) {
+    if (!is_default && std::ranges::count(program.rows, i) == 0) continue;
+    const std::string number = table.rows[i].architecture.substr(std::string_view("sm_").size());
+    options.insert(fmt::format("-gencode=arch=compute_{0},code=sm_{0}\n", number));
+    if (is_default) options.insert(fmt::format("-gencode=arch=compute_{0},code=compute_{0}\n", number));
+  }
+  const TableRow& row = table.rows[program.rows.front()];
+  const int cap = register_cap(table.space, row.config, row.gpu.device);
+  return fmt::format("{}{}{}", options_file(table.space), fmt::join(options, ""),
+                     cap > 0 ? fmt::format("-maxrregcount={}\n", cap) : "");
 }
 
 std::string defines_header(const Table& table) {
+  const Space& space = table.space;
   const auto lines = [&](const BestConfig& best) {
-    return macro_lines(table.space, best.config, best.gpu.device);
+    const int cap = register_cap(space, best.config, best.gpu.device);
+    return macro_lines(space, best.config, best.gpu.device) +
+           (cap > 0
+                ? fmt::format("#pragma message(\"{} was tuned with -maxrregcount={}\")\n", space.title(), cap)
+                : "");
   };
   return fmt::format(
       R"({}// tuned::{}::best under the kernel's own macro names. Include it before the kernel.
@@ -92,49 +110,49 @@ std::string defines_header(const Table& table) {
 
 #include "../tuned_params.h"
 
-{})",
-      generated_notice, table.space.title(),
+#ifndef {}
+{}#endif
+)",
+      generated_notice, space.title(), kernels_only_macro,
       for_chosen_gpu(table, lines, fmt::format("#error {}\n", string_literal(no_best_message(table)))));
 }
 
 }  // namespace
 
-bool can_be_included(const fs::path& path) {
-  return std::ranges::none_of(path.string(),
-                              [](unsigned char c) { return c < ' ' || c == '"' || c == '>' || c == '\\'; });
-}
-
-std::string macro_prelude() {
-  return fmt::format(R"({}
-// A source's overload for float4, say, would otherwise hide the built-in function.
-namespace {{
-{}#ifdef __CUDA_ARCH__
-{}#endif
-}}  // namespace
-)",
-                     embedded::runtime_macro_prelude,
-                     using_lines(real_functions()) + using_lines(functions_of_a_real()) +
-                         using_lines(float_twins()) + using_lines(cuda_functions()),
-                     using_lines(device_intrinsics()));
-}
-
-std::string program_function(const Space& space, const TableRow& row) {
-  const std::string hash = hash_of_all(
-      {space.title(), macro_lines(space, row.config, row.gpu.device), addresses_code(space, row.config)});
-  return fmt::format("tuned_{}_{}", identifier_for(space.title()), hash.substr(0, 12));
+std::vector<MacroProgram> macro_programs(const Table& table) {
+  const Space& space = table.space;
+  std::vector<MacroProgram> programs;
+  for (size_t i = 0; i < table.rows.size() && space.has_macros(); ++i) {
+    const TableRow& row = table.rows[i];
+    const std::string hash = hash_of_all({space.title(), macro_lines(space, row.config, row.gpu.device),
+                                          std::to_string(register_cap(space, row.config, row.gpu.device)),
+                                          program_ending(space, row.config, ""), options_file(space)});
+    const std::string symbol = fmt::format("tuned_{}_{}", identifier_for(space.title()), hash.substr(0, 12));
+    auto program = std::ranges::find(programs, symbol, &MacroProgram::symbol);
+    if (program == programs.end())
+      program =
+          programs.insert(program, {fmt::format("{}.{}", file_stem(space), programs.size() + 1), symbol});
+    program->rows.push_back(i);
+  }
+  return programs;
 }
 
 std::map<std::string, std::string> macro_kernel_files(const Table& table,
-                                                      const std::set<std::string>& system_includes) {
-  const Space& space = table.space;
-  std::map<std::string, std::string> files{{file_stem(space) + ".defines.h", defines_header(table)}};
-  std::set<std::string> programs;
-  for (const TableRow& row : table.rows) {
-    if (!programs.insert(program_function(space, row)).second) continue;
-    files[fmt::format("{}.{}.cu", file_stem(space), programs.size())] =
-        program_source(space, row, system_includes);
+                                                      const std::vector<std::string>& system_includes) {
+  std::map<std::string, std::string> files{{file_stem(table.space) + ".defines.h", defines_header(table)}};
+  for (const MacroProgram& program : macro_programs(table)) {
+    files[program.stem + ".cu"] = program_source(table, program, system_includes);
+    files[program.stem + ".options"] = program_options(table, program);
   }
   return files;
+}
+
+std::string plain_name_of_symbol(const Space& space, const Argument& symbol) {
+  std::string name = space.text_of(symbol.symbol.value());
+  name.erase(std::min(name.find('<'), name.size()));
+  name.erase(0, name.rfind(':') + 1);
+  std::erase_if(name, [](char c) { return !is_name_character(c); });
+  return name;
 }
 
 }  // namespace autotune::codegen

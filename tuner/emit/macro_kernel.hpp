@@ -1,26 +1,32 @@
-// A kernel that takes macros cannot be instantiated by the launcher: each program is a source file of its
-// own.
+// A kernel that takes macros cannot be instantiated by the launcher. Each of its programs is a small source
+// that sets the macros and includes the user's unedited file. The build compiles only its device code, and
+// embeds that.
 #pragma once
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "emit/catalog.hpp"
 
 namespace autotune::codegen {
 
-/// Whether the path can stand in an `#include`.
-bool can_be_included(const fs::path& path);
+struct MacroProgram {
+  std::string stem;  ///< of its files in `tuned/`, such as "blur.2"
+  /// Of the embedded code. It holds a hash of the macros' values and the options, so that code which was
+  /// built with others does not link.
+  std::string symbol;
+  std::vector<size_t> rows;  ///< that run it
+};
 
-/// The function that gives the address of this row's kernel. Its name holds a hash of the macros' values, so
-/// that an object file built with other values does not link.
-std::string program_function(const Space& space, const TableRow& row);
+/// The distinct programs of the table's rows. None unless the kernel takes macros.
+std::vector<MacroProgram> macro_programs(const Table& table);
 
-/// A source for each distinct program, and the `.defines.h`, by name in `tuned/`.
+/// A source and an options file for each program, and the `.defines.h`, by name in `tuned/`.
 std::map<std::string, std::string> macro_kernel_files(const Table& table,
-                                                      const std::set<std::string>& system_includes);
+                                                      const std::vector<std::string>& system_includes);
 
-/// The text of detail/macro_prelude.cuh, which each program includes.
-std::string macro_prelude();
+/// The variable's own name, without its namespaces and template arguments.
+std::string plain_name_of_symbol(const Space& space, const Argument& symbol);
 
 }  // namespace autotune::codegen

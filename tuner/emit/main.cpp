@@ -1,14 +1,26 @@
-// `autotune-emit OUT` does what `autotune emit` does, and prints as JSON what a build needs to know of each
-// space. It is a program of its own so that a project which fetches autotune need not compile the tuner.
+// The steps of a CMake build. It is a program of its own so that a project which fetches autotune need not
+// compile the tuner.
+//   autotune-emit OUT
+//     does what `autotune emit` does, and prints as JSON what a build needs to know of each space.
+//   autotune-emit OUT SPACE COMPILE_COMMANDS TARGET SCRIPT
+//     writes a script that builds a program of a kernel that takes macros, with the options of that CMake
+//     target.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "base/cores.hpp"
+#include "base/text.hpp"
+#include "compile/toolkit.hpp"
 #include "emit/catalog.hpp"
 #include "emit/header.hpp"
+#include "emit/macro_kernel.hpp"
 #include "emit/options.hpp"
+#include "emit/stand_in_launchers.hpp"
+#include "emit/toolkit_check.hpp"
 #include "space/reader.hpp"
 #include "store/staleness.hpp"
 
@@ -17,20 +29,37 @@ namespace {
 
 using Json = nlohmann::json;
 
-Json describe(const fs::path& out, const codegen::TunedFile& file, const GeneratedCode& code) {
+Json describe(const fs::path& out, const codegen::TunedFile& file) {
   const Space& space = file.tables.front().space;
   const auto located = [&](const fs::path& path) { return fs::weakly_canonical(out / path).string(); };
   Json include_dirs = Json::array({located(space.source.parent_path())});
   for (const fs::path& folder : space.include_dirs) include_dirs.push_back(located(folder));
-  Json sources = Json::array();
-  for (const auto& [name, text] : code.files) {
-    if (name.starts_with("tuned/" + file.name + ".") && name.ends_with(".cu")) sources.push_back(name);
+  Json programs = Json::array();
+  for (const codegen::Table& table : file.tables) {
+    for (const codegen::MacroProgram& program : codegen::macro_programs(table))
+      programs.push_back(program.stem);
   }
+  const auto is_relocatable = [](const CompilerOption& option) {
+    return option.is("-rdc") && option.value == "true";
+  };
   return {{"name", file.name},
           {"file", located(space.file)},
           {"include_dirs", include_dirs},
-          {"sources", sources},
-          {"has_options", !codegen::nvcc_options(space.options).carried.empty()}};
+          {"programs", programs},
+          {"has_options", !codegen::nvcc_options(space.options).carried.empty()},
+          {"is_relocatable", std::ranges::any_of(space.options, is_relocatable)}};
+}
+
+void warn_of_other_code(const fs::path& out, SpaceFile file, const Record& record) try {
+  for (Space& space : file.instances)
+    use_recorded_settings(space, record.fingerprint.build_options, record.build_folders);
+  EventLoop loop;
+  CompilePool pool(loop, available_cores(), {default_cache_folder(), false});
+  pool.set_launcher_writer(stand_in_launchers(out, {}, {}));
+  for (const std::string& warning : toolkit_warnings(pool, file, record)) std::cerr << warning << '\n';
+} catch (const MachineError& error) {
+  std::cerr << fmt::format("the rows of {} could not be compared with this toolkit's code: {}\n",
+                           record.space, error.what());
 }
 
 /// A build may come without the spaces, and then has nothing to compare.
@@ -44,7 +73,9 @@ void warn_if_stale(const fs::path& out, const Record& record, const std::vector<
     watched.push_back(fs::weakly_canonical(space_file.parent_path() / name));
   std::vector<std::string> changes;
   try {
-    changes = changes_since(record, read_space(space_file).definition, now);
+    const SpaceFile file = read_space(space_file);
+    changes = changes_since(record, file.definition, now);
+    if (changes.empty()) warn_of_other_code(out, file, record);
   } catch (const InputError& error) {
     changes = {error.what()};
   }
@@ -68,15 +99,41 @@ Json emit_for_build(const fs::path& out) {
   std::vector<std::string> watched;
   for (const Record& record : records) warn_if_stale(out, record, records, watched);
   manifest["watched"] = watched;
-  for (const codegen::TunedFile& file : catalog.files)
-    manifest["spaces"].push_back(describe(out, file, code));
+  for (const codegen::TunedFile& file : catalog.files) manifest["spaces"].push_back(describe(out, file));
   return manifest;
+}
+
+/// The script takes the first two arguments of embed_program.sh. It is rewritten only if the options have
+/// changed.
+void write_build_script(const fs::path& out, const std::string& name, const CompileCommands& commands,
+                        const fs::path& script) {
+  const std::vector<Record> records = read_records(out, name);
+  if (records.empty())
+    throw InputError(fmt::format("{} has no record of {}; configure the build again", out.string(), name));
+  const Record& newest = newest_of(records);
+  Space space = read_definition(newest.definition, out / newest.space_file).instances.front();
+  use_compile_commands(space, commands);
+  std::vector<std::string> words{find_nvcc(space.build.nvcc).path};
+  for (const CompilerOption& option : space.build.options) {
+    const std::optional<std::string> word = option.nvcc_word();
+    if (!word)
+      throw InputError(fmt::format("'{}' has a character that nvcc would hand to a shell", option.text()));
+    words.push_back(*word);
+  }
+  write_file(script,
+             fmt::format("exec sh {} \"$@\" {}\n",
+                         shell_quote((out / "tuned/detail/embed_program.sh").string()), shell_line(words)),
+             Durability::cache);
 }
 
 }  // namespace
 }  // namespace autotune
 
 int main(int count, char** words) try {
+  if (count == 6) {
+    autotune::write_build_script(words[1], words[2], {words[3], words[4]}, words[5]);
+    return 0;
+  }
   if (count != 2) throw autotune::InputError("this program serves CMake; run `autotune emit` instead");
   std::cout << autotune::emit_for_build(words[1]) << '\n';
   return 0;

@@ -1,4 +1,4 @@
-// Carries a space's compiler options from NVRTC, which tuned with them, to nvcc.
+// Carries a space's compiler options into the user's build.
 #pragma once
 
 #include <string>
@@ -13,7 +13,7 @@ struct BuildOptions {
   std::vector<std::string> left_behind;  ///< they may matter, but an options file cannot say them
 };
 
-BuildOptions nvcc_options(const std::vector<std::string>& nvrtc_options);
+BuildOptions nvcc_options(const std::vector<CompilerOption>& of_the_space);
 
 /// `tuned/<space>.options`, for `nvcc --options-file`.
 std::string options_file(const Space& space);

@@ -217,12 +217,15 @@ std::string unusable_best(const Table& table) {
 std::string space_section(const Table& table) {
   const Space& space = table.space;
   const auto definitions = [&](const BestConfig& best) { return best_definitions(space, best.config); };
+  // The tuner compiles a source's host code too, for whichever GPU, so `best` must exist there.
+  const std::string unchosen =
+      fmt::format("#ifdef {}\n{}#else\n{}#endif\n", kernels_only_macro,
+                  best_definitions(space, table.rows.back().config), unusable_best(table));
   const std::string own = "tuned::" + space.title();
-  return fmt::format("\n// ---- {}\n\n{}\n{}\n{}", space.title(),
-                     in_namespace(own, parameter_types(space) + "\n" +
-                                           for_chosen_gpu(table, definitions, unusable_best(table))),
-                     in_namespace("tuned::detail", table_struct(table)),
-                     in_namespace(own, select_functions(space)));
+  return fmt::format(
+      "\n// ---- {}\n\n{}\n{}\n{}", space.title(),
+      in_namespace(own, parameter_types(space) + "\n" + for_chosen_gpu(table, definitions, unchosen)),
+      in_namespace("tuned::detail", table_struct(table)), in_namespace(own, select_functions(space)));
 }
 
 }  // namespace

@@ -98,20 +98,27 @@ std::vector<const Argument*> symbols_of(const Space& space) {
   return symbols;
 }
 
+std::string global_name(const Space& space, const KernelName& name, const Config& config) {
+  const std::string text = instantiate(space, name, config);
+  return text.starts_with("::") ? text : "::" + text;
+}
+
+std::string checked_kernel_address(const Space& space, size_t step, const Config& config) {
+  const Step& own = space.steps[step];
+  std::vector<size_t> bytes(own.arguments.size());
+  std::ranges::transform(own.arguments, bytes.begin(),
+                         [&](size_t index) { return space.arguments[index].bytes; });
+  return fmt::format("::tuned::detail::kernel_address<{}>({})", fmt::join(bytes, ", "),
+                     kernel_address(space, own, config, global_name(space, own.kernel, config)));
+}
+
 std::string addresses_code(const Space& space, const Config& config) {
-  const auto global = [&](const KernelName& name) {
-    const std::string text = instantiate(space, name, config);
-    return text.starts_with("::") ? text : "::" + text;
-  };
   std::vector<std::string> addresses;
-  for (const Step& step : space.steps) {
-    std::vector<size_t> bytes(step.arguments.size());
-    std::ranges::transform(step.arguments, bytes.begin(),
-                           [&](size_t index) { return space.arguments[index].bytes; });
-    addresses.push_back(fmt::format("::tuned::detail::kernel_address<{}>({})", fmt::join(bytes, ", "),
-                                    kernel_address(space, step, config, global(step.kernel))));
-  }
-  for (const Argument* symbol : symbols_of(space)) addresses.push_back("&" + global(*symbol->symbol));
+  addresses.reserve(space.steps.size());
+  for (size_t step = 0; step < space.steps.size(); ++step)
+    addresses.push_back(checked_kernel_address(space, step, config));
+  for (const Argument* symbol : symbols_of(space))
+    addresses.push_back("&" + global_name(space, *symbol->symbol, config));
   return fmt::format("::tuned::detail::pick_address(tuned_index,\n          {})",
                      fmt::join(addresses, ",\n          "));
 }

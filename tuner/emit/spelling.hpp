@@ -36,6 +36,10 @@ std::string real_code(const Space& space, const Expression& expression);
 std::string parameter_list(const std::string& body);
 
 std::vector<const Argument*> symbols_of(const Space& space);
+/// The name as the tuner compiled it, qualified so that it means the same in any scope.
+std::string global_name(const Space& space, const KernelName& name, const Config& config);
+/// Code for the address of a step's kernel, which stops the build if the kernel's parameters have changed.
+std::string checked_kernel_address(const Space& space, size_t step, const Config& config);
 /// Code for the address of a row's kernel or symbol number `tuned_index`.
 std::string addresses_code(const Space& space, const Config& config);
 

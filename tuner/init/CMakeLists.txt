@@ -1,1 +1,1 @@
-autotune_library(init autotune_compile)
+autotune_library(init autotune_space)

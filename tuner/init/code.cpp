@@ -5,7 +5,6 @@
 
 #include "base/source_text.hpp"
 #include "base/text.hpp"
-#include "compile/standard_headers.hpp"
 #include "space/lexer.hpp"
 #include "space/names.hpp"
 
@@ -24,12 +23,6 @@ Tokens tokens_of(std::string_view line) {
   return tokens;
 }
 
-/// `<vector>`, but neither `<cuda/std/limits>` nor `<cstdint>`, which has a stand-in.
-bool includes_host_header(const Tokens& line) {
-  return line.size() == 5 && line[1] == "include" && line[3].find('.') == std::string::npos &&
-         standard_headers({line[3]}).empty();
-}
-
 class DirectiveReader {
  public:
   explicit DirectiveReader(Code& code) : code_(code) {}
@@ -45,7 +38,6 @@ class DirectiveReader {
       if (name == "endif" || (name.starts_with("el") && skipped_depth_ == 1)) --skipped_depth_;
       return;
     }
-    if (includes_host_header(line)) code_.has_host_parts = true;
     if (name == "if" && integer_of(rest) == 0) {
       skipped_depth_ = 1;
     } else if (name == "ifndef" || (name == "if" && spelled(rest).starts_with("!defined"))) {
@@ -91,8 +83,6 @@ Code read_code(std::string_view text) {
       std::ranges::copy(line, std::back_inserter(code.tokens));
     }
   }
-  code.has_host_parts |= has_token(code.tokens, "main") || bare.find("<<<") != std::string::npos;
-  if (bare.find("__CUDACC_RTC__") != std::string::npos) code.has_host_parts = false;
   return code;
 }
 

@@ -1,4 +1,4 @@
-// A CUDA file as tokens, without a compiler's help: the file may not compile alone, and NVRTC shows no
+// A CUDA file as tokens, without a compiler's help: the file may not compile alone, and a compiler shows no
 // templates that are not instantiated. Whatever is read here is only a first guess for a person to correct.
 #pragma once
 
@@ -25,8 +25,7 @@ struct Macro {
 struct Code {
   Tokens tokens;  ///< without comments, strings, directives and `#if 0` blocks
   std::vector<Macro> macros;
-  Tokens directive_names;       ///< those that `#if`, `#define` and `#pragma` read
-  bool has_host_parts = false;  ///< that NVRTC would see and refuse
+  Tokens directive_names;  ///< those that `#if`, `#define` and `#pragma` read
 };
 
 Code read_code(std::string_view text);

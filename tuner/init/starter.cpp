@@ -139,12 +139,6 @@ StarterSpace starter_space(const fs::path& source, const std::optional<std::stri
 
   StarterSpace& space = writer.space();
   space.kernel = kernel.name;
-  if (code.has_host_parts) {
-    space.to_do.push_back(
-        fmt::format("{}: put host code, and the headers that only it needs, within "
-                    "`#ifndef __CUDACC_RTC__`, since NVRTC compiles only device code",
-                    source.string()));
-  }
   return space;
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "search/occupancy.hpp"
 #include "space/resolve.hpp"
+#include "trial/occupancy.hpp"
 
 namespace autotune {
 namespace {

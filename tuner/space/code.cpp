@@ -1,6 +1,9 @@
 #include "space/code.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "space/elements.hpp"
 #include "space/names.hpp"
@@ -48,15 +51,31 @@ std::string define_lines(const Space& space, const Config& config, const Device&
     }
     return integer_literal(define.value.evaluate(values));
   };
+  std::string constants;
   std::string lines;
-  for (const Define& define : space.defines)
-    lines += fmt::format("#define {} {}\n", define.macro, spell(define));
+  for (const Define& define : space.defines) {
+    const std::string value = spell(define);
+    lines += fmt::format("#define {} {}\n", define.macro, value);
+    if (value.find_first_not_of("0123456789") == std::string::npos)
+      constants += fmt::format("enum : long long {{ {} = {} }};\n", define.macro, value);
+  }
   for (const std::string& line : space.preamble) lines += line + '\n';
-  return lines;
+  if (constants.empty()) return lines;
+  return fmt::format(
+      "// nvcc expands no macro in `#pragma unroll`, and finds these instead.\n"
+      "namespace tuned_macros {{\n{}}}\nusing namespace tuned_macros;\n{}",
+      constants, lines);
 }
 
-std::string include_if_found(const std::string& name) {
-  return fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", name);
+bool can_be_included(const fs::path& path) {
+  return std::ranges::none_of(path.string(),
+                              [](unsigned char c) { return c < ' ' || c == '"' || c == '>' || c == '\\'; });
+}
+
+std::string include_if_found(const std::string& name, Compiler compiler) {
+  // Once __has_include has missed a name, GCC 12 skips every #include of that very name without an error.
+  return fmt::format("#if __has_include(<{1}{0}>)\n#include <{0}>\n#endif\n", name,
+                     compiler == Compiler::nvcc && !name.starts_with('/') ? "./" : "");
 }
 
 std::string kernel_address(const Space& space, const Step& step, const Config& config,
@@ -65,22 +84,27 @@ std::string kernel_address(const Space& space, const Step& step, const Config& c
   return fmt::format("static_cast<void (*){}>({})", instantiate(space, *step.overload, config), name);
 }
 
-std::string register_cap_lines(const Space& space, const Config& config, const Device& device) {
+std::string address_table(const std::string& name, const std::vector<std::string>& addresses) {
+  return fmt::format("extern \"C\" {{\nconst void* {}[] = {{\n    (const void*)({})}};\n}}\n", name,
+                     fmt::join(addresses, "),\n    (const void*)("));
+}
+
+int register_cap(const Space& space, const Config& config, const Device& device) {
+  if (!space.register_cap) return 0;
   const std::vector<int64_t> values = space.bind(config, {}, device);
-  const int64_t cap = space.register_cap ? space.register_cap->evaluate(values) : 0;
-  if (cap == 0) return {};
+  const int64_t cap = space.register_cap->evaluate(values);
   if (cap < 0 || cap > 255)
     throw space.register_cap->error(values, fmt::format("gives {} registers", cap),
                                     "keep it within 255, or 0 for no cap");
-  // Unlike --maxrregcount, this can differ between the files of one build, and launch bounds cannot override
-  // it.
-  return fmt::format(R"(#undef __launch_bounds__
-#define __launch_bounds__(...)
-#undef __global__
-#define __global__ inline __location__(global) __maxnreg__({})
-#pragma nv_diag_suppress 20050
-)",
-                     cap);
+  return static_cast<int>(cap);
+}
+
+std::string target_architecture(const std::vector<CompilerOption>& options, const Device& device) {
+  for (const CompilerOption& option : options) {
+    const std::string specific = option.specific_architecture();
+    if (!specific.empty() && std::stoi(specific) == device.architecture()) return "sm_" + specific;
+  }
+  return fmt::format("sm_{}", device.architecture());
 }
 
 std::string fill_source(const Space& space, const Argument& argument) {

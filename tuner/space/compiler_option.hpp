@@ -1,23 +1,56 @@
+// The one reader of compiler options, for a space's `options` and for a build's command lines.
 #pragma once
 
-#include <algorithm>
+#include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace autotune {
 
-/// An option cut at its value, however that was attached: `-DX=1`, `--fmad=false`, `-Xptxas -O2`.
+/// An option and its value, however that was attached: `-DX=1`, `--fmad=false`, `-Xptxas -O2`.
 struct CompilerOption {
-  std::string name;
-  std::string value;
+  enum class Kind : uint8_t {
+    unknown,
+    macro,
+    code,           ///< changes the device code under both compilers
+    nvcc_code,      ///< likewise, but NVRTC lacks it
+    nvrtc_code,     ///< likewise, but nvcc lacks it
+    nvrtc_control,  ///< steers only NVRTC itself, or asks for what nvcc has anyway
+    debugging,
+    architecture,
+    folder,
+    system_folder,
+    pre_include,
+    options_file,
+    host_compiler,
+    host  ///< for nvcc's host compiler, its linker or its output files
+  };
 
-  bool names_architecture() const { return name == "-arch" || name == "--gpu-architecture"; }
-  bool names_include_folder() const { return name == "-I" || name == "--include-path"; }
+  std::string name;  ///< as it was spelled
+  std::string value;
+  Kind kind = Kind::unknown;
+
+  bool is_folder() const { return kind == Kind::folder || kind == Kind::system_folder; }
+  bool names_path() const { return is_folder() || kind == Kind::pre_include; }
+  /// Whether that compiler is given it. The architecture is chosen apart.
+  bool is_for_nvcc() const;
+  bool is_for_nvrtc() const;
+  /// Whether `name` is one of this option's spellings.
+  bool is(std::string_view short_name) const;
+  /// "90a" if it asks for an architecture's or a family's own instructions, and else empty.
+  std::string specific_architecture() const;
+  /// As one word, which both compilers and parse_options() read.
+  std::string text() const;
+  /// As one word of nvcc's command line. nvcc splits a value at commas and unescapes it, and then puts it
+  /// between double quotes for a shell. Nothing if that shell would take a part of the value for a command.
+  std::optional<std::string> nvcc_word() const;
+
+  bool operator==(const CompilerOption&) const = default;
 };
 
-inline CompilerOption cut_option(const std::string& text) {
-  const bool is_glued = text.starts_with("-D") || text.starts_with("-U") || text.starts_with("-I");
-  const size_t end = is_glued ? 2 : std::min(text.find_first_of("= "), text.size());
-  return {text.substr(0, end), text.substr(std::min(text.find_first_not_of("= ", end), text.size()))};
-}
+/// A word that is no option and belongs to none, such as a file's name, comes back as an unknown option.
+std::vector<CompilerOption> parse_options(const std::vector<std::string>& words);
 
 }  // namespace autotune

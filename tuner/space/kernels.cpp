@@ -14,23 +14,29 @@
 namespace autotune {
 namespace {
 
-void read_options(Reading& reading, const std::vector<SpaceNode>& options) {
-  if (!options.empty()) reading.space.options_where = options.front().where;
-  for (auto option = options.begin(); option != options.end(); ++option) {
-    const std::string& text = option->scalar();
-    const bool is_stray = option == options.begin() && !text.starts_with('-');
-    if (text.empty() || is_stray || std::ranges::any_of(text, [](unsigned char c) { return c < ' '; })) {
-      option->refuse(
-          fmt::format("{} is not a compiler option; write one like --use_fast_math", excerpt(text)));
-    }
-    const CompilerOption cut = cut_option(text);
-    if (!cut.names_include_folder()) {
-      reading.space.options.push_back(text);
+void add_include_dir(Reading& reading, const SpaceNode& node, const std::string& folder) {
+  reading.space.include_dirs.push_back(reading.path(node, folder, fs::file_type::directory));
+  if (folder.starts_with('/')) reading.space.absolute_dirs.emplace_back(folder);
+}
+
+void read_options(Reading& reading, const std::vector<SpaceNode>& items) {
+  if (items.empty()) return;
+  reading.space.options_where = items.front().where;
+  std::vector<std::string> words;
+  for (const SpaceNode& item : items) {
+    const std::string& text = words.emplace_back(item.scalar());
+    const bool is_stray = words.size() == 1 && !text.starts_with('-');
+    if (text.empty() || is_stray || std::ranges::any_of(text, [](unsigned char c) { return c < ' '; }))
+      item.refuse(fmt::format("{} is not a compiler option; write one like --use_fast_math", excerpt(text)));
+  }
+  for (const CompilerOption& option : parse_options(words)) {
+    if (!option.is_folder()) {
+      reading.space.options.push_back(option);
       continue;
     }
-    const std::string& folder =
-        cut.value.empty() && option + 1 != options.end() ? (++option)->scalar() : cut.value;
-    reading.space.include_dirs.push_back(reading.path(*option, folder, fs::file_type::directory));
+    const auto item =
+        std::ranges::find_if(items, [&](const SpaceNode& node) { return node.text.ends_with(option.value); });
+    add_include_dir(reading, *item, option.value);
   }
 }
 
@@ -82,10 +88,10 @@ Define read_define(const Reading& reading, const std::string& macro, SpaceNode& 
   if (std::ranges::count(reading.space.defines, macro, &Define::macro) > 0) {
     value.refuse(fmt::format("duplicate macro '{}'; remove one", macro));
   }
-  if (!is_macro_text(reading, value)) return {macro, macro_value(reading, value)};
+  if (!is_macro_text(reading, value)) return {macro, macro_value(reading, value), {}, value.where};
   refuse_misspelt_parameter(reading.space, value);
   const KernelName text = reading.cpp_text(value);
-  return {macro, Expression::stand_in(reading.space.text_of(text)), text};
+  return {macro, Expression::stand_in(reading.space.text_of(text)), text, value.where};
 }
 
 void read_defines(Reading& reading, SpaceNode& node) {
@@ -127,9 +133,17 @@ std::set<Slot> launch_slots(const Space& space) {
 void read_compilation(Reading& reading, Fields& fields) {
   const SpaceNode& source = fields.require("source", "kernel.cu");
   reading.space.source = reading.path(source, source.scalar());
-  for (const SpaceNode& folder : fields.items("include_dirs")) {
-    reading.space.include_dirs.push_back(reading.path(folder, folder.scalar(), fs::file_type::directory));
+  if (const SpaceNode* compiler = fields.find("compiler")) {
+    if (const size_t choice = read_choice(*compiler, {"auto", "nvrtc", "nvcc"}); choice > 0)
+      reading.space.compiler = static_cast<Compiler>(choice - 1);
   }
+  // The file belongs to a build, and need not exist until something is compiled.
+  if (const SpaceNode* commands = fields.find("compile_commands")) {
+    reading.space.compile_commands = {.file = reading.space.file.parent_path() / commands->scalar(),
+                                      .where = commands->where};
+  }
+  for (const SpaceNode& folder : fields.items("include_dirs"))
+    add_include_dir(reading, folder, folder.scalar());
   read_options(reading, fields.items("options"));
   if (SpaceNode* defines = fields.find("defines")) read_defines(reading, *defines);
   for (const SpaceNode& line : fields.items("preamble")) {
@@ -138,6 +152,10 @@ void read_compilation(Reading& reading, Fields& fields) {
           "a `preamble` follows the macros, but there are none; add `defines`, or move it to the source");
     reading.space.preamble.push_back(line.scalar());
   }
+  // The preamble stands in a generated file, but names its headers as the source would.
+  if (std::ranges::any_of(reading.space.preamble,
+                          [](const std::string& line) { return line.find("include") != std::string::npos; }))
+    reading.space.include_dirs.push_back(reading.space.source.parent_path() / ".");
 }
 
 void trace_parameters(Space& space) {
@@ -147,10 +165,11 @@ void trace_parameters(Space& space) {
     }
   };
   for (const Step& step : space.steps) mark_compiled(step.kernel.parameters);
-  for (const Define& define : space.defines)
-    mark_compiled(define.text ? define.text->parameters : define.value.slots());
   if (space.register_cap) mark_compiled(space.register_cap->slots());
   const std::set<Slot> launched = launch_slots(space);
+  for (Slot slot = 0; slot < space.size_slot(0); ++slot)
+    space.parameters[slot].is_macro_only = !space.parameters[slot].is_compiled && !launched.contains(slot);
+  for (const Define& define : space.defines) mark_compiled(define.slots());
   for (Slot slot = 0; slot < space.size_slot(0); ++slot) {
     const Parameter& parameter = space.parameters[slot];
     if (parameter.is_compiled || launched.contains(slot)) continue;

@@ -88,8 +88,8 @@ bool is_word(std::string_view text) {
 
 void check_cpp_text(std::string_view text, const Location& where) {
   const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
-  if (!has_only(text, " :<>,()[]*&+-/%!?|=~^.") || has("//") || has("/*") || has("*/") || has("<%") ||
-      has("%>") || !is_balanced(text, '(', ')')) {
+  if (!has_only(text, " :<>,()[]{}*&+-/%!?|=~^.") || has("//") || has("/*") || has("*/") || has("<%") ||
+      has("%>") || !is_balanced(text, '(', ')') || !is_balanced(text, '{', '}')) {
     throw InputError(where,
                      fmt::format("{} is not a C++ name; write one like reduce<float, block_size>, on one "
                                  "line and without quotes, comments or ';'",

@@ -160,9 +160,10 @@ SpaceFile read_document(SpaceNode root, const fs::path& path, bool checks_files)
   SpaceFile file{.name = read_name(root, path), .path = path};
   Fields fields(
       root, "the space",
-      {"name",  "source",    "kernel",     "defines", "preamble",    "options",  "include_dirs", "instances",
-       "sizes", "requires",  "parameters", "let",     "constraints", "default",  "launch",       "steps",
-       "loop",  "arguments", "setup",      "verify",  "measure",     "dispatch", "unsupported"});
+      {"name",      "source",      "kernel",   "defines",         "preamble", "options",     "include_dirs",
+       "instances", "sizes",       "requires", "parameters",      "let",      "constraints", "default",
+       "launch",    "steps",       "loop",     "arguments",       "setup",    "verify",      "measure",
+       "dispatch",  "unsupported", "compiler", "compile_commands"});
   const Reading common{.space = {.name = file.name, .file = path, .default_where = {path.string()}},
                        .checks_files = checks_files && fields.find("unsupported") == nullptr,
                        .values_left = limit::values_per_file};
@@ -216,8 +217,10 @@ std::string read_space_text(const fs::path& path) {
 
 SpaceFile read_space(const fs::path& path, ReadFor purpose) {
   const std::string text = read_space_text(path);
-  SpaceFile file = read_document(
-      t1::is_t1(text, path) ? t1::translate(text, path).load() : load_yaml(text, path.string()), path, true);
+  const bool is_t1 = t1::is_t1(text, path);
+  SpaceFile file =
+      read_document(is_t1 ? t1::translate(text, path).load() : load_yaml(text, path.string()), path, true);
+  for (Space& space : file.instances) space.is_from_t1 = is_t1;
   const std::vector<std::string>& reasons = file.instances.front().unsupported;
   if (purpose == ReadFor::counting || reasons.empty()) return file;
   throw InputError(Location{path.string()},

@@ -87,6 +87,14 @@ std::optional<Size> Space::find_size(const Settings& settings) const {
   return size;
 }
 
+std::vector<CompilerOption> Space::all_options() const {
+  std::vector<CompilerOption> all = build.options;
+  for (const fs::path& folder : include_dirs)
+    all.push_back({"-I", fs::absolute(folder).lexically_normal(), CompilerOption::Kind::folder});
+  all.insert(all.end(), options.begin(), options.end());
+  return all;
+}
+
 Config Space::instantiation_of(Config config) const {
   for (size_t i = 0; i < config.size(); ++i) {
     if (!parameters[i].is_compiled) config[i] = 0;

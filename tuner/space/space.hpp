@@ -8,9 +8,11 @@
 #include <vector>
 
 #include "base/files.hpp"
+#include "space/build_settings.hpp"
 #include "space/expression.hpp"
 #include "trial/device.hpp"
 #include "trial/settings.hpp"
+#include "trial/trial.hpp"
 #include "trial/workload.hpp"
 
 namespace autotune {
@@ -27,6 +29,7 @@ struct Parameter {
   ValueKind kind = ValueKind::integer;
   std::vector<int64_t> values;  ///< distinct, in the file's order
   bool is_compiled = false;     ///< named by a kernel or a define; otherwise launch-only
+  bool is_macro_only = false;   ///< it has no effect but through `defines`
   Location where;
 };
 
@@ -73,6 +76,10 @@ struct Define {
   std::string macro;
   Expression value;  ///< if it is just a parameter, the macro is spelled as that parameter's value
   std::optional<KernelName> text{};  ///< C++ text such as `Vec<float, width>`; if set, it replaces `value`
+  Location where{};
+
+  /// What its value reads: parameters, and `device.*`.
+  const std::vector<Slot>& slots() const { return text ? text->parameters : value.slots(); }
 };
 
 /// A `.npy` file whose element type has been checked against its argument's, or a file of bare elements.
@@ -151,12 +158,18 @@ struct Space {
   std::string name;
   std::string instance;  ///< empty in a file without `instances`
   fs::path file;
+  bool is_from_t1 = false;
   std::vector<std::string> unsupported;  ///< why it can only be counted
 
-  fs::path source;  ///< like every path here, usable from the working folder
+  fs::path source;                   ///< like every path here, usable from the working folder
+  std::optional<Compiler> compiler;  ///< for the search; unset for `auto`
   std::vector<fs::path> include_dirs;
-  std::vector<std::string> options;
+  std::vector<fs::path>
+      absolute_dirs;  ///< those of them, and of the build's, that do not move with the checkout
+  std::vector<CompilerOption> options;
   Location options_where;
+  std::optional<CompileCommands> compile_commands;
+  BuildSettings build;  ///< empty as the space is read; see build_settings.hpp
   std::vector<Define> defines;
   std::vector<std::string> preamble;       ///< lines of C++ that follow the defines
   std::optional<Expression> register_cap;  ///< for all steps; 0 is none
@@ -197,6 +210,9 @@ struct Space {
   /// Whether variants differ in the text that stands before the source, and so cannot share a translation
   /// unit.
   bool has_macros() const { return !defines.empty() || register_cap; }
+
+  /// The build's, then the space's own, with `include_dirs` among them.
+  std::vector<CompilerOption> all_options() const;
 
   /// What variants that need only one compilation have in common: the others' values are 0.
   Config instantiation_of(Config config) const;

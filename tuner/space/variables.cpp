@@ -159,7 +159,7 @@ std::vector<Size> read_sizes(Reading& reading, SpaceNode& node) {
 
 int64_t read_parameter_value(const Reading& reading, size_t parameter, SpaceNode& node) {
   const Space& space = reading.space;
-  const auto& [name, kind, values, is_compiled, where] = space.parameters[parameter];
+  const auto& [name, kind, values, is_compiled, is_macro_only, where] = space.parameters[parameter];
   Value wanted = reading.value(node);
   if (kind == ValueKind::boolean && (node.text == "0" || node.text == "1")) wanted = node.text == "1";
   const auto found =

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/error.hpp"
 #include "trial/settings_json.hpp"
@@ -13,9 +14,8 @@ namespace {
 
 constexpr size_t most_fields = 16;
 
-/// Nearly always empty, and then left out.
-template <class Member>
-constexpr bool is_optional = std::is_same_v<Member, std::vector<Settings>>;
+/// Marks a key that a record may lack. It is left out while its value is empty.
+struct Optional {};
 
 // Each fields_of lists a struct's keys once, for reading and for writing.
 void fields_of(Winner& winner, const auto& field) {
@@ -37,6 +37,18 @@ void fields_of(Row& row, const auto& field) {
   field("loss", row.loss);
 }
 
+void fields_of(Resources& resources, const auto& field) {
+  field("registers", resources.registers);
+  field("spill_bytes", resources.spill_bytes);
+  field("shared_bytes", resources.shared_bytes);
+}
+
+void fields_of(ShippedCode& code, const auto& field) {
+  field("parameters", code.parameters);
+  field("kernels", code.kernels);
+  field("oldest_architecture", code.oldest_architecture);
+}
+
 void fields_of(InstanceRecord& instance, const auto& field) {
   field("instance", instance.instance);
   field("default", instance.default_parameters);
@@ -44,13 +56,16 @@ void fields_of(InstanceRecord& instance, const auto& field) {
   field("best_loss", instance.best_loss);
   field("winners", instance.winners);
   field("rows", instance.rows);
-  field("failing", instance.failing);
+  field("failing", instance.failing, Optional{});
+  field("code", instance.code, Optional{});
 }
 
 void fields_of(Fingerprint& fingerprint, const auto& field) {
   field("files", fingerprint.files);
   field("toolkit", fingerprint.toolkit);
   field("driver", fingerprint.driver);
+  field("compiler", fingerprint.compiler, Optional{});
+  field("build_options", fingerprint.build_options, Optional{});
 }
 
 void fields_of(Device& device, const auto& field) {
@@ -65,6 +80,7 @@ void fields_of(Record& record, const auto& field) {
   field("instances", record.instances);
   field("fingerprint", record.fingerprint);
   field("system_includes", record.system_includes);
+  field("build_folders", record.build_folders, Optional{});
   field("revision", record.revision);
   field("space_file", record.space_file);
 }
@@ -80,10 +96,10 @@ void to_json(OrderedJson& json, T value) {
   json = OrderedJson::object();
   // An ordered object copies all that it holds whenever it grows.
   json.get_ref<OrderedJson::object_t&>().reserve(most_fields);
-  fields_of(value, [&]<class Member>(const std::string& key, const Member& member) {
+  fields_of(value, [&]<class Member>(const std::string& key, const Member& member, auto... optional) {
     if constexpr (std::is_floating_point_v<Member>) {
       json[key] = std::round(member * 1e4) / 1e4;
-    } else if constexpr (is_optional<Member>) {
+    } else if constexpr (sizeof...(optional) > 0) {
       if (!member.empty()) json[key] = member;
     } else {
       json[key] = member;
@@ -93,9 +109,9 @@ void to_json(OrderedJson& json, T value) {
 
 template <HasFields T>
 void from_json(const OrderedJson& json, T& value) {
-  fields_of(value, [&]<class Member>(const std::string& key, Member& member) {
+  fields_of(value, [&]<class Member>(const std::string& key, Member& member, auto... optional) {
     // An insight only explains, so it may say less than this version knows to ask.
-    const bool is_required = !std::is_same_v<T, Insight> && !is_optional<Member>;
+    const bool is_required = !std::is_same_v<T, Insight> && sizeof...(optional) == 0;
     if (is_required || json.contains(key)) json.at(key).get_to(member);
   });
 }
@@ -184,12 +200,34 @@ const InstanceRecord* Record::find_instance(const std::string& instance) const {
   return found == instances.end() ? nullptr : &*found;
 }
 
+FileHashes files_without_twin(const FileHashes& before, const FileHashes& after) {
+  std::set<std::pair<fs::path, std::string>> twins;
+  for (const auto& [name, hash] : after) twins.emplace(fs::path(name).filename(), hash);
+  FileHashes rest = before;
+  std::erase_if(
+      rest, [&](const auto& file) { return twins.contains({fs::path(file.first).filename(), file.second}); });
+  return rest;
+}
+
+std::vector<std::string> edited_files(const FileHashes& before, const FileHashes& after) {
+  if (before == after) return {};
+  std::set<fs::path> new_versions;
+  for (const auto& [name, hash] : files_without_twin(after, before))
+    new_versions.insert(fs::path(name).filename());
+  const FileHashes old_versions = files_without_twin(before, after);
+  std::vector<std::string> edited;
+  for (const auto& [name, hash] : before) {
+    const auto same_path = after.find(name);
+    if (same_path != after.end()
+            ? same_path->second != hash
+            : old_versions.contains(name) && new_versions.contains(fs::path(name).filename()))
+      edited.push_back(name);
+  }
+  return edited;
+}
+
 bool Record::has_same_sources(const Record& other) const {
-  const auto is_same_file = [](const auto& a, const auto& b) {
-    return a.second == b.second && fs::path(a.first).filename() == fs::path(b.first).filename();
-  };
-  return definition == other.definition &&
-         std::ranges::is_permutation(fingerprint.files, other.fingerprint.files, is_same_file);
+  return definition == other.definition && edited_files(fingerprint.files, other.fingerprint.files).empty();
 }
 
 const Record* find_record(const std::vector<Record>& records, const std::string& space, const Device& gpu) {
@@ -202,6 +240,12 @@ const Record& newest_of(const std::vector<const Record*>& records) {
   return **std::ranges::max_element(records, {}, [](const Record* record) {
     return std::tie(record->revision, record->definition, record->space_file);
   });
+}
+
+const Record& newest_of(const std::vector<Record>& records) {
+  std::vector<const Record*> all(records.size());
+  std::ranges::transform(records, all.begin(), [](const Record& record) { return &record; });
+  return newest_of(all);
 }
 
 bool write_record(const fs::path& out, const Record& record) {

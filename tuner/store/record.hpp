@@ -5,14 +5,13 @@
 
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "base/files.hpp"
 #include "trial/device.hpp"
 #include "trial/insight.hpp"
-#include "trial/settings.hpp"
+#include "trial/trial.hpp"
 
 namespace autotune {
 
@@ -39,6 +38,15 @@ struct Row {
   double loss = 0;  ///< against the winner of `size`: 0.01 is 1% slower
 };
 
+/// The machine code that was measured for a row or for the default.
+struct ShippedCode {
+  Settings parameters;
+  std::vector<Resources> kernels;  ///< for each step
+  /// The oldest architecture for which a build may compile it, such as 80. It gave right results as compiled
+  /// for that one. 0 if it was only checked as compiled for the GPU's own.
+  int oldest_architecture = 0;
+};
+
 struct InstanceRecord {
   std::string instance;  ///< empty in a space without `instances`
   Settings default_parameters;
@@ -48,14 +56,20 @@ struct InstanceRecord {
   std::vector<Row> rows;
   /// What other GPUs' records, made from earlier sources, hand out and fails with these.
   std::vector<Settings> failing{};
+  std::vector<ShippedCode> code{};
 };
 
 /// What the measurements depended on, besides the GPU and the space's definition.
 struct Fingerprint {
-  std::map<std::string, std::string> files;  ///< hashes of source, includes and data, by path from the space
-  std::string toolkit;
+  /// Of the source, its includes and the data, by path from the space. A library outside the project has its
+  /// absolute path.
+  FileHashes files;
+  std::string toolkit;  ///< the version of `compiler`
   std::string driver;
+  std::string compiler{};  ///< whose code the winners were checked and timed with; if empty, NVRTC's
+  std::vector<std::string> build_options{};  ///< BuildSettings::recorded_options
 
+  std::string_view compiler_name() const { return compiler.empty() ? name_of(Compiler::nvrtc) : compiler; }
   bool operator==(const Fingerprint&) const = default;
 };
 
@@ -67,18 +81,27 @@ struct Record {
   std::string space_file;  ///< from the output folder
   std::string definition;  ///< SpaceFile::definition
   Fingerprint fingerprint;
-  std::set<std::string> system_includes;  ///< of the source and the files that it includes
+  std::vector<std::string> system_includes;  ///< that a kernel which takes macros reads before them, in order
+  std::vector<std::string> build_folders{};  ///< BuildSettings::recorded_folders
   std::vector<InstanceRecord> instances;
   /// From a shard or a disturbed run: right, but only standing in until a whole and quiet run replaces it.
   bool is_provisional = false;
 
   /// Null if there is none.
   const InstanceRecord* find_instance(const std::string& instance) const;
-  /// Folders do not count: a file outside the checkout has another path from each.
+  /// Whether the definition is the same, and no file that both list differs. One may list more than the
+  /// other, from variants that only it has tried.
   bool has_same_sources(const Record& other) const;
   /// The least revision that a later record of this space may have.
   int next_revision(const Record& later) const { return revision + (has_same_sources(later) ? 0 : 1); }
 };
+
+/// The files of `before` that `after` has in another version. Folders do not count, since a file outside the
+/// checkout may have another path in each.
+std::vector<std::string> edited_files(const FileHashes& before, const FileHashes& after);
+
+/// Those that `after` has in no folder with the same name and content.
+FileHashes files_without_twin(const FileHashes& before, const FileHashes& after);
 
 /// Every record under `out`, or only the files named after one space, ordered by space and GPU. Throws
 /// InputError for one that is damaged or newer.
@@ -95,6 +118,7 @@ const Record* find_record(const std::vector<Record>& records, const std::string&
 
 /// Among some of one space's records, the one that says what the space is today.
 const Record& newest_of(const std::vector<const Record*>& records);
+const Record& newest_of(const std::vector<Record>& records);
 
 /// Writes the record over that of the same space and model of GPU. Returns whether the file changed.
 bool write_record(const fs::path& out, const Record& record);

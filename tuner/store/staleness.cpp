@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <set>
+
 #include "base/hash.hpp"
 #include "trial/settings_json.hpp"
 
@@ -22,14 +25,21 @@ std::vector<std::string> changes_since(const Record& record, const std::string& 
     changes.push_back(fmt::format("the space changed ({})", fmt::join(keys, ", ")));
   }
   const Fingerprint& then = record.fingerprint;
-  for (const auto& [name, hash] : then.files) {
-    const auto present = now.files.find(name);
-    if (present == now.files.end() || present->second != hash)
-      changes.push_back(name + (present == now.files.end() ? " is gone or no longer used" : " changed"));
+  const std::vector<std::string> edited = edited_files(then.files, now.files);
+  for (const std::string& name : edited) changes.push_back(name + " changed");
+  for (const auto& [name, hash] : files_without_twin(then.files, now.files)) {
+    if (std::ranges::count(edited, name) == 0) changes.push_back(name + " is gone");
   }
-  for (const auto& [name, hash] : now.files) {
+  for (const auto& [name, hash] : files_without_twin(now.files, then.files)) {
     if (!then.files.contains(name)) changes.push_back(name + " is new");
   }
+  if (now.build_options != then.build_options) {
+    changes.push_back(fmt::format("the build's options changed from '{}' to '{}'",
+                                  fmt::join(then.build_options, " "), fmt::join(now.build_options, " ")));
+  }
+  if (!now.compiler.empty() && now.compiler != then.compiler_name())
+    changes.push_back(
+        fmt::format("the finalists' compiler changed from {} to {}", then.compiler_name(), now.compiler));
   if (!now.toolkit.empty() && now.toolkit != then.toolkit)
     changes.push_back(fmt::format("the toolkit changed from {} to {}", then.toolkit, now.toolkit));
   if (!now.driver.empty() && now.driver != then.driver)
@@ -38,7 +48,7 @@ std::vector<std::string> changes_since(const Record& record, const std::string& 
 }
 
 Fingerprint rehash_files(const Record& record, const fs::path& space_file) {
-  Fingerprint now;
+  Fingerprint now{.build_options = record.fingerprint.build_options};
   for (const auto& [name, hash] : record.fingerprint.files) {
     const fs::path path = space_file.parent_path() / name;
     if (!fs::is_regular_file(path)) continue;

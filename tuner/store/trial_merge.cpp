@@ -48,9 +48,10 @@ bool has_damaged_row(Database& database) {
 /// Of two trials of one variant and size, the one with the lower rank stays: the more telling, and the other
 /// columns break ties.
 constexpr std::string_view rank_of_trial =
-    "({0}.disturbed, {0}.status = 'ok', -{0}.samples, {0}.status, {0}.cause, ifnull({0}.failed_at, ''), "
+    "({0}.disturbed, {0}.compiler != 'nvcc', {0}.status = 'ok', -{0}.samples, {0}.status, {0}.cause, "
+    "ifnull({0}.failed_at, ''), "
     "{0}.time_us, {0}.error_us, ifnull({0}.registers, -1), ifnull({0}.spill_bytes, -1), "
-    "ifnull({0}.shared_bytes, -1), {0}.seconds)";
+    "ifnull({0}.shared_bytes, -1), {0}.seconds, {0}.compiler_gap, ifnull({0}.extra_files, ''))";
 
 /// Merges other files of one card into its own, which is file 0. What is already in place is not written.
 class CardMerger {
@@ -143,7 +144,7 @@ bool GatheredTrials::inspect(const fs::path& folder, const fs::path& original, c
     Database database(copy);
     format = database.user_version();
     is_intact = first_column(database, "PRAGMA quick_check").at(0) == "ok";
-    if (is_intact && format == trials_format) {
+    if (is_intact && format > 0 && format <= trials_format) {
       is_intact = !has_damaged_row(database);
       for (Statement row(database, "SELECT space, gpu FROM studies"); row.step();)
         measured_.emplace(folder, row.text(0), row.text(1));
@@ -156,7 +157,8 @@ bool GatheredTrials::inspect(const fs::path& folder, const fs::path& original, c
                      "these trials are damaged, or were being written; merge again once their run has "
                      "ended, or delete the file");
   }
-  if (format == 0 || format == trials_format) return format != 0;
+  if (format > 0 && format < trials_format) open_trials_for_writing(copy);  // which updates the copy's format
+  if (format <= trials_format) return format != 0;
   throw InputError(where,
                    fmt::format("these trials have format {}, and this autotune merges format {}; use the "
                                "same version on all machines",

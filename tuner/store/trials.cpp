@@ -50,6 +50,14 @@ constexpr std::string_view trials_schema = R"(
     time_us REAL NOT NULL);
 )";
 
+/// What turns format 1 into format 2. All older trials were NVRTC's, and their studies' keys cover all their
+/// files.
+constexpr std::string_view to_format_2 = R"(
+  ALTER TABLE trials ADD COLUMN compiler TEXT NOT NULL DEFAULT 'nvrtc';
+  ALTER TABLE trials ADD COLUMN compiler_gap REAL NOT NULL DEFAULT 0;
+  ALTER TABLE trials ADD COLUMN extra_files TEXT;
+)";
+
 /// 0 for a file that has no tables yet.
 int format_of(Database& database) {
   const int format = database.user_version();
@@ -90,10 +98,19 @@ Status stored_status(const Database& database, std::string_view name) {
   return static_cast<Status>(found - status_names.begin());
 }
 
+FileHashes stored_files(const Database& database, std::string_view text) try {
+  return OrderedJson::parse(text);
+} catch (const OrderedJson::exception&) {
+  throw damaged_database(database.path(), "a row's list of files is damaged");
+}
+
 void visit_study(Database& database, int64_t study, const std::function<void(const Trial&)>& visit) {
-  Statement row(database,
-                "SELECT parameters, size, status, cause, failed_at, time_us, error_us, samples, disturbed, "
-                "registers, spill_bytes, shared_bytes, seconds FROM trials WHERE study = ?");
+  // A file that is only read keeps its format.
+  Statement row(
+      database,
+      fmt::format("SELECT parameters, size, status, cause, failed_at, time_us, error_us, samples, disturbed, "
+                  "registers, spill_bytes, shared_bytes, seconds, {} FROM trials WHERE study = ?",
+                  format_of(database) == 1 ? "'nvrtc', 0, NULL" : "compiler, compiler_gap, extra_files"));
   SettingsReader parameters(database.path());
   SettingsReader sizes(database.path());
   Trial trial;
@@ -110,6 +127,9 @@ void visit_study(Database& database, int64_t study, const std::function<void(con
                                  static_cast<int>(row.integer(11))};
     }
     trial.seconds = row.real(12);
+    trial.verdict.compiler = row.view(13) == name_of(Compiler::nvcc) ? Compiler::nvcc : Compiler::nvrtc;
+    trial.verdict.compiler_gap = static_cast<float>(row.real(14));
+    trial.extra_files = row.is_null(15) ? FileHashes() : stored_files(database, row.view(15));
     visit(trial);
   }
 }
@@ -150,8 +170,10 @@ Database open_trials_for_writing(const fs::path& path) {
     // Syncs would be a large share of a short first run, and an empty file has nothing to lose.
     database.execute(
         fmt::format("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {} "
-                    "PRAGMA user_version = {}; COMMIT",
-                    trials_schema, trials_format));
+                    "{} PRAGMA user_version = {}; COMMIT",
+                    trials_schema, to_format_2, trials_format));
+  } else if (format_of(database) == 1) {
+    database.execute(fmt::format("BEGIN IMMEDIATE; {} PRAGMA user_version = 2; COMMIT", to_format_2));
   }
   database.execute("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
   return database;
@@ -162,7 +184,8 @@ TrialLog::TrialLog(const fs::path& out, const std::string& card, const Study& st
       study_(open_study(database_, study, fresh)),
       insert_(database_,
               "INSERT OR REPLACE INTO trials VALUES (?1, ?2, ?3, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-              "coalesce((SELECT seconds FROM trials WHERE (study, parameters, size) = (?1, ?2, ?3)), ?))") {
+              "coalesce((SELECT seconds FROM trials WHERE (study, parameters, size) = (?1, ?2, ?3)), ?), ?, "
+              "?, ?)") {
   Statement spent(database_, "SELECT max(seconds) FROM trials WHERE study = ?");
   spent.with({study_}).step();
   seconds_before_ = spent.real(0);
@@ -184,7 +207,9 @@ void TrialLog::put(const Trial& trial) {
              verdict.cause, failed_at, verdict.time.time_us, verdict.time.error_us,
              int64_t{verdict.time.samples}, int64_t{verdict.disturbed ? 1 : 0},
              resource(&Resources::registers), resource(&Resources::spill_bytes),
-             resource(&Resources::shared_bytes), seconds_before_ + since_opened_.seconds()})
+             resource(&Resources::shared_bytes), seconds_before_ + since_opened_.seconds(),
+             std::string(name_of(verdict.compiler)), double{verdict.compiler_gap},
+             trial.extra_files.empty() ? nullptr : Statement::Cell(json_text(trial.extra_files))})
       .step();
 }
 

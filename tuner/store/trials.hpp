@@ -13,7 +13,7 @@
 
 namespace autotune {
 
-inline constexpr int trials_format = 1;
+inline constexpr int trials_format = 2;
 
 /// Trials that may stand in for each other, because all that they depend on was the same.
 struct Study {
@@ -36,7 +36,7 @@ struct Night {
   double time_us = 0;
 };
 
-/// Creates the file and its tables if need be.
+/// Creates the file and its tables if need be, and brings an older one up to the present format.
 Database open_trials_for_writing(const fs::path& path);
 
 /// Writes one study's trials. Each is safe from the death of this process once put() returns.

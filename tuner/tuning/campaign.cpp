@@ -5,10 +5,19 @@
 #include <algorithm>
 
 #include "space/valid_set.hpp"
-#include "tuning/fingerprint.hpp"
+#include "tuning/compiler_gap.hpp"
+#include "tuning/macro_check.hpp"
 #include "tuning/other_cards.hpp"
 
 namespace autotune {
+namespace {
+
+Inputs checked_foundations(const Workshop& workshop) {
+  workshop.require_foundations();
+  return workshop.foundation_inputs();
+}
+
+}  // namespace
 
 Campaign::Campaign(Rig& rig, const Space& tuned, const std::string& definition, const fs::path& out,
                    bool fresh, const Observer& observer)
@@ -16,21 +25,28 @@ Campaign::Campaign(Rig& rig, const Space& tuned, const std::string& definition, 
       device(rig.gpu.hello().device),
       default_config(autotune::default_config(space, device)),
       lab(rig, space, default_config),
-      fingerprint(
-          fingerprint_of(space, lab.workshop().sources().files(), rig.compilers.toolkit(), rig.gpu.hello())),
+      inputs(space, checked_foundations(lab.workshop()), rig.compilers.hasher()),
+      fingerprint{.files = inputs.common_files(),
+                  .toolkit = lab.workshop().compilers().finals.version,
+                  .driver = rig.gpu.hello().driver,
+                  .compiler = std::string(name_of(lab.workshop().final_compiler())),
+                  .build_options = space.build.recorded_options},
       valid_variants(ValidSet(space, device).count_if_quick()),
       board(space, device),
       study{space.name, space.instance, gpu_identifier(device.name),
-            study_key(space, definition, default_config, device, fingerprint)},
+            study_key(space, definition, default_config, device, fingerprint,
+                      lab.workshop().compilers().finals.title() + rig.compilers.nvrtc().title() +
+                          inputs.system_hash())},
       log(out, rig.gpu.hello().card, study, fresh),
       timesheet(rig.timesheet),
       progress{.title = space.title()},
       rig_(rig),
       observer_(observer) {
-  log.for_each_stored([&](const Trial& trial) { take_up_trial(board, space, trial); });
+  check_macros(space, device, default_config, lab.workshop(), observer.warn);
+  log.for_each_stored([&](const Trial& trial) { take_up_trial(board, space, inputs, trial); });
   if (fresh) return;
   try {
-    other_cards = read_other_cards(out, rig.gpu.hello().card, study, space, device);
+    other_cards = read_other_cards(out, rig.gpu.hello().card, study, space, device, inputs);
   } catch (const Error& error) {  // another card's file is no reason to stop
     warn(fmt::format("other cards' trials are left out: {}", error.what()));
   }
@@ -38,8 +54,14 @@ Campaign::Campaign(Rig& rig, const Space& tuned, const std::string& definition, 
 }
 
 void Campaign::enter(const Config& config, size_t size, Verdict verdict) {
-  if (!verdict.resources) verdict.resources = board.sheet(config).resources();
-  log.put({space.describe(config), space.describe_size(space.sizes[size]), verdict});
+  const Board::Sheet& sheet = board.sheet(config);
+  if (!verdict.resources && verdict.status != Status::compile_error) verdict.resources = sheet.resources();
+  verdict.compiler = lab.workshop().compiler_of(config);
+  if (const std::optional<Verdict>& before = sheet.verdicts[size]; before && !sheet.is_borrowed)
+    verdict.compiler_gap =
+        before->compiler == verdict.compiler ? before->compiler_gap : gap_between(*before, verdict);
+  log.put({space.describe(config), space.describe_size(space.sizes[size]), verdict, 0,
+           inputs.extra_files_of(config)});
   board.put(config, size, verdict);
 }
 
@@ -47,6 +69,7 @@ std::vector<Result> Campaign::poll() {
   observer_.progress(progress);
   std::vector<Result> results = lab.poll();
   for (const Result& result : results) {
+    if (result.code && result.code->inputs) inputs.note_compiled(result.config, *result.code->inputs);
     if (result.outcome && result.outcome->setup_failed && space.is_tuned(result.size)) {
       throw_setup_failure(space, result.size, *result.outcome);
     }
@@ -86,8 +109,9 @@ Verdict verdict_of(const Result& result) {
   if (!result.code || result.code->status != Status::ok) return verdict;
   Resources& most = verdict.resources.emplace();
   for (const CompiledKernel& kernel : result.code->kernels) {
-    most = {std::max(most.registers, kernel.registers), std::max(most.spill_bytes, kernel.spill_bytes),
-            std::max(most.shared_bytes, kernel.shared_bytes)};
+    const Resources& own = kernel.resources;
+    most = {std::max(most.registers, own.registers), std::max(most.spill_bytes, own.spill_bytes),
+            std::max(most.shared_bytes, own.shared_bytes)};
   }
   return verdict;
 }

@@ -8,6 +8,7 @@
 #include "store/trials.hpp"
 #include "tuning/board.hpp"
 #include "tuning/failure_text.hpp"
+#include "tuning/fingerprint.hpp"
 #include "tuning/lab.hpp"
 #include "tuning/observer.hpp"
 
@@ -16,7 +17,7 @@ namespace autotune {
 /// The tuning of one space on one GPU: what its phases share.
 class Campaign {
  public:
-  /// Starts compiling, and takes up the stored trials that still hold.
+  /// Compiles and checks what the space rests on, and takes up the stored trials that still hold.
   Campaign(Rig& rig, const Space& tuned, const std::string& definition, const fs::path& out, bool fresh,
            const Observer& observer);
 
@@ -24,7 +25,8 @@ class Campaign {
   const Device device;
   const Config default_config;
   Lab lab;
-  const Fingerprint fingerprint;
+  SpaceInputs inputs;
+  const Fingerprint fingerprint;               ///< with the files that all variants read
   const std::optional<double> valid_variants;  ///< unknown where counting would take long
   Board board;
   /// What other cards of this model know of the same study.
@@ -36,7 +38,8 @@ class Campaign {
   /// Why this run's times cannot be trusted, if so.
   std::string disturbance;
 
-  /// Puts a verdict on the board and in the store. One that names no resources gets those already known.
+  /// Puts a verdict on the board and in the store. It counts as that of the variant's present compiler.
+  /// One that names no resources gets those already known.
   void enter(const Config& config, size_t size, Verdict verdict);
 
   /// Lab::poll, with a progress report. A failed set-up at a tuned size ends the run.

@@ -1,16 +1,41 @@
 #include "tuning/dry_run.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <deque>
 #include <set>
 
 #include "base/hash.hpp"
 #include "space/code.hpp"
 #include "space/resolve.hpp"
 #include "tuning/failure_text.hpp"
-#include "tuning/workshop.hpp"
+#include "tuning/macro_check.hpp"
 
 namespace autotune {
+namespace {
+
+void compile_each(const Space& space, const std::vector<CheckedProgram*>& programs, Workshop& workshop,
+                  Compiler compiler, EventLoop& loop, const Observer& observer) {
+  constexpr size_t most_outstanding = 4096;
+  Progress progress{
+      .title = space.title(), .phase = "compiling", .total = static_cast<double>(programs.size())};
+  size_t done = 0;
+  for (size_t requested = 0; done < programs.size(); loop.wait(done < requested ? 0.1 : 0)) {
+    for (; requested < programs.size() && requested - done < most_outstanding; ++requested) {
+      CheckedProgram& program = *programs[requested];
+      workshop.request(workshop.program(program.config, compiler),
+                       [&program, &done, steps = space.steps.size()](const CompilePool::Result& code) {
+                         program = {program.config, code->status, code->cause, code->kernels};
+                         if (code->status == Status::ok) program.kernels.resize(steps);
+                         ++done;
+                       });
+    }
+    workshop.dispatch();
+    progress.done = static_cast<double>(done);
+    observer.progress(progress);
+  }
+}
+
+}  // namespace
 
 DryRun::DryRun(const Space& space, const Device& device)
     : space_(space), device_(device), default_(default_config(space, device)), valid_(space, device) {
@@ -42,7 +67,7 @@ void DryRun::evaluate(const Config& config) const {
     if (!is_valid_at(space_, config, size, device_)) continue;
     resolve_launch(space_, config, size, device_);
     define_lines(space_, config, device_);
-    register_cap_lines(space_, config, device_);
+    register_cap(space_, config, device_);
     const std::vector<int64_t> values = space_.bind(config, size, device_);
     for (const auto* amount : {&space_.measure.bytes, &space_.measure.flops}) {
       if (*amount) (*amount)->evaluate_real(values);
@@ -53,39 +78,33 @@ void DryRun::evaluate(const Config& config) const {
   }
 }
 
-std::vector<CheckedProgram> DryRun::compile(EventLoop& loop, CompilePool& pool, bool all,
-                                            const Observer& observer) const {
-  constexpr size_t most_outstanding = 4096;
-  std::deque<CheckedProgram> programs;
-  Progress progress{.title = space_.title(), .phase = "compiling"};
-  Workshop workshop(loop, pool, space_, device_, default_);
+DryRun::Compilation DryRun::compile(EventLoop& loop, CompilePool& pool, bool all,
+                                    const Observer& observer) const {
+  Workshop workshop(pool, space_, device_, default_);
   workshop.require_foundations();
-  if (!all) return {};
+  check_macros(space_, device_, default_, workshop, observer.warn);
+  if (!all) return {workshop.compilers(), {}};
 
+  std::vector<CheckedProgram> programs;
   std::set<std::string> seen;
   valid_.for_each([&](const Config& config) {
-    const Program program = workshop.sources().variant(config);
-    if (seen.insert(hash_of(program.unit.text + hash_of_all(program.kernels))).second)
+    const Program program = workshop.program(config, workshop.search_compiler());
+    if (seen.insert(hash_of_all({program.unit.text, std::to_string(program.unit.register_cap),
+                                 hash_of_all(program.kernels)}))
+            .second)
       programs.push_back({config});
     return true;
   });
-  progress.total = static_cast<double>(programs.size());
-  size_t done = 0;
-  for (size_t requested = 0; done < programs.size(); loop.wait(done < requested ? 0.1 : 0)) {
-    for (; requested < programs.size() && requested - done < most_outstanding; ++requested) {
-      CheckedProgram& program = programs[requested];
-      workshop.request(program.config,
-                       [&program, &done, steps = space_.steps.size()](const CompilePool::Result& code) {
-                         program = {program.config, code->status, code->cause, code->kernels};
-                         if (code->status == Status::ok) program.kernels.resize(steps);
-                         ++done;
-                       });
-    }
-    workshop.dispatch();
-    progress.done = static_cast<double>(done);
-    observer.progress(progress);
+  std::vector<CheckedProgram*> pending;
+  std::ranges::transform(programs, std::back_inserter(pending),
+                         [](CheckedProgram& program) { return &program; });
+  compile_each(space_, pending, workshop, workshop.search_compiler(), loop, observer);
+  if (!space_.compiler) {
+    std::erase_if(pending,
+                  [](const CheckedProgram* program) { return program->status != Status::compile_error; });
+    compile_each(space_, pending, workshop, workshop.final_compiler(), loop, observer);
   }
-  return {programs.begin(), programs.end()};
+  return {workshop.compilers(), std::move(programs)};
 }
 
 }  // namespace autotune

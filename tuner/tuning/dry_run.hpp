@@ -4,6 +4,7 @@
 
 #include "compile/pool.hpp"
 #include "space/valid_set.hpp"
+#include "tuning/compiler_choice.hpp"
 #include "tuning/observer.hpp"
 
 namespace autotune {
@@ -21,9 +22,13 @@ class DryRun {
   /// Evaluates the space's expressions for the default and for a spread of other variants, at each size.
   DryRun(const Space& space, const Device& device);
 
-  /// Compiles the default, the reference and the fills. With `all`, also returns every distinct program.
-  std::vector<CheckedProgram> compile(EventLoop& loop, CompilePool& pool, bool all,
-                                      const Observer& observer) const;
+  struct Compilation {
+    CompilerChoice compilers;
+    std::vector<CheckedProgram> programs;
+  };
+  /// Compiles the default, the reference and the fills, and checks the macros. With `all`, also returns every
+  /// distinct program.
+  Compilation compile(EventLoop& loop, CompilePool& pool, bool all, const Observer& observer) const;
 
  private:
   void evaluate(const Config& config) const;

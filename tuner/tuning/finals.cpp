@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "tuning/nvcc_recheck.hpp"
 #include "tuning/screening.hpp"
 
 namespace autotune {
@@ -116,10 +117,14 @@ void Finals::nominate_leaders(size_t size, const std::vector<Standing>& ranking,
 }
 
 void Finals::admit(const std::vector<Finalist>& entries) {
+  std::set<Config> configs;
+  for (const Finalist& entry : entries) configs.insert(entry.config);
+  recheck(campaign_, configs);
   std::vector<Experiment> experiments;
-  experiments.reserve(entries.size());
-  for (const auto& [config, size] : entries)
-    experiments.push_back({config, space_.sizes[size], admission_sampling});
+  for (const auto& [config, size] : entries) {
+    if (campaign_.board.sheet(config).is_sound_at(size))
+      experiments.push_back({config, space_.sizes[size], admission_sampling});
+  }
   for (const Result& result : run_round(experiments)) {
     const size_t size = campaign_.space.index_of(result.size);
     output_hashes_[{result.config, size}] = result.outcome->output_hash;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "search/occupancy.hpp"
 #include "space/resolve.hpp"
+#include "trial/occupancy.hpp"
 #include "tuning/finals.hpp"
 #include "tuning/neighbours.hpp"
 
@@ -50,19 +50,15 @@ std::string what_limits_blocks(const Geometry& geometry, const Resources& needs,
              : "registers and shared memory";
 }
 
-Resources needs_of(const CompiledKernel& kernel) {
-  return {kernel.registers, kernel.spill_bytes, kernel.shared_bytes};
-}
-
 void find_occupancy(Insight& insight, const Geometry& geometry, const CompiledKernel& kernel,
                     const Device& device) {
-  const Resources needs = needs_of(kernel);
+  const Resources& needs = kernel.resources;
   const int64_t resident = resident_blocks(geometry, needs, device);
   const double offered = blocks_in_grid(geometry, resident) / static_cast<double>(device.sm_count);
   const int64_t warps =
       (static_cast<int64_t>(volume(geometry.block)) + device.warp_size - 1) / device.warp_size;
-  insight.registers = kernel.registers;
-  insight.spill_bytes = kernel.spill_bytes;
+  insight.registers = needs.registers;
+  insight.spill_bytes = needs.spill_bytes;
   insight.occupancy = std::min<double>(offered, resident) * static_cast<double>(warps * device.warp_size) /
                       static_cast<double>(device.max_threads_per_sm);
   if (offered < static_cast<double>(resident)) {
@@ -79,7 +75,7 @@ std::vector<int64_t> fullest_blocks(Geometry geometry, const CompiledKernel& ker
   int64_t most_threads = 1;
   for (int64_t threads = device.max_threads_per_block; threads > 0; threads -= device.warp_size) {
     geometry.block = {threads, 1, 1};
-    const int64_t resident = threads * resident_blocks(geometry, needs_of(kernel), device);
+    const int64_t resident = threads * resident_blocks(geometry, kernel.resources, device);
     if (resident > most_threads) blocks.clear();
     most_threads = std::max(most_threads, resident);
     if (resident == most_threads) blocks.push_back(threads);

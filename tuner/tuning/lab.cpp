@@ -29,7 +29,7 @@ Lab::Lab(Rig& rig, const Space& space, const Config& default_config)
     : rig_(rig),
       space_(space),
       default_(default_config),
-      workshop_(rig.loop, rig.compilers, space, rig.gpu.hello().device, default_config) {}
+      workshop_(rig.compilers, space, rig.gpu.hello().device, default_config) {}
 
 Lab::Station& Lab::station_at(const Size& size) {
   const auto [entry, is_new] = stations_.try_emplace(size);
@@ -47,22 +47,30 @@ std::optional<std::string> Lab::limit_in_the_way(const Config& config, const Siz
   return std::nullopt;  // start() knows what to make of it
 }
 
-void Lab::compile_ahead(const std::vector<Config>& configs) {
+Program Lab::program_for(const Config& config, std::optional<Compiler> compiler,
+                         int virtual_architecture) const {
+  Program program = workshop_.program(config, compiler.value_or(workshop_.compiler_of(config)));
+  program.unit.virtual_architecture = virtual_architecture;
+  return program;
+}
+
+void Lab::compile_ahead(const std::vector<Config>& configs, std::optional<Compiler> compiler,
+                        int virtual_architecture) {
   for (const Config& config : configs) {
     if (std::ranges::any_of(space_.sizes, [&](const Size& size) { return !limit_in_the_way(config, size); }))
-      workshop_.request(config, [](const CompilePool::Result& /*code*/) {});
+      workshop_.request(program_for(config, compiler, virtual_architecture),
+                        [](const CompilePool::Result& /*code*/) {});
   }
   workshop_.dispatch();
 }
 
 void Lab::submit(const Experiment& experiment) {
-  workshop_.require_foundations();
   ++outstanding_;
   if (const auto limit = limit_in_the_way(experiment.config, experiment.size)) {
     finish({experiment}, Outcome{.status = Status::over_limit, .cause = *limit});
     return;
   }
-  workshop_.request(experiment.config,
+  workshop_.request(program_for(experiment.config, std::nullopt, experiment.virtual_architecture),
                     [this, experiment, number = submitted_++](const CompilePool::Result& code) {
                       if (number < cancelled_below_) return;
                       Pending pending{experiment, code, number};
@@ -72,7 +80,7 @@ void Lab::submit(const Experiment& experiment) {
                         finish(pending,
                                Outcome{.status = code->status,
                                        .cause = code->cause,
-                                       .disturbance = code->may_pass ? "the compiler was killed" : ""},
+                                       .disturbance = code->may_pass ? "it may compile another time" : ""},
                                code->log);
                       }
                     });
@@ -132,7 +140,7 @@ void Lab::start(Station& station, const Pending& pending) try {
 }
 
 Job Lab::job_for(Station& station, const Pending& pending) {
-  const auto& [config, size, sampling, may_give_up] = pending.experiment;
+  const auto& [config, size, sampling, may_give_up, virtual_architecture] = pending.experiment;
   if (!station.workload) prepare_workload(station, size);
   Job job{.measure = {station.workload->id, resolve_launch(space_, config, size, rig_.gpu.hello().device),
                       sampling},
@@ -206,7 +214,8 @@ Deadlines Lab::deadlines_at(const Station& station, const Size& size) const {
 }
 
 void Lab::learn_from(Station& station, const Pending& pending, const Outcome& outcome) {
-  if (pending.experiment.sampling.purpose != Purpose::measure) return;
+  if (pending.experiment.sampling.purpose != Purpose::measure || pending.experiment.virtual_architecture != 0)
+    return;
   if (outcome.setup_failed) {
     station.setup_failure = outcome;
   } else if (disqualifies(outcome.status)) {
@@ -222,8 +231,8 @@ void Lab::learn_from(Station& station, const Pending& pending, const Outcome& ou
 
 void Lab::finish(const Pending& pending, std::optional<Outcome> outcome, const std::string& printed) {
   if (outcome && outcome->out_of_memory) outcome->disturbance = "the GPU was short of memory";
-  results_.push_back(
-      {pending.experiment.config, pending.experiment.size, std::move(outcome), pending.code, printed});
+  results_.push_back({pending.experiment.config, pending.experiment.size, std::move(outcome), pending.code,
+                      printed, pending.experiment.virtual_architecture});
 }
 
 }  // namespace autotune

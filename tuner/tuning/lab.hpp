@@ -16,6 +16,7 @@ struct Experiment {
   Size size;
   Sampling sampling;
   bool may_give_up = false;  ///< at the size's give-up time, as it stands when the experiment's turn comes
+  int virtual_architecture = 0;  ///< as in Unit. A failure then says nothing about the variant itself.
 };
 
 struct Result {
@@ -26,6 +27,7 @@ struct Result {
   std::optional<Outcome> outcome;
   CompilePool::Result code;  ///< none if its launch is over a limit of the device
   std::string printed;
+  int virtual_architecture = 0;
 };
 
 /// Carries out experiments on one space, compiling ahead of the GPU. It decides nothing about the search.
@@ -39,7 +41,11 @@ class Lab {
   Workshop& workshop() { return workshop_; }
 
   /// For variants that will be submitted at the tuned sizes.
-  void compile_ahead(const std::vector<Config>& configs);
+  void compile_ahead(const std::vector<Config>& configs) { compile_ahead(configs, std::nullopt, 0); }
+  /// Likewise with the compiler of the finals.
+  void compile_ahead_for_finals(const std::vector<Config>& configs, int virtual_architecture) {
+    compile_ahead(configs, workshop_.final_compiler(), virtual_architecture);
+  }
   /// Experiments at one size whose code is ready run in the order submitted. Deadlines follow from the
   /// default's times, so measure that first.
   void submit(const Experiment& experiment);
@@ -48,6 +54,9 @@ class Lab {
   size_t outstanding() const { return outstanding_; }
   /// No result will come for what has been submitted.
   void cancel();
+
+  /// Lets a variant that has failed run again, as another compiler's code.
+  void forget_failure(const Config& config) { disqualified_.erase(config); }
 
   /// As first measured in this run.
   double default_time_us(const Size& size) { return station_at(size).default_us; }
@@ -74,6 +83,9 @@ class Lab {
 
   Station& station_at(const Size& size);
   std::optional<std::string> limit_in_the_way(const Config& config, const Size& size) const;
+  Program program_for(const Config& config, std::optional<Compiler> compiler, int virtual_architecture) const;
+  void compile_ahead(const std::vector<Config>& configs, std::optional<Compiler> compiler,
+                     int virtual_architecture);
   void feed_gpu();
   Station* next_station();
   void start(Station& station, const Pending& pending);

@@ -8,10 +8,10 @@
 
 namespace autotune {
 
-void take_up_trial(Board& board, const Space& space, const Trial& trial) {
+void take_up_trial(Board& board, const Space& space, SpaceInputs& inputs, const Trial& trial) {
   const std::optional<Config> config = space.find_config(trial.parameters);
   const std::optional<Size> size = space.find_size(trial.size);
-  if (!config || !size || trial.verdict.disturbed) return;
+  if (!config || !size || trial.verdict.disturbed || !inputs.note_stored(*config, trial.extra_files)) return;
   const Board::Sheet& sheet = board.sheet(*config);
   Verdict verdict = trial.verdict;
   size_t index = space.index_of(*size);
@@ -27,7 +27,7 @@ void take_up_trial(Board& board, const Space& space, const Trial& trial) {
 }
 
 std::vector<Board> read_other_cards(const fs::path& out, const std::string& own_card, const Study& study,
-                                    const Space& space, const Device& device) {
+                                    const Space& space, const Device& device, SpaceInputs& inputs) {
   std::vector<Board> boards;
   if (std::map<std::string, fs::path> files = trial_files(out); files.size() == files.count(own_card))
     return boards;
@@ -40,7 +40,8 @@ std::vector<Board> read_other_cards(const fs::path& out, const std::string& own_
                             current = other;
                             boards.emplace_back(space, device);
                           }
-                          if (other.started == current.started) take_up_trial(boards.back(), space, trial);
+                          if (other.started == current.started)
+                            take_up_trial(boards.back(), space, inputs, trial);
                         });
   return boards;
 }

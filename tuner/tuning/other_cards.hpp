@@ -6,15 +6,17 @@
 
 #include "store/trials.hpp"
 #include "tuning/board.hpp"
+#include "tuning/fingerprint.hpp"
 
 namespace autotune {
 
-/// Puts a stored trial on the board, if it was undisturbed and its variant and size are still the space's.
-void take_up_trial(Board& board, const Space& space, const Trial& trial);
+/// Puts a stored trial on the board, if it was undisturbed, its variant and size are still the space's, and
+/// its files are unchanged.
+void take_up_trial(Board& board, const Space& space, SpaceInputs& inputs, const Trial& trial);
 
 /// A board for each card but `own_card` that has this study. Throws Error for a file that cannot be read.
 std::vector<Board> read_other_cards(const fs::path& out, const std::string& own_card, const Study& study,
-                                    const Space& space, const Device& device);
+                                    const Space& space, const Device& device, SpaceInputs& inputs);
 
 /// The variants that another card's times put forward for the finals: at each size, and across the sizes.
 /// Those that have failed on `own` are passed over.

@@ -46,9 +46,8 @@ std::string digest_of(const Record& record) {
 /// What differs in the sources of two records. Empty if nothing does.
 std::string source_difference(const Record& a, const Record& b) {
   if (a.definition != b.definition) return "the space";
-  std::vector<std::pair<std::string, std::string>> files;
-  std::ranges::set_symmetric_difference(a.fingerprint.files, b.fingerprint.files, std::back_inserter(files));
-  return files.empty() ? "" : files.front().first;
+  const std::vector<std::string> files = edited_files(a.fingerprint.files, b.fingerprint.files);
+  return files.empty() ? "" : files.front();
 }
 
 /// Whether the record was made from the sources as they now lie beside `out`.

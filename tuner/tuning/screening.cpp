@@ -5,23 +5,17 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 #include "tuning/adviser.hpp"
+#include "tuning/nvcc_recheck.hpp"
 #include "tuning/other_cards.hpp"
+#include "tuning/shipped_code.hpp"
 
 namespace autotune {
 namespace {
 
-constexpr Sampling screening_sampling{.samples = 8, .budget_us = 400};
-
 double give_up_time(double fastest_us) { return 1.1 * fastest_us + first_launch_excess_us; }
-
-void enter_results(Campaign& campaign, const std::vector<Result>& results) {
-  for (const Result& result : results) {
-    if (result.outcome)
-      campaign.enter(result.config, campaign.space.index_of(result.size), verdict_of(result));
-  }
-}
 
 /// Until none is left: one that fails here makes room for the next.
 void measure_borrowed_leaders(Campaign& campaign) {
@@ -55,6 +49,7 @@ class Screening {
     for (const Config& config : obligatory) campaign_.board.reopen(config);
     take_stock(obligatory);
     // The compilers work on the first asks while the GPU sets up and runs the default.
+    compile_all_if_cheap();
     std::vector<Config> first = ask();
     campaign_.lab.compile_ahead(first);
     measure_default();
@@ -96,6 +91,35 @@ class Screening {
     progress.total =
         std::min(domain_.count().value_or(HUGE_VAL),
                  progress.done + static_cast<double>(awaited_.size()) + static_cast<double>(asks_left_));
+  }
+
+  /// Where nvcc spends longer on the source's headers than on its share of all the programs, each further
+  /// round of compiling costs as much as compiling them all now.
+  void compile_all_if_cheap() {
+    constexpr double slow_parse_seconds = 2;
+    Lab& lab = campaign_.lab;
+    const auto [parse_seconds, program_seconds] = lab.workshop().default_cost();
+    const bool is_slow = parse_seconds > slow_parse_seconds;
+    if ((!is_slow && lab.workshop().search_compiler() != Compiler::nvcc) || space_.has_macros() ||
+        asks_left_ == 0)
+      return;
+    const double affordable = parse_seconds / program_seconds * static_cast<double>(options_.jobs);
+    constexpr double most_variants_listed = 100'000;
+    if (domain_.count().value_or(HUGE_VAL) > most_variants_listed || domain_.list() == nullptr) return;
+    std::map<Config, Config> by_program;
+    for (const Config& config : *domain_.list()) {
+      if (!campaign_.board.sheets().contains(config))
+        by_program.try_emplace(space_.instantiation_of(config), config);
+    }
+    if (static_cast<double>(by_program.size()) > affordable) return;
+    std::vector<Config> configs;
+    std::ranges::copy(by_program | std::views::values, std::back_inserter(configs));
+    lab.compile_ahead_for_finals(configs, 0);
+    // The rows will also be checked as a build for the oldest architecture compiles them.
+    const std::vector<int> older = older_architectures(campaign_);
+    if (!is_slow || older.empty() || configs.empty()) return;
+    configs.push_back(campaign_.default_config);
+    lab.compile_ahead_for_finals(configs, older.front());
   }
 
   /// What the strategy has come up with, waiting a moment for it if the lab has nothing to do.
@@ -194,9 +218,28 @@ class Screening {
 
 }  // namespace
 
+void enter_results(Campaign& campaign, const std::vector<Result>& results) {
+  for (const Result& result : results) {
+    if (result.outcome)
+      campaign.enter(result.config, campaign.space.index_of(result.size), verdict_of(result));
+  }
+}
+
 void screen(Campaign& campaign, const SearchOptions& options, const std::vector<Config>& incumbents,
             const WarmStart& warm_start) {
+  const Stopwatch since_start;
+  const auto seconds_left = [&] {
+    return options.time_limit_seconds.value_or(HUGE_VAL) - since_start.seconds();
+  };
+  leave_nvrtc_if_misleading(campaign);  // as earlier runs have shown
   Screening(campaign, options, warm_start).run(incumbents);
+  recheck_contenders(campaign, seconds_left());
+  if (leave_nvrtc_if_misleading(campaign) && seconds_left() > 0) {
+    SearchOptions rest = options;
+    if (rest.time_limit_seconds) rest.time_limit_seconds = seconds_left();
+    Screening(campaign, rest, warm_start).run(incumbents);
+    recheck_contenders(campaign, seconds_left());
+  }
   if (options.shard.count > 1) return;
   campaign.progress.phase = "measuring other cards' leaders";
   measure_borrowed_leaders(campaign);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "compile/toolkit.hpp"
 #include "store/staleness.hpp"
 #include "trial/settings_json.hpp"
 #include "tuning/screening.hpp"
+#include "tuning/shipped_code.hpp"
 #include "tuning/stale_choices.hpp"
 #include "tuning/warm_start.hpp"
 
@@ -22,6 +24,20 @@ std::map<Status, Tally> tally(const Space& space, const Board& board) {
       tally.example = {space.describe(config), space.describe_size(space.sizes[*size]), verdict};
   }
   return tallies;
+}
+
+/// Instances may read different files. If any lacks nvcc, the record says so.
+void add_to_fingerprint(Fingerprint& all, const Fingerprint& instance) {
+  FileHashes files = all.files;
+  files.insert(instance.files.begin(), instance.files.end());
+  if (all.compiler != name_of(Compiler::nvrtc)) all = instance;
+  all.files = std::move(files);
+}
+
+/// The fingerprint, with the present hashes of the other files that a record lists.
+Fingerprint with_files_of(const Record& record, Fingerprint fingerprint, const fs::path& space_file) {
+  fingerprint.files.merge(rehash_files(record, space_file).files);
+  return fingerprint;
 }
 
 OrderedJson dispatch_rules(const std::string& definition) {
@@ -57,12 +73,17 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
   for (const Space& space : file.instances) {
     rig.timesheet.enter("start");
     Campaign campaign(rig, space, file.definition, options.out, options.fresh, observer);
-    report.record.fingerprint = campaign.fingerprint;
-    report.record.system_includes = campaign.lab.workshop().sources().files().system_includes();
+    const Workshop& workshop = campaign.lab.workshop();
+    if (!workshop.compilers().checks_shipped_code() && !find_nvcc(space.build.nvcc).path.empty())
+      campaign.warn("the code that nvcc builds is neither checked nor timed: " + workshop.compilers().reason);
+    report.record.system_includes = workshop.sources().system_headers(space.source, Compiler::nvcc);
+    report.record.build_folders = space.build.recorded_folders;
+    add_to_fingerprint(report.record.fingerprint, campaign.fingerprint);
     const InstanceRecord* recorded = earlier != nullptr ? earlier->find_instance(space.instance) : nullptr;
     const Incumbents incumbents(space, recorded);
     if (earlier != nullptr) {
-      report.input_changes = changes_since(*earlier, file.definition, campaign.fingerprint);
+      report.input_changes = changes_since(*earlier, file.definition,
+                                           with_files_of(*earlier, report.record.fingerprint, file.path));
       report.had_current_record = report.input_changes.empty() && !earlier->is_provisional;
     }
 
@@ -80,6 +101,10 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
               .variants = campaign.board.variants_tried() == campaign.log.variants_when_finished()};
     }
     Decision decision = decide(campaign, incumbents, same, options.search.seed);
+    rig.timesheet.enter("architectures");
+    decision.record.code = describe_shipped_code(campaign, decision.record,
+                                                 same.inputs ? recorded->code : std::vector<ShippedCode>());
+    report.record.fingerprint.files.merge(campaign.inputs.all_files());
     rig.timesheet.enter("saving");
     const bool is_trusted = campaign.disturbance.empty() && options.search.shard.count == 1;
     campaign.log.finish(campaign.board.variants_tried(),
@@ -97,9 +122,17 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
       report.regressions.insert(report.regressions.end(), found.begin(), found.end());
     }
     report.record.is_provisional |= !is_trusted;
-    report.instances.push_back({decision, tally(space, campaign.board), campaign.valid_variants, reused});
+    report.instances.push_back(
+        {decision, tally(space, campaign.board), campaign.valid_variants, reused, workshop.compilers()});
     report.record.instances.push_back(decision.record);
     if (!campaign.disturbance.empty()) report.disturbance = campaign.disturbance;
+  }
+  if (earlier != nullptr && report.input_changes.empty()) {
+    // A search may not meet every variant every night, and the files of those that it left out still count.
+    report.record.fingerprint = with_files_of(*earlier, report.record.fingerprint, file.path);
+    // Folders that hold none of the files make no difference.
+    if (report.record.fingerprint.files == earlier->fingerprint.files)
+      report.record.build_folders = earlier->build_folders;
   }
   report.record.revision = revision_of(report.record, earlier, records);
   return report;

@@ -30,6 +30,7 @@ struct InstanceReport {
   std::map<Status, Tally> tallies;
   std::optional<double> valid_variants;
   size_t reused_variants = 0;
+  CompilerChoice compilers;
 };
 
 struct SpaceReport {

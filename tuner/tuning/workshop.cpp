@@ -13,58 +13,95 @@ KernelRef kernel_in(const Compiled& compiled, size_t index) {
 
 }  // namespace
 
-Workshop::Workshop(EventLoop& loop, CompilePool& pool, const Space& space, const Device& device,
-                   const Config& default_config)
-    : loop_(loop),
-      pool_(pool),
+Workshop::Workshop(CompilePool& pool, const Space& space, const Device& device, const Config& default_config)
+    : pool_(pool),
       space_(space),
-      sources_(space, device, default_config),
-      setups_(space.setup.size()),
-      fills_(space.arguments.size()) {
-  check_architecture(pool.toolkit(), device);
-  std::vector<std::pair<Program, CompilePool::Result*>> foundations{
-      {sources_.variant(default_config), &default_}};
-  if (space.reference) foundations.emplace_back(sources_.helper(*space.reference), &reference_);
-  for (size_t i = 0; i < setups_.size(); ++i)
-    foundations.emplace_back(sources_.helper(space.setup[i]), &setups_[i]);
-  for (size_t i = 0; i < fills_.size(); ++i) {
-    const Argument& argument = space.arguments[i];
-    if (argument.fill.kind == Fill::Kind::generated)
-      foundations.emplace_back(sources_.fill(argument), &fills_[i]);
-  }
-
+      default_instantiation_(space.instantiation_of(default_config)),
+      choice_(available_compilers(pool, space, device)),
+      sources_(space, device, default_config, pool.hasher()) {
+  constexpr auto first = CompilePool::Priority::first;
+  pool.reset();
   pool.set_time_limit(space.measure.compile_timeout_seconds);
-  pool.set_guard([this] { sources_.files().check_unchanged(); });
-  foundations_awaited_ = foundations.size();
-  for (const auto& [program, place] : foundations) {
-    pool.request(program, CompilePool::Priority::first,
-                 [this, place = place](const CompilePool::Result& compiled) {
-                   *place = compiled;
-                   --foundations_awaited_;
-                 });
+  const Toolkit quickest = choice_.search;
+  const auto helper_programs = [&](const Toolkit& toolkit) {
+    std::vector<Program> programs;
+    for (const Helper* helper : helpers()) programs.push_back(sources_.helper(*helper, toolkit));
+    return programs;
+  };
+  std::map<size_t, Program> fills;
+  for (size_t i = 0; i < space.arguments.size(); ++i) {
+    if (space.arguments[i].fill.kind == Fill::Kind::generated)
+      fills[i] = sources_.fill(space.arguments[i], quickest);
   }
-  pool.dispatch();
+  // All start at once. The pool keeps what it has compiled, so asking again below only waits for it.
+  const auto ignore = [](const CompilePool::Result& /*code*/) {};
+  for (const auto& [argument, program] : fills) pool.request(program, first, ignore);
+  for (const Program& program : helper_programs(choice_.finals)) pool.request(program, first, ignore);
+  default_ = choose_by_default_variant(choice_, pool, sources_, space, default_config, device);
+
+  helpers_ = pool.compile(helper_programs(choice_.finals), first);
+  // A helper is not shipped, so it may also be one that only NVRTC can compile.
+  for (size_t i = 0; i < helpers_.size(); ++i) {
+    if (helpers_[i]->is_ok()) continue;
+    const CompilePool::Result other = pool.compile({sources_.helper(*helpers()[i], quickest)}, first).front();
+    if (other->is_ok()) helpers_[i] = other;
+  }
+  fills_.resize(space.arguments.size());
+  for (const auto& [argument, program] : fills) fills_[argument] = pool.compile({program}, first).front();
 }
 
-void Workshop::require_foundations() {
-  while (foundations_awaited_ > 0) loop_.wait();
-  require_usable(space_, space_.steps, *default_, "the default variant");
-  if (reference_) require_usable(space_, space_.reference->steps, *reference_, "the reference");
-  for (size_t i = 0; i < setups_.size(); ++i)
-    require_usable(space_, space_.setup[i].steps, *setups_[i], "the set-up");
+std::vector<const Helper*> Workshop::helpers() const {
+  std::vector<const Helper*> all;
+  all.reserve(space_.setup.size() + 1);
+  for (const Helper& setup : space_.setup) all.push_back(&setup);
+  if (space_.reference) all.push_back(&*space_.reference);
+  return all;
+}
+
+void Workshop::require_foundations() const {
+  std::string advice;
+  if (!choice_.checks_shipped_code()) {
+    advice = fmt::format("NVRTC compiles no host code and few standard headers. nvcc would, but {}.",
+                         choice_.reason);
+  } else if (space_.compiler == Compiler::nvrtc) {
+    advice =
+        "NVRTC compiles no host code and few standard headers. With `compiler: auto`, nvcc takes over then.";
+  }
+  require_usable(space_, space_.steps, *default_, "the default variant", advice);
+  for (size_t i = 0; const Helper* helper : helpers()) {
+    require_usable(space_, helper->steps, *helpers_[i],
+                   i < space_.setup.size() ? "the set-up" : "the reference", advice);
+    ++i;
+  }
   for (size_t i = 0; i < fills_.size(); ++i) {
     if (fills_[i])
       require_usable(space_, {}, *fills_[i], fmt::format("the fill of '{}'", space_.arguments[i].name));
   }
 }
 
-std::vector<CompilePool::Result> Workshop::link(Workload& workload) {
-  require_foundations();
+Inputs Workshop::foundation_inputs() const {
+  std::vector<CompilePool::Result> code = helpers_;
+  code.push_back(default_);
+  Inputs all;
+  for (const CompilePool::Result& compiled : code) {
+    all.user_files.insert(compiled->inputs->user_files.begin(), compiled->inputs->user_files.end());
+    all.system_files.insert(compiled->inputs->system_files.begin(), compiled->inputs->system_files.end());
+  }
+  return all;
+}
+
+std::set<fs::path> Workshop::default_files() const {
+  std::set<fs::path> files;
+  for (const auto& [path, hash] : default_->inputs->user_files) files.insert(path);
+  return files;
+}
+
+std::vector<CompilePool::Result> Workshop::link(Workload& workload) const {
   std::vector<CompilePool::Result> code;
   if (workload.reference)
-    link_launch(*workload.reference, *code.emplace_back(reference_ ? reference_ : default_));
-  for (size_t i = 0; i < setups_.size(); ++i)
-    workload.setup[i].kernel = kernel_in(*code.emplace_back(setups_[i]), 0);
+    link_launch(*workload.reference, *code.emplace_back(space_.reference ? helpers_.back() : default_));
+  for (size_t i = 0; i < space_.setup.size(); ++i)
+    workload.setup[i].kernel = kernel_in(*code.emplace_back(helpers_[i]), 0);
   auto buffer = workload.buffers.begin();
   for (size_t i = 0; i < fills_.size(); ++i) {
     if (fills_[i]) buffer->fill.generator = kernel_in(*code.emplace_back(fills_[i]), 0);
@@ -73,19 +110,26 @@ std::vector<CompilePool::Result> Workshop::link(Workload& workload) {
   return code;
 }
 
-void Workshop::request(const Config& config, const CompilePool::Callback& done) {
-  pool_.request(
-      sources_.variant(config), CompilePool::Priority::normal,
-      [this, done](const CompilePool::Result& compiled) {
-        for (size_t i = 0; i < space_.steps.size() && compiled->status == Status::ok; ++i) {
-          if (const auto mismatch = signature_mismatch(space_, space_.steps[i], compiled->kernels[i])) {
-            done(std::make_shared<const Compiled>(
-                Compiled{.status = Status::compile_error, .cause = *mismatch}));
-            return;
-          }
-        }
-        done(compiled);
-      });
+Compiler Workshop::compiler_of(const Config& config) const {
+  return is_searching_ && space_.instantiation_of(config) != default_instantiation_ ? search_compiler()
+                                                                                    : final_compiler();
+}
+
+Program Workshop::program(const Config& config, Compiler compiler) const {
+  return sources_.variant(config, compiler == final_compiler() ? choice_.finals : pool_.nvrtc());
+}
+
+void Workshop::request(const Program& variant, const CompilePool::Callback& done) {
+  pool_.request(variant, CompilePool::Priority::normal, [this, done](const CompilePool::Result& compiled) {
+    for (size_t i = 0; i < space_.steps.size() && compiled->is_ok(); ++i) {
+      if (const auto mismatch = signature_mismatch(space_, space_.steps[i], compiled->kernels[i])) {
+        done(std::make_shared<const Compiled>(
+            Compiled{.status = Status::compile_error, .cause = *mismatch, .inputs = compiled->inputs}));
+        return;
+      }
+    }
+    done(compiled);
+  });
 }
 
 void link_launch(Launch& launch, const Compiled& compiled) {

@@ -1,45 +1,68 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
-#include "compile/pool.hpp"
-#include "compile/sources.hpp"
+#include "tuning/compiler_choice.hpp"
 
 namespace autotune {
 
 /// Gets one space's code compiled. It has the pool to itself for as long as it lives.
 class Workshop {
  public:
-  /// Starts on what the whole space rests on: the default variant, the reference, the set-ups and the
-  /// generated fills.
-  Workshop(EventLoop& loop, CompilePool& pool, const Space& space, const Device& device,
-           const Config& default_config);
+  /// Chooses the compilers, and compiles what the whole space rests on: the default variant, the reference,
+  /// the set-ups and the generated fills.
+  Workshop(CompilePool& pool, const Space& space, const Device& device, const Config& default_config);
   ~Workshop() { pool_.reset(); }
   Workshop(const Workshop&) = delete;
   Workshop& operator=(const Workshop&) = delete;
 
-  /// Waits for that. Throws InputError if it does not compile, or cannot take the space's arguments.
-  void require_foundations();
+  /// Throws InputError if any of that did not compile, or cannot take the space's arguments.
+  void require_foundations() const;
+  /// What the compilers read for it. It must have compiled, here and below.
+  Inputs foundation_inputs() const;
+  /// The user's files that the default variant reads.
+  std::set<fs::path> default_files() const;
+  /// What compiling the default variant took, with the compiler of the finals.
+  const CompileCost& default_cost() const { return default_->cost; }
   /// Gives the workload its kernels, and returns the code that they are in.
-  std::vector<CompilePool::Result> link(Workload& workload);
+  std::vector<CompilePool::Result> link(Workload& workload) const;
 
+  const CompilerChoice& compilers() const { return choice_; }
+  Compiler search_compiler() const { return choice_.search.compiler; }
+  Compiler final_compiler() const { return choice_.finals.compiler; }
+  /// The compiler that a variant gets at present. The default's program always has that of the finals.
+  Compiler compiler_of(const Config& config) const;
+  /// From now on, all variants get the compiler of the finals.
+  void end_search() { is_searching_ = false; }
+  /// So does what is left of the search, for this reason.
+  void search_with_final_compiler(const std::string& reason) {
+    choice_ = {choice_.finals, choice_.finals, reason};
+  }
+
+  Program program(const Config& config, Compiler compiler) const;
   /// A variant that cannot take the space's arguments comes back as a compile error. Call dispatch()
   /// afterwards.
-  void request(const Config& config, const CompilePool::Callback& done);
+  void request(const Program& variant, const CompilePool::Callback& done);
   void dispatch() { pool_.dispatch(); }
+  std::vector<CompilePool::Result> compile(const std::vector<Program>& programs) {
+    return pool_.compile(programs);
+  }
 
-  Sources& sources() { return sources_; }
+  const Sources& sources() const { return sources_; }
 
  private:
-  EventLoop& loop_;
+  std::vector<const Helper*> helpers() const;
+
   CompilePool& pool_;
   const Space& space_;
+  Config default_instantiation_;
+  CompilerChoice choice_;
   Sources sources_;
-  size_t foundations_awaited_ = 0;
+  bool is_searching_ = true;
   CompilePool::Result default_;
-  CompilePool::Result reference_;
-  std::vector<CompilePool::Result> setups_;
-  std::vector<CompilePool::Result> fills_;  ///< by argument
+  std::vector<CompilePool::Result> helpers_;  ///< the set-ups, and then any reference
+  std::vector<CompilePool::Result> fills_;    ///< by argument
 };
 
 /// Names the compiled kernels in the launch's calls.

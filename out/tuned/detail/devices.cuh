@@ -19,6 +19,7 @@ struct KernelLimits {
   int max_shared_bytes;  ///< dynamic, with the opt-in
   bool allows_large_clusters;
   int granted_shared_bytes;  ///< dynamic, as things are
+  int built_for;             ///< the architecture for which the source was read, such as 80
 
   bool needs_opt_in(long long bytes) const {
     return bytes > granted_shared_bytes && bytes <= max_shared_bytes;
@@ -40,7 +41,7 @@ inline cudaError_t set_up(const LaunchShape& shape, const DeviceInfo& device, Ke
     if (const cudaError_t status = cudaFuncGetAttributes(&attributes, kernel)) return status;
     limits = {attributes.maxThreadsPerBlock,
               static_cast<int>(device.max_shared_per_block) - static_cast<int>(attributes.sharedSizeBytes),
-              false, attributes.maxDynamicSharedSizeBytes};
+              false, attributes.maxDynamicSharedSizeBytes, attributes.ptxVersion};
   }
   if (limits.needs_cluster_opt_in(shape)) {
     if (const cudaError_t status =

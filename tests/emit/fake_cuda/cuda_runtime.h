@@ -38,6 +38,7 @@ struct cudaFuncAttributes {
   std::size_t sharedSizeBytes = 1024;
   int maxThreadsPerBlock = 1024;
   int maxDynamicSharedSizeBytes = 47 * 1024;
+  int ptxVersion = 90;
 };
 
 struct cudaLaunchAttribute {

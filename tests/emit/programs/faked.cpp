@@ -49,6 +49,11 @@ void picks_the_row_of_each_size_and_gpu() {
   EXPECT(tuned::faked::select(tuned::current_device(), 1024, 1).matched == tuned::Match::space_default);
 }
 
+void passes_over_rows_that_need_a_newer_architecture() {
+  fake::kernels[{h100, kernel<512, 1, column>()}].ptxVersion = 80;
+  EXPECT(launches(1 << 20, kernel<128, 4>(), 100));
+}
+
 void passes_and_computes_arguments() {
   static_assert(!std::is_convertible_v<double*, tuned::Buffer<const float>>);
   static_assert(!std::is_convertible_v<const float*, tuned::Buffer<float>>);
@@ -133,6 +138,7 @@ int main(int, char** words) {
                    {"NVIDIA A100", 8, 0, 108},
                    {"small", 9, 0, 16, 100 * 1024}};
   void (*const cases[])() = {picks_the_row_of_each_size_and_gpu,
+                             passes_over_rows_that_need_a_newer_architecture,
                              passes_and_computes_arguments,
                              launches_nothing_that_is_invalid,
                              heeds_alignment,

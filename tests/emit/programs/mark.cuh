@@ -1,4 +1,4 @@
-// All that could clash, or break inside a namespace, when a source is built once for each row.
+// All that could clash when a source is built once for each row.
 #pragma once
 
 #include <cuda_fp16.h>

@@ -13,5 +13,6 @@ else()
 endif()
 
 add_executable(app main.cpp launches.cu)
-target_compile_definitions(app PRIVATE TUNED_LEAN_BUILD)
+target_compile_definitions(app PRIVATE TARGET_MACRO=1)
+target_include_directories(app PRIVATE include)
 autotune_attach(app SPACES kernels GPU scripted_gpu RETUNE_OPTIONS --quiet)

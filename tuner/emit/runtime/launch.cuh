@@ -81,12 +81,16 @@ cudaError_t visit_row(int chosen, Visitor& visitor, const Shape& shape, std::int
 template <class Parameters, class Plan, class Visitor>
 cudaError_t dispatch(const Plan plan, Visitor& visitor) {
   if (plan.status != cudaSuccess) return plan.status;
-  constexpr std::make_integer_sequence<int, default_row<TableOf<Parameters>> + 1> rows;
+#ifdef TUNED_KERNELS_ONLY
+  return cudaSuccess;  // this host code never runs, and an earlier winner's kernel may no longer compile
+#else
+  constexpr std::make_integer_sequence<int, default_row<TableOf<Parameters> > + 1> rows;
   if constexpr (step_count<Parameters> == 1) {
     return visit_row<Parameters>(plan.row, visitor, plan.shapes[0], rows);
   } else {
     return visit_row<Parameters>(plan.row, visitor, plan.shapes, rows);
   }
+#endif
 }
 
 /// The most that any row needs of one scratch buffer.

@@ -18,6 +18,8 @@ struct LauncherOf;
 /// What a LauncherOf leaves out.
 struct LauncherDefaults {
   struct Scalars {};
+  /// Whether its kernels are in embedded programs, as for one that takes macros.
+  static constexpr bool has_programs = false;
   static constexpr bool reads_occupancy = false;
   /// Whether some row may need a kernel's attributes set, which each device has for itself.
   static constexpr bool may_opt_in = false;
@@ -43,7 +45,7 @@ struct LauncherDefaults {
 template <class Parameters>
 inline constexpr int step_count = static_cast<int>(LauncherOf<Parameters>::steps);
 
-/// The address of a row's kernel for a step; after the steps, of its symbols.
+/// The address of a row's kernel for a step; after the steps, of its symbols, unless it has programs.
 using AddressOf = const void* (*)(int row, int index);
 
 /// Whether the value fits the kernel's type.
@@ -177,6 +179,8 @@ class Planner {
     if (state.limits.needs_set_up(shape))
       plan_.status = Devices::instance().set_up_once(ordinal_, shape, state.limits);
     if (plan_.status != cudaSuccess) return true;
+    // Code for an older architecture may have taken an #if branch that cannot run this row.
+    if (state.limits.built_for < Launcher::oldest_architecture[plan_.row]) return false;
     const auto threads = static_cast<int>(volume(shape.block));
     if (threads > state.limits.max_threads ||
         static_cast<long long>(shape.shared_bytes) > state.limits.granted_shared_bytes)

@@ -1,4 +1,4 @@
-#include "search/occupancy.hpp"
+#include "trial/occupancy.hpp"
 
 #include <algorithm>
 

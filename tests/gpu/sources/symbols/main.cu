@@ -1,0 +1,44 @@
+// A whole program that is its own kernel's source, with a static kernel, dynamic shared memory above 48 KB,
+// and symbols with and without an initializer. It exits with the number of the first check that fails.
+#include <vector>
+
+#ifndef BLOCK
+#define BLOCK 32
+#endif
+
+namespace filter {
+__constant__ float weights[2];
+}
+namespace {
+__device__ float bias = 0;
+}
+
+static __global__ void k(float* y) {
+  extern __shared__ float cells[];
+  cells[20000 + threadIdx.x] = filter::weights[0] * filter::weights[1] + bias;
+  y[blockIdx.x * BLOCK + threadIdx.x] = cells[20000 + threadIdx.x];
+}
+
+#include "tuned/k.cuh"
+
+int main() {
+  float* y = nullptr;
+  cudaMalloc(&y, 256 * sizeof(float));
+  const std::vector<float> weights{2, 3};
+  const auto result = [&] {
+    float last = -1;
+    cudaMemcpy(&last, y + 255, sizeof last, cudaMemcpyDeviceToHost);
+    return last;
+  };
+  cudaMemcpyToSymbol(filter::weights, weights.data(), 2 * sizeof(float));  // not the launched program's copy
+  if (tuned::k::launch(y) != cudaErrorIllegalState) return 1;
+  if (tuned::k::set_weights(weights.data()) != cudaSuccess) return 2;
+  if (tuned::k::launch(y) != cudaSuccess || result() != 6) return 3;
+  if (tuned::k::set_bias(&weights[0]) != cudaSuccess) return 4;
+  if (tuned::k::launch(y) != cudaSuccess || result() != 8) return 5;
+
+  cudaDeviceReset();
+  cudaMalloc(&y, 256 * sizeof(float));
+  if (tuned::k::set_weights(weights.data()) != cudaSuccess) return 6;
+  return tuned::k::launch(y) == cudaSuccess && result() == 6 ? 0 : 7;
+}

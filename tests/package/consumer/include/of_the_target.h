@@ -1,0 +1,3 @@
+#pragma once
+
+constexpr int of_the_target = TARGET_MACRO;

@@ -1,0 +1,48 @@
+// The files that programs depend on. The compilers name them, and this hashes them.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "compile/protocol.hpp"
+
+namespace autotune {
+
+/// Absolute, with the links among its folders resolved. The file keeps its own name.
+fs::path real_path(const fs::path& file);
+
+/// Adds each path as a system file if it lies under one of `system_folders`, and else as the user's.
+void add_opened_files(OpenedFiles& files, const std::vector<fs::path>& paths,
+                      const std::vector<fs::path>& system_folders);
+
+/// Reads each file once, so that all of a command sees the same version of it.
+class InputHasher {
+ public:
+  /// Line ends do not count. Empty if the file cannot be read.
+  const std::string& hash(const std::string& path) { return look_at(path).hash; }
+
+  /// Hashes what a compiler has read since `started`. Headers that autotune generated are left out, or a new
+  /// winner would make its own record stale. Throws InputError if a user's file was edited meanwhile.
+  std::shared_ptr<const Inputs> inputs_of(const OpenedFiles& files, fs::file_time_type started);
+
+  /// Whether all the files still have these hashes.
+  bool is_current(const Inputs& inputs);
+
+ private:
+  struct Seen {
+    std::string hash;
+    fs::file_time_type modified;
+    bool is_generated = false;
+  };
+  static Seen read(const std::string& path);
+  Seen& look_at(const std::string& path);
+  void require_unchanged(const std::string& path, fs::file_time_type started);
+
+  std::map<std::string, Seen> seen_;
+  std::map<std::string, std::shared_ptr<const Inputs>> by_list_;
+};
+
+}  // namespace autotune

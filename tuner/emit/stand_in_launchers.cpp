@@ -1,0 +1,49 @@
+#include "emit/stand_in_launchers.hpp"
+
+#include <algorithm>
+
+#include "emit/header.hpp"
+#include "space/valid_set.hpp"
+
+namespace autotune {
+namespace {
+
+Record record_of_default(const SpaceFile& file, const Device& device) {
+  Record record{.space = file.name, .gpu = device, .space_file = file.path, .definition = file.definition};
+  for (const Space& space : file.instances) {
+    const Settings parameters = space.describe(default_config(space, device));
+    record.instances.push_back({.instance = space.instance,
+                                .default_parameters = parameters,
+                                .best = parameters,
+                                .rows = {{space.describe_size(space.sizes.front()), parameters}}});
+  }
+  return record;
+}
+
+}  // namespace
+
+CompilePool::LauncherWriter stand_in_launchers(const fs::path& out, std::vector<SpaceFile> files,
+                                               Device device) {
+  return [out, files = std::move(files), device = std::move(device)](const fs::path& folder) {
+    std::vector<Record> records = read_records(out);
+    for (const SpaceFile& file : files) {
+      const Record own = record_of_default(file, device);
+      if (find_record(records, file.name, device) == nullptr) records.push_back(own);
+      // The other GPUs keep their names in the header.
+      for (Record& record : records) {
+        if (record.space == file.name)
+          record = {.space = own.space,
+                    .gpu = record.gpu,
+                    .space_file = own.space_file,
+                    .definition = own.definition,
+                    .instances = own.instances};
+      }
+    }
+    // Sources name a launcher as "tuned/SPACE.cuh" or as "out/tuned/SPACE.cuh".
+    const fs::path stand_in = folder / (fs::absolute(out) / "").lexically_normal().parent_path().filename();
+    write_code(stand_in, generate_code(records));
+    return std::vector<std::string>{stand_in, folder};
+  };
+}
+
+}  // namespace autotune

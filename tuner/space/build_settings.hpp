@@ -1,0 +1,43 @@
+// How the user's own build compiles a source, as its compile_commands.json says.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "space/compiler_option.hpp"
+
+namespace autotune {
+
+struct BuildSettings {
+  /// Those that bear on device code, with absolute paths. Options for the host's code and the linker are left
+  /// out.
+  std::vector<CompilerOption> options;
+  fs::path nvcc;  ///< empty if it is not known
+
+  // The same as a record holds them, without the checkout's path and without what differs between machines.
+  std::vector<std::string> recorded_options;
+  std::vector<std::string> recorded_folders;  ///< options that name a folder or a file
+};
+
+/// A compilation database, and which of its entries count.
+struct CompileCommands {
+  fs::path file;
+  std::string cmake_target{};  ///< if set, only the entries that build this TARGET, or TARGET/CONFIGURATION
+  Location where{};            ///< of the key that names the file, if a space does
+};
+
+struct Space;
+
+/// Gives the space the settings of its source. A header has no entry, and gets those of a CUDA source that
+/// includes it, or else of the nearest. What autotune itself has added to the build is passed over. Throws
+/// InputError.
+void use_compile_commands(Space& space, const CompileCommands& commands);
+
+/// Gives the space the settings with which a record of it was made.
+void use_recorded_settings(Space& space, const std::vector<std::string>& options,
+                           const std::vector<std::string>& folders);
+
+}  // namespace autotune

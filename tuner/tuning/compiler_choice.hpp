@@ -1,0 +1,32 @@
+// Which compilers a space gets. NVRTC is the quicker, so it compiles the search if it can. Users build with
+// nvcc, so that compiles whatever may reach the header.
+#pragma once
+
+#include <string>
+
+#include "compile/pool.hpp"
+#include "compile/sources.hpp"
+
+namespace autotune {
+
+struct CompilerChoice {
+  Toolkit search;
+  Toolkit finals;
+  /// Why the search has nvcc, or why the finals lack it. Empty if each has its usual compiler.
+  std::string reason;
+
+  bool checks_shipped_code() const { return finals.compiler == Compiler::nvcc; }
+  /// One sentence, for a summary.
+  std::string text() const;
+};
+
+/// The choice as far as the installed compilers and the space's keys settle it. Throws if it leaves none.
+CompilerChoice available_compilers(CompilePool& pool, const Space& space, const Device& device);
+
+/// Corrects the choice by what the two compilers made of the default variant. Returns the code that counts:
+/// the finals', or the failure that is to be reported.
+CompilePool::Result choose_by_default_variant(CompilerChoice& choice, CompilePool& pool,
+                                              const Sources& sources, const Space& space,
+                                              const Config& default_config, const Device& device);
+
+}  // namespace autotune

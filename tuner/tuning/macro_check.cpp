@@ -1,0 +1,164 @@
+#include "tuning/macro_check.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <ranges>
+
+#include "base/text.hpp"
+#include "compile/macro_use.hpp"
+#include "space/valid_set.hpp"
+
+namespace autotune {
+namespace {
+
+class MacroCheck {
+ public:
+  MacroCheck(const Space& space, const Device& device, const Config& default_config, Workshop& workshop)
+      : space_(space),
+        device_(device),
+        default_(default_config),
+        workshop_(workshop),
+        files_(workshop.default_files()) {}
+
+  std::vector<InputError> find_faults() {
+    std::vector<InputError> faults;
+    for (const Define& define : space_.defines) {
+      if (std::ranges::none_of(define.slots(), [&](Slot slot) { return has_several_values(slot); })) continue;
+      const std::vector<Location> definitions = find_macro_use(define.macro, files_).unguarded_definitions;
+      if (!definitions.empty() && is_overridden(define.macro))
+        faults.push_back(override_error(define, definitions));
+    }
+    for (Slot slot = 0; slot < space_.size_slot(0); ++slot) {
+      if (has_several_values(slot) && space_.parameters[slot].is_macro_only && !reaches_the_source(slot))
+        faults.push_back(unused_error(slot));
+    }
+    return faults;
+  }
+
+ private:
+  bool has_several_values(Slot slot) const {
+    return slot < space_.size_slot(0) && space_.parameters[slot].values.size() > 1;
+  }
+
+  /// Gives the macro its value through a second one. If changing that after the source no longer changes the
+  /// macro, the source has replaced it, even if with the same value.
+  bool is_overridden(const std::string& macro) {
+    Program probe = workshop_.program(default_, workshop_.final_compiler());
+    boost::replace_first(probe.unit.text, fmt::format("#define {} ", macro),
+                         fmt::format("#define {} tuned_probe\n#define tuned_probe ", macro));
+    probe.unit.text += fmt::format(
+        "#undef tuned_probe\n#define tuned_probe 987654321\n#if defined({0}) && {0} != "
+        "987654321\n#error\n#endif\n",
+        macro);
+    return !workshop_.compile({probe}).front()->is_ok();
+  }
+
+  InputError override_error(const Define& define, const std::vector<Location>& definitions) const {
+    std::vector<std::string> others;
+    for (const Location& other : definitions | std::views::drop(1)) others.push_back(other.text());
+    return {
+        definitions.front(),
+        fmt::format("this #define{} overrides the macro {} that {} tunes, so every variant would be the same "
+                    "program; put it between `#ifndef {}` and `#endif`",
+                    others.empty() ? "" : fmt::format(", or that in {},", fmt::join(others, " or ")),
+                    define.macro, define.where.text(), define.macro)};
+  }
+
+  std::vector<const Define*> defines_of(Slot slot) const {
+    std::vector<const Define*> defines;
+    for (const Define& define : space_.defines) {
+      if (std::ranges::count(define.slots(), slot) > 0) defines.push_back(&define);
+    }
+    return defines;
+  }
+
+  bool is_read(Slot slot) const {
+    std::string own_text = fmt::format("{}\n", fmt::join(space_.preamble, "\n"));
+    for (const CompilerOption& option : space_.all_options()) own_text += option.value + "\n";
+    for (const Define& define : space_.defines) {
+      if (define.text) own_text += fmt::format("{}\n", fmt::join(define.text->texts, " "));
+    }
+    for (const Step& step : space_.steps) own_text += space_.text_of(step.kernel) + "\n";
+    return std::ranges::any_of(defines_of(slot), [&](const Define* define) {
+      MacroUse use = find_macro_use(define->macro, files_);
+      add_macro_use(use, define->macro, own_text, "");
+      return use.is_read;
+    });
+  }
+
+  bool reaches_the_source(Slot slot) {
+    if (is_read(slot)) return true;
+    // Other variants may include other files, and a name may be pasted together or read by a system header.
+    if (!neighbours_) compile_neighbours();
+    const auto is_other_code = [&](const auto& neighbour) {
+      return neighbour.first == slot && !neighbour.second->has_same_code(*default_code_);
+    };
+    return is_read(slot) || std::ranges::any_of(*neighbours_, is_other_code);
+  }
+
+  /// The variants that differ from the default in one compiled parameter, a few for each.
+  void compile_neighbours() {
+    constexpr size_t most_for_each = 8;
+    std::vector<Slot> slots;
+    std::vector<Program> programs{workshop_.program(default_, workshop_.search_compiler())};
+    for (Slot slot = 0; slot < space_.size_slot(0); ++slot) {
+      if (!space_.parameters[slot].is_compiled) continue;
+      Config config = default_;
+      for (const int64_t value : space_.parameters[slot].values | std::views::take(most_for_each)) {
+        config[slot] = value;
+        const auto is_valid = [&](const Size& size) { return is_valid_at(space_, config, size, device_); };
+        if (config == default_ || std::ranges::none_of(space_.sizes, is_valid)) continue;
+        slots.push_back(slot);
+        programs.push_back(workshop_.program(config, workshop_.search_compiler()));
+      }
+    }
+    const std::vector<CompilePool::Result> results = workshop_.compile(programs);
+    default_code_ = results.front();
+    neighbours_.emplace();
+    for (size_t i = 0; i < slots.size(); ++i) {
+      const CompilePool::Result& code = neighbours_->emplace_back(slots[i], results[i + 1]).second;
+      if (!code->inputs) continue;
+      for (const auto& [path, hash] : code->inputs->user_files) files_.insert(path);
+    }
+    files_ = with_all_named_headers(files_, workshop_.sources().include_dirs());
+  }
+
+  InputError unused_error(Slot slot) const {
+    const Define& define = *defines_of(slot).front();
+    std::vector<std::string> similar = macros_named_in(files_);
+    std::erase_if(similar, [&](const std::string& name) {
+      return name == define.macro || !is_slip_for(define.macro, name);
+    });
+    return {define.where,
+            fmt::format(
+                "the parameter '{}' changes nothing, because {} and its headers never use the macro {}; {}",
+                space_.parameters[slot].name, space_.source.filename().string(), define.macro,
+                similar.empty() ? "use the macro in the kernel, or remove the parameter"
+                                : suggest(define.macro, similar))};
+  }
+
+  const Space& space_;
+  const Device& device_;
+  const Config& default_;
+  Workshop& workshop_;
+  std::set<fs::path> files_;
+  CompilePool::Result default_code_;
+  std::optional<std::vector<std::pair<Slot, CompilePool::Result>>>
+      neighbours_;  ///< with the parameter that differs
+};
+
+}  // namespace
+
+void check_macros(const Space& space, const Device& device, const Config& default_config, Workshop& workshop,
+                  const std::function<void(const std::string&)>& warn) {
+  if (space.defines.empty()) return;
+  for (const InputError& fault : MacroCheck(space, device, default_config, workshop).find_faults()) {
+    if (!space.is_from_t1) throw InputError(fault.what());
+    warn(fault.what());
+  }
+}
+
+}  // namespace autotune

@@ -1,0 +1,23 @@
+// After a search with NVRTC, whatever may reach the header is compiled again with nvcc, as users will build
+// it. A variant whose machine code is the same is not measured again. For the others, the gap between the two
+// times says how far down the ranking a winner may hide.
+#pragma once
+
+#include <set>
+
+#include "tuning/campaign.hpp"
+
+namespace autotune {
+
+/// Gives these variants nvcc's verdicts in place of NVRTC's.
+void recheck(Campaign& campaign, const std::set<Config>& configs);
+
+/// Ends the search with NVRTC. Rechecks a sample of all variants, and then each that could still be the
+/// fastest at some size, until none is left or `seconds` have passed.
+void recheck_contenders(Campaign& campaign, double seconds);
+
+/// If the variants that were measured with both compilers show that NVRTC ranks them differently, gives the
+/// rest of the search to nvcc, and returns true.
+bool leave_nvrtc_if_misleading(Campaign& campaign);
+
+}  // namespace autotune

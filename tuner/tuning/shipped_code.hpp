@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "store/record.hpp"
+#include "tuning/campaign.hpp"
+
+namespace autotune {
+
+/// Describes the code of the record's rows and of its default. A launcher's kernel may be built for an older
+/// architecture than the GPU's, with other `#if` branches, so each is also checked as such builds compile it.
+/// Entries of `earlier` are taken over.
+std::vector<ShippedCode> describe_shipped_code(Campaign& campaign, const InstanceRecord& record,
+                                               const std::vector<ShippedCode>& earlier);
+
+/// The older architectures for which a build may compile this space's kernels, oldest first. There are none
+/// without nvcc, or where the build always has the GPU's own.
+std::vector<int> older_architectures(Campaign& campaign);
+
+}  // namespace autotune
