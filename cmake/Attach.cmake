@@ -88,17 +88,37 @@ function(_autotune_embed_programs target out name programs)
   endif()
   add_dependencies(${target} ${target}_tuned_${name})
   target_sources(${target} PRIVATE "${whole}")
+  set_source_files_properties("${whole}" TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
+endfunction()
+
+# Warns during the build if the target's options give a row other code than was measured.
+function(_autotune_check_options target out name)
+  if(TARGET ${target}_checked_${name})
+    return()
+  endif()
+  get_target_property(emitter autotune::autotune AUTOTUNE_EMITTER)
+  _autotune_compile_commands(commands subject ${target})
+  string(REPLACE "/" "." stamp "${subject}.${name}.checked")
+  add_custom_command(OUTPUT "${stamp}" DEPENDS "${commands}" VERBATIM
+    COMMAND "${emitter}" "${out}" ${name} "${commands}" "${subject}"
+    COMMAND ${CMAKE_COMMAND} -E touch "${stamp}"
+    COMMENT "Comparing the options of ${target} with the record of ${name}")
+  add_custom_target(${target}_checked_${name} DEPENDS "${stamp}")
+  add_dependencies(${target} ${target}_checked_${name})
 endfunction()
 
 # `space` is one entry of autotune-emit's list.
 function(_autotune_attach_space target out space)
   _autotune_json_list(include_dirs "${space}" include_dirs)
   target_include_directories(${target} PRIVATE ${include_dirs})
+  _autotune_json_list(system_dirs "${space}" system_dirs)
+  target_include_directories(${target} SYSTEM PRIVATE ${system_dirs})
   if(NOT CMAKE_CUDA_COMPILER_LOADED)
     return()  # tuned_params.h alone is plain C++
   endif()
 
   string(JSON name GET "${space}" name)
+  _autotune_check_options(${target} "${out}" ${name})
   _autotune_json_list(programs "${space}" programs)
   if(programs)
     _autotune_embed_programs(${target} "${out}" ${name} "${programs}")

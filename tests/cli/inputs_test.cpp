@@ -41,6 +41,20 @@ TEST(Inputs, AHeaderThatWasMissingIsLookedForAgain) {
   }
 }
 
+TEST(Inputs, ANewHeaderThatHidesAnotherCounts) {
+  const ScriptedProject project({.more = "include_dirs: [first, second]"});
+  project.write("kernel.cuh", "#include <settings.h>\n" + plain_kernel);
+  project.write("second/settings.h", "");
+  fs::create_directory(project / "first");
+  project.tune();
+  project.write("settings.h", "#error angle brackets do not look here\n");
+  EXPECT_EQ(project.autotune("status space.yaml").status, 0);
+  project.write("first/settings.h", "// found first\n");
+  EXPECT_THAT(project.autotune("status space.yaml").out, HasSubstr("first/settings.h is new"));
+  EXPECT_EQ(project.tune()["reused"], 0);
+  EXPECT_EQ(project.autotune("status space.yaml").status, 0);
+}
+
 TEST(Inputs, ANightThatTriesFewerVariantsKeepsTheOthersFiles) {
   const ScriptedProject project({.more = "defines: {TILE: tile}"});
   project.write("kernel.cuh", "#if TILE == 2\n#include \"two.h\"\n#endif\n" + plain_kernel);
@@ -131,6 +145,17 @@ TEST(CompileCommands, FromTheCommandLineStayWithTheRecord) {
   EXPECT_EQ(project.tune()["reused"], 12);
   EXPECT_EQ(project.shipped(), shipped);
   EXPECT_EQ(project.autotune("run space.yaml --set tile=2").status, 0);
+}
+
+TEST(CompileCommands, ThatDifferBetweenGpusWarnAndTheLatestCount) {
+  const Scratch library;
+  const BuiltProject project(library, "compile_commands: build/compile_commands.json\ndefines: {TILE: tile}");
+  project.write_commands("-DA=1,B=1");
+  project.tune("", "SCRIPTED_GPU=Z");
+  project.write_commands("-Xcompiler -Wall,-DA=2");
+  EXPECT_THAT(project.autotune("space.yaml", "SCRIPTED_GPU=A").err,
+              HasSubstr("-DA=1 -DB=1', and since on a"));
+  EXPECT_THAT(project.read("out/tuned/rules.mk"), HasSubstr(" -DA=2 "));
 }
 
 TEST(CompileCommands, ThatCannotServeAreExplained) {

@@ -30,6 +30,26 @@ TEST(Macros, ThatTheSourceOverridesAreRefusedAtItsLine) {
   EXPECT_THAT(check_with("\nconst int DEPTH = 4;", "DEPTH"), IsRefusedWith("kernel.cuh:2 declares DEPTH"));
 }
 
+TEST(Macros, ThatTheSourceOverridesAndRemovesAreRefused) {
+  const std::string constant = "constexpr int depth = DEPTH;\n#undef DEPTH";
+  EXPECT_THAT(check_with("#define DEPTH 2\n" + constant, "depth"),
+              IsRefusedWith("kernel.cuh:1: this #define overrides"));
+  EXPECT_EQ(check_with("#ifdef STANDALONE\n#define DEPTH 2\n#endif\n" + constant, "depth").status, 0);
+}
+
+TEST(Macros, ThatClashWithHostCodeAreNamed) {
+  EXPECT_THAT(check_with("void run(int DEPTH);", "DEPTH"),
+              IsRefusedWith("If kernel.cuh:1 means something else"));
+}
+
+TEST(Macros, ThatTheSourceOverridesForOneValueCostThatVariant) {
+  const ScriptedProject project({.more = "defines: {TILE: tile}\noptions: [-DTILE=9]"});
+  project.write("kernel.cuh", "#if TILE == 3\n#undef TILE\n#define TILE 2\n#endif\n" +
+                                  std::string(ScriptedProject::kernel));
+  EXPECT_THAT(project.autotune("check space.yaml --compile all").out,
+              ::testing::ContainsRegex("tile=3: compile_error.*overrides the tuned macro TILE"));
+}
+
 TEST(Macros, ThatTheSourceNeverReadsAreRefused) {
   for (const char* opening : {"", "#ifndef DEPTH\n#define DEPTH 4\n#endif",
                               "// DEPTH\nconstexpr char text[] = \"DEPTH\", DEPTH_2 = 0;"})

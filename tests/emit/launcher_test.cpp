@@ -47,10 +47,31 @@ TEST(Launcher, MakeRebuildsAnEditedKernelThatTakesMacrosAndNothingElse) {
   ASSERT_THAT(project.run("make -j2 && test -e first && make --question"), Succeeds());
   project.write("mark.cuh", project.text_of("mark.cuh") + "#error edited\n");
   EXPECT_THAT(project.run("make"), FailsSaying("edited"));
+  project.write("mark.cuh", "#undef BLOCK\n#define BLOCK 64\n__global__ void mark(int*, int) {}\n");
+  EXPECT_THAT(project.run("make"), FailsSaying("overrides the tuned macro BLOCK"));
   project.write("mark.cuh", "__global__ void mark(int*, long long) {}\n");
   EXPECT_THAT(project.run("make"), FailsSaying("not the arguments that it was tuned with"));
   EXPECT_THAT(project.run("nvcc -c out/tuned/mark.1.cu"),
               FailsSaying("make -f out/tuned/rules.mk mark.tuned.cpp"));
+}
+
+TEST(Launcher, KnowsWhichSymbolsHaveAnInitializer) {
+  const Project project;
+  project.write("kernel.cuh", R"(__constant__ int width;
+__constant__ __align__(16) float zeros
+    [4] = {};
+__device__ int scale, one = 1;
+__device__ int twice(int scale = 2) { return scale; }
+__global__ void k(int* out) { *out = width + zeros[0] + scale + one + B; })");
+  std::string space =
+      "name: k\nsource: kernel.cuh\nkernel: k\ndefines: [B]\nparameters: {B: [1]}\nlaunch: {block: 1, grid: "
+      "1}\n"
+      "arguments:\n  - {name: out, type: int32, count: 1, role: output}\n";
+  for (const char* name : {"width", "zeros", "scale", "one"})
+    space += fmt::format("  - {{name: {0}, type: int32, value: 0, symbol: {0}}}\n", name);
+  project.emit({project.record(space, h100(), {{"B=1"}})});
+  ASSERT_THAT(project.run("make -f out/tuned/rules.mk k.tuned.cpp"), Succeeds());
+  EXPECT_THAT(project.text_of("k.tuned.cpp"), ::testing::HasSubstr("\" zeros one \""));
 }
 
 TEST(Launcher, BuildsWithNvccForTwoArchitectures) {

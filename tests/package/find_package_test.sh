@@ -40,6 +40,13 @@ lacks "measured" cmake build
 CUDACXX='' "$scratch/moved prefix/bin/autotune" kernels/macro.yaml --quiet
 has "measured" cmake build
 
+build --target retune
+cp CMakeLists.txt CMakeLists.before
+echo 'target_compile_definitions(app PRIVATE CELLS=100)' >>CMakeLists.txt
+has "present options" build
+cp CMakeLists.before CMakeLists.txt
+lacks "present options" build
+
 lacks "is stale" cmake build
 cp build/autotune/app/macro.tuned.cu before.cu
 sed -i 's/= TARGET_MACRO/= TARGET_MACRO + 5/' include/of_the_target.h

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <iostream>
 #include <set>
 
@@ -12,8 +13,11 @@
 #include "emit/stand_in_launchers.hpp"
 #include "emit/toolkit_check.hpp"
 #include "space/reader.hpp"
+#include "space/valid_set.hpp"
 #include "store/staleness.hpp"
 #include "trial/settings_json.hpp"
+#include "tuning/fingerprint.hpp"
+#include "tuning/workshop.hpp"
 
 namespace autotune {
 namespace {
@@ -33,15 +37,44 @@ SpaceFile with_build_settings(SpaceFile file, const Record& record, const Argume
   return file;
 }
 
+/// Whether the same #include may now find another file, though no file of the record has been edited.
+bool may_find_other_headers(const Space& space, const Record& record) {
+  std::vector<std::string> files;
+  const fs::path home = real_path(space.file).parent_path();
+  for (const auto& [name, hash] : record.fingerprint.files) files.push_back((home / name).lexically_normal());
+  return space.build.recorded_folders != record.build_folders ||
+         std::ranges::any_of(paths_that_hide(files, space.source, space.all_options()),
+                             [](const fs::path& path) { return fs::exists(path); });
+}
+
+/// Adds the files that a compiler reads today, where there is one. Returns whether the source still compiles.
+bool add_present_files(CompilePool& pool, const Space& space, const Device& gpu, FileHashes& files) try {
+  const Workshop workshop(pool, space, gpu, default_config(space, gpu));
+  workshop.require_foundations();
+  const SpaceInputs inputs(space, workshop.foundation_inputs(), pool.hasher());
+  files.insert(inputs.common_files().begin(), inputs.common_files().end());
+  return true;
+} catch (const InputError&) {
+  return false;
+} catch (const MachineError&) {
+  return true;
+}
+
 /// What has changed since the record was made. If the sources have not, also warns of rows that would now
 /// compile differently.
 std::vector<std::string> check_record(CompilePool& pool, const SpaceFile& file, const Record& record) {
   Fingerprint now = rehash_files(record, file.path);
-  if (changes_since(record, file.definition, now).empty()) {
+  bool compiles = true;
+  for (const Space& space : file.instances) {
+    if (may_find_other_headers(space, record))
+      compiles &= add_present_files(pool, space, record.gpu, now.files);
+  }
+  if (compiles && changes_since(record, file.definition, now).empty()) {
     for (const std::string& warning : toolkit_warnings(pool, file, record)) print_warning(warning);
   }
   now.build_options = file.instances.front().build.recorded_options;
   std::vector<std::string> changes = changes_since(record, file.definition, now);
+  if (!compiles) changes.emplace_back("it does not compile with the headers that are found now");
   if (record.is_provisional) changes.emplace_back("it is provisional, from a shard or a disturbed run");
   return changes;
 }

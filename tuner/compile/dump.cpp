@@ -23,7 +23,7 @@ std::string standalone_source(const Program& program) {
   std::ranges::replace_if(command, [](char c) { return c == '\n' || c == '\r'; }, ' ');
   const std::string body = read_file(unit.source);
   const std::string text = unit.prelude + unit.text;
-  return fmt::format("// Compiled with: {} .\n{}{}\n{}", command, text.substr(0, text.rfind("#include")),
+  return fmt::format("// Compiled with: {} .\n{}{}\n{}", command, text.substr(0, text.rfind("#include \"")),
                      without_byte_order_mark(body), address_table("tuned_addresses", program.kernels));
 }
 

@@ -1,9 +1,11 @@
 #include "compile/inputs.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "compile/prelude.hpp"
 #include "space/code.hpp"
 
 namespace autotune {
@@ -19,6 +21,23 @@ void add_opened_files(OpenedFiles& files, const std::vector<fs::path>& paths,
         std::ranges::any_of(system_folders, [&](const fs::path& folder) { return is_under(path, folder); });
     (is_system ? files.system_files : files.user_files).push_back(path);
   }
+}
+
+std::vector<fs::path> paths_that_hide(const std::vector<std::string>& files, const fs::path& source,
+                                      const std::vector<CompilerOption>& options) {
+  std::vector<fs::path> folders{real_path(source).parent_path()};
+  for (const fs::path& folder : folders_of_kind(options, CompilerOption::Kind::folder))
+    folders.push_back(fs::weakly_canonical(folder));
+  std::set<fs::path> paths;
+  for (const fs::path file : files) {
+    for (auto home = folders.begin() + 1; home != folders.end(); ++home) {
+      if (!is_under(file, *home)) continue;
+      for (auto earlier = folders.begin(); earlier != home; ++earlier)
+        paths.insert(*earlier / file.lexically_relative(*home));
+    }
+  }
+  for (const fs::path file : files) paths.erase(file);
+  return {paths.begin(), paths.end()};
 }
 
 InputHasher::Seen InputHasher::read(const std::string& path) try {
@@ -52,9 +71,10 @@ void InputHasher::require_unchanged(const std::string& path, fs::file_time_type 
 std::shared_ptr<const Inputs> InputHasher::inputs_of(const OpenedFiles& files, fs::file_time_type started) {
   for (const std::string& path : files.user_files) require_unchanged(path, started);
   std::shared_ptr<const Inputs>& known =
-      by_list_[hash_of_all(files.user_files) + hash_of_all(files.system_files)];
+      by_list_[hash_of_all(files.user_files) + hash_of_all(files.system_files) +
+               hash_of_all(files.absent_files)];
   if (known) return known;
-  Inputs inputs;
+  Inputs inputs{.absent_files = files.absent_files};
   const auto add = [&](const std::vector<std::string>& paths, FileHashes& hashes) {
     for (const std::string& path : paths) {
       if (const Seen& seen = look_at(path); !seen.is_generated) hashes[path] = seen.hash;
@@ -68,7 +88,10 @@ std::shared_ptr<const Inputs> InputHasher::inputs_of(const OpenedFiles& files, f
 
 bool InputHasher::is_current(const Inputs& inputs) {
   const auto is_unchanged = [&](const auto& file) { return hash(file.first) == file.second; };
-  return std::ranges::all_of(inputs.user_files, is_unchanged) &&
+  std::error_code ignored;
+  return std::ranges::none_of(inputs.absent_files,
+                              [&](const std::string& path) { return fs::exists(path, ignored); }) &&
+         std::ranges::all_of(inputs.user_files, is_unchanged) &&
          std::ranges::all_of(inputs.system_files, is_unchanged);
 }
 

@@ -18,6 +18,11 @@ fs::path real_path(const fs::path& file);
 void add_opened_files(OpenedFiles& files, const std::vector<fs::path>& paths,
                       const std::vector<fs::path>& system_folders);
 
+/// The paths at which a header would be found in place of one of `files`: under its name, but in a folder
+/// that comes earlier on the include path. That begins with the folder of `source`.
+std::vector<fs::path> paths_that_hide(const std::vector<std::string>& files, const fs::path& source,
+                                      const std::vector<CompilerOption>& options);
+
 /// Reads each file once, so that all of a command sees the same version of it.
 class InputHasher {
  public:
@@ -28,7 +33,7 @@ class InputHasher {
   /// winner would make its own record stale. Throws InputError if a user's file was edited meanwhile.
   std::shared_ptr<const Inputs> inputs_of(const OpenedFiles& files, fs::file_time_type started);
 
-  /// Whether all the files still have these hashes.
+  /// Whether all the files still have these hashes, and none is hidden by a new one.
   bool is_current(const Inputs& inputs);
 
  private:

@@ -50,6 +50,7 @@ void add_macro_use(MacroUse& use, const std::string& macro, std::string_view tex
     if (directive.keyword == "endif" && !open_guards.empty()) open_guards.pop_back();
     if (!has_name(line, macro)) continue;
 
+    use.mentions.push_back({name, number});
     use.is_read |= !only_names_a_macro(directive) || directive.name != macro;
     if (is_guarded) continue;
     if (directive.keyword == "define" && directive.name == macro)

@@ -16,6 +16,7 @@ struct MacroUse {
       false;  ///< its value is used: it stands elsewhere than in #ifdef, #ifndef, #undef or its #define
   std::vector<Location> unguarded_definitions;  ///< outside any `#ifndef` of its name
   std::vector<Location> declarations;           ///< likewise, of a constant with its name
+  std::vector<Location> mentions;               ///< all lines with its name
 };
 
 /// `name` stands for the text in locations.

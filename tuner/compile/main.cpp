@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/frame.hpp"
+#include "compile/inputs.hpp"
 #include "compile/nvcc.hpp"
 #include "compile/nvrtc.hpp"
 
@@ -20,11 +21,23 @@ void limit_processor_time(double seconds) {
   setitimer(ITIMER_PROF, &limit, nullptr);
 }
 
+void add_absent_files(OpenedFiles& files, const Unit& unit) {
+  if (unit.source.empty()) return;
+  std::error_code ignored;
+  for (const fs::path& path : paths_that_hide(files.user_files, unit.source, unit.options)) {
+    if (!fs::exists(path, ignored)) files.absent_files.push_back(path);
+  }
+}
+
 CompilerMessage answer(CompilerBackend& compiler, const Build& build) try {
   limit_processor_time(HUGE_VAL);
   compiler.prepare(build);
   limit_processor_time(build.processor_seconds);
-  return compiler.compile(build);
+  CompilerMessage result = compiler.compile(build);
+  if (auto* built = std::get_if<Built>(&result)) add_absent_files(built->files, build.program.unit);
+  if (auto* rejected = std::get_if<Rejected>(&result); rejected != nullptr && rejected->files)
+    add_absent_files(*rejected->files, build.program.unit);
+  return result;
 } catch (const Error& error) {
   return CompilerFailure{error.exit_status(), error.what()};
 }

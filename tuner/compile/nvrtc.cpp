@@ -69,21 +69,13 @@ void check_nvrtc(nvrtcResult result) {
     throw MachineError(fmt::format("NVRTC failed: {}", NVRTC(nvrtcGetErrorString)(result)));
 }
 
-std::vector<fs::path> folders_among(const std::vector<CompilerOption>& options) {
-  std::vector<fs::path> folders;
-  for (const CompilerOption& option : options) {
-    if (option.is_folder()) folders.emplace_back(option.value);
-  }
-  return folders;
-}
-
 class NvrtcProgram {
  public:
   explicit NvrtcProgram(const Unit& unit) {
     std::vector<const char*> names;
     std::vector<const char*> texts;
     const fs::path home = fs::path(unit.source).parent_path();
-    const std::vector<fs::path> folders = folders_among(unit.options);
+    const std::vector<fs::path> folders = folders_of_kind(unit.options, CompilerOption::Kind::folder);
     for (const auto& [name, text] : standard_headers()) {
       // NVRTC would prefer a stand-in to the user's own header of that name.
       if (!unit.source.empty() && !find_header(name, home, folders).empty()) continue;

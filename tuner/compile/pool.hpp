@@ -56,6 +56,8 @@ class CompilePool {
   /// Requests the programs, and waits for them all.
   std::vector<Result> compile(const std::vector<Program>& programs, Priority priority = Priority::normal);
 
+  /// Counting those that could still be started.
+  size_t idle_processes() const;
   /// The time in which a process has had work, on average over as many as are allowed.
   double average_busy_seconds() const { return busy_.seconds() / static_cast<double>(most_processes_); }
   double seconds_on_programs() const { return seconds_on_programs_; }
@@ -84,7 +86,6 @@ class CompilePool {
   void send_batch(Process& process);
   const fs::path& work_folder();
   std::string folder_for_precompiling();
-  size_t idle_processes() const;
   void note_who_is_busy();
   double time_limit(const Batch& batch) const;
   void on_message(Process& process, const std::string& bytes);

@@ -1,7 +1,6 @@
 #include "compile/prelude.hpp"
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
 #include <regex>
 #include <set>
 
@@ -32,10 +31,19 @@ bool may_be_a_library_setting(const Directive& directive) {
          std::regex_match(directive.name, reserved);
 }
 
+bool is_standard_or_the_toolkits(const std::string& header) {
+  static const std::regex names(
+      R"(\w+|(assert|float|limits|math|stddef|stdint|stdio|stdlib|string)\.h|)"
+      R"((cuda|cub|thrust|cooperative_groups|nv)/.*|(cuda|cublas|curand|cufft|cusparse|cusolver|cuComplex|cooperative_groups|mma|device_|math_|vector_)\w*\.h)");
+  return std::regex_match(header, names);
+}
+
 class SystemHeaderFinder {
  public:
-  SystemHeaderFinder(const std::vector<fs::path>& include_dirs, Compiler compiler)
-      : include_dirs_(include_dirs), compiler_(compiler) {}
+  SystemHeaderFinder(const std::vector<CompilerOption>& options, Compiler compiler)
+      : include_dirs_(folders_of_kind(options, CompilerOption::Kind::folder)),
+        library_dirs_(folders_of_kind(options, CompilerOption::Kind::system_folder)),
+        compiler_(compiler) {}
 
   const std::vector<std::string>& headers() const { return headers_; }
 
@@ -43,7 +51,7 @@ class SystemHeaderFinder {
     for (const Directive& directive : directives) {
       if (directive.opens_condition()) ++depth;
       if (directive.keyword == "endif") --depth;
-      if (directive.keyword == "define" && !directive.rest.starts_with('(')) defined_.insert(directive.name);
+      if (directive.keyword == "define") defined_.insert(directive.name);
       if (may_be_a_library_setting(directive)) has_ended_ = true;
       if (directive.is_include() && !has_ended_) include(directive.name, folder, depth);
     }
@@ -59,26 +67,21 @@ class SystemHeaderFinder {
   }
 
  private:
-  /// A library's settings begin with its name, as EIGEN_USE_GPU does for <Eigen/Core>.
-  bool has_setting_for(const std::string& header) const {
-    const std::string prefix = header.substr(0, header.find('/')) + "_";
-    return std::ranges::any_of(defined_,
-                               [&](const std::string& macro) { return boost::istarts_with(macro, prefix); });
-  }
-
   void include(const std::string& name, const fs::path& folder, int depth) {
     if (name.empty()) {
       has_ended_ = true;
     } else if (const fs::path found = find_header(name, folder, include_dirs_); !found.empty()) {
       read_header(found, depth);
-    } else if (has_setting_for(name)) {
+    } else if (!find_header(name, folder, library_dirs_).empty()) {
       has_ended_ = true;
-    } else if (depth == 0 && can_be_included(name) && seen_.insert(name).second) {
+    } else if (depth == 0 && is_standard_or_the_toolkits(name) && can_be_included(name) &&
+               seen_.insert(name).second) {
       headers_.push_back(name);
     }
   }
 
-  const std::vector<fs::path>& include_dirs_;
+  std::vector<fs::path> include_dirs_;
+  std::vector<fs::path> library_dirs_;
   Compiler compiler_;
   std::set<fs::path> seen_;
   std::set<std::string> defined_;
@@ -98,11 +101,23 @@ fs::path find_header(const std::string& name, const fs::path& beside,
   return {};
 }
 
+std::vector<fs::path> folders_of_kind(const std::vector<CompilerOption>& options, CompilerOption::Kind kind) {
+  std::vector<fs::path> folders;
+  std::error_code ignored;
+  for (const CompilerOption& option : options) {
+    const fs::path folder = option.value;
+    if (option.kind == kind && !fs::exists(folder / "crt/host_config.h", ignored) &&
+        !fs::exists(folder / "../crt/host_config.h", ignored))
+      folders.push_back(folder);
+  }
+  return folders;
+}
+
 std::vector<std::string> leading_system_headers(const fs::path& source,
-                                                const std::vector<fs::path>& include_dirs,
+                                                const std::vector<CompilerOption>& options,
                                                 const std::string& macro_lines, Compiler compiler) {
   const fs::path file = fs::absolute(source);
-  SystemHeaderFinder finder(include_dirs, compiler);
+  SystemHeaderFinder finder(options, compiler);
   finder.read(directives_in(macro_lines), file.parent_path(), 0);
   finder.read_header(file, 0);
   return finder.headers();

@@ -1,6 +1,7 @@
-// A kernel that takes macros is a new translation unit for every variant. Its system headers are read before
-// the macros, in the tuner and in the generated build alike. A macro named BLOCK_THREADS then does not break
-// CUB, and NVRTC can precompile the headers.
+// A kernel that takes macros is a new translation unit for every variant. The toolkit's headers and the
+// standard ones are read before the macros, in the tuner and in the generated build alike. A macro named
+// BLOCK_THREADS then does not break CUB, and NVRTC can precompile the headers. Any other header stays in its
+// place, since a macro may steer it.
 #pragma once
 
 #include <string>
@@ -8,6 +9,7 @@
 
 #include "base/files.hpp"
 #include "compile/directives.hpp"
+#include "space/compiler_option.hpp"
 
 namespace autotune {
 
@@ -15,11 +17,14 @@ namespace autotune {
 fs::path find_header(const std::string& name, const fs::path& beside,
                      const std::vector<fs::path>& include_dirs);
 
-/// The system headers that `source` includes under no condition, itself or through the user's headers, in
-/// their order. They end before the first macro that may be a setting of such a header, there or in
-/// `macro_lines`.
+/// Those that `source` includes under no condition, itself or through the user's headers, in their order.
+/// They end before the first macro that may be a setting of such a header, there or in `macro_lines`, and
+/// before the first header from a folder that `options` gives by -isystem.
 std::vector<std::string> leading_system_headers(const fs::path& source,
-                                                const std::vector<fs::path>& include_dirs,
+                                                const std::vector<CompilerOption>& options,
                                                 const std::string& macro_lines, Compiler compiler);
+
+/// The folders of this kind among the options, but for the toolkit's own.
+std::vector<fs::path> folders_of_kind(const std::vector<CompilerOption>& options, CompilerOption::Kind kind);
 
 }  // namespace autotune

@@ -71,6 +71,7 @@ struct Inputs {
   std::string hash;  ///< of all that follows
   FileHashes user_files;
   FileHashes system_files;  ///< the toolkit's, the host compiler's, and those in folders given by -isystem
+  std::vector<std::string> absent_files;  ///< where a new header would hide one of the user's
 };
 
 /// How long a batch takes to compile: once for reading the source, and then for each program in it.

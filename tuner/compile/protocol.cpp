@@ -13,13 +13,13 @@ AUTOTUNE_MESSAGE(Toolkit, compiler, version, path, architectures, problem)
 AUTOTUNE_MESSAGE(KernelParameter, bytes, kind)
 AUTOTUNE_MESSAGE(Resources, registers, spill_bytes, shared_bytes)
 AUTOTUNE_MESSAGE(CompiledKernel, symbol, parameters, resources, code_hash, code_bytes)
-AUTOTUNE_MESSAGE(OpenedFiles, user_files, system_files)
+AUTOTUNE_MESSAGE(OpenedFiles, user_files, system_files, absent_files)
 AUTOTUNE_MESSAGE(Built, cubin, kernels, ptx, assembler_seconds, files)
 AUTOTUNE_MESSAGE(Rejected, log, files)
 AUTOTUNE_MESSAGE(CompilerFailure, exit_status, message)
 AUTOTUNE_MESSAGE(CompileCost, parse_seconds, program_seconds)
 AUTOTUNE_MESSAGE(CacheEntry, binary_hash, log, kernels, inputs_hash, cost)
-AUTOTUNE_MESSAGE(Inputs, hash, user_files, system_files)
+AUTOTUNE_MESSAGE(Inputs, hash, user_files, system_files, absent_files)
 
 std::string encode(const CompilerMessage& message) { return encode_message(message); }
 

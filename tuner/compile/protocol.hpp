@@ -24,6 +24,7 @@ struct Build {
 struct OpenedFiles {
   std::vector<std::string> user_files;
   std::vector<std::string> system_files;
+  std::vector<std::string> absent_files{};  ///< as in Inputs
 };
 
 struct Built {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
 
 #include "base/text.hpp"
@@ -34,13 +35,25 @@ std::string advice_on(const Space& space, const Compiled& compiled) {
   for (const auto& [path, hash] : compiled.inputs->user_files) files.insert(path);
   std::string advice;
   for (const Define& define : space.defines) {
-    for (const Location& place : find_macro_use(define.macro, files).declarations) {
-      if (!mentions(fmt::format("{}({})", fs::path(place.file).filename().string(), place.line).c_str()))
-        continue;
+    const MacroUse use = find_macro_use(define.macro, files);
+    const auto is_misread = [&](const Location& place) {
+      return mentions(
+          fmt::format("{}({}): error: expected", fs::path(place.file).filename().string(), place.line)
+              .c_str());
+    };
+    if (const auto constant = std::ranges::find_if(use.declarations, is_misread);
+        constant != use.declarations.end()) {
       advice += fmt::format(
           "{0} declares {1}, which the space makes a macro; put that line between `#ifndef {1}` and "
           "`#endif`.\n",
-          place.text(), define.macro);
+          constant->text(), define.macro);
+    } else if (const auto other = std::ranges::find_if(use.mentions, is_misread);
+               other != use.mentions.end()) {
+      advice += fmt::format(
+          "The space makes {1} a macro for the whole file, host code included. If {0} means something else "
+          "by that "
+          "name, rename one of the two.\n",
+          other->text(), define.macro);
     }
   }
   return advice;

@@ -44,9 +44,7 @@ Sources::Sources(const Space& space, Device device, Config default_config, Input
                                   return option.kind == CompilerOption::Kind::debugging;
                                 }),
                  of_the_space);
-  for (const CompilerOption& option : options_) {
-    if (option.kind == CompilerOption::Kind::folder) include_dirs_.emplace_back(option.value);
-  }
+  include_dirs_ = folders_of_kind(options_, CompilerOption::Kind::folder);
   add_source(space.source, hasher);
   if (space.reference) add_source(space.reference->source, hasher);
   for (const Helper& setup : space.setup) add_source(setup.source, hasher);
@@ -65,8 +63,7 @@ void Sources::add_source(const fs::path& source, InputHasher& hasher) {
   for (const Compiler compiler : {Compiler::nvrtc, Compiler::nvcc}) {
     std::vector<std::string>& headers = file.system_headers[compiler];
     if (space_.has_macros())
-      headers =
-          leading_system_headers(source, include_dirs_, define_lines(space_, default_, device_), compiler);
+      headers = leading_system_headers(source, options_, define_lines(space_, default_, device_), compiler);
   }
 }
 
@@ -112,6 +109,9 @@ Program Sources::variant(const Config& config, const Toolkit& toolkit) const {
   Program program =
       program_of(space_.source, space_.steps, true, config, register_cap(space_, config, device_), toolkit);
   program.is_variant = true;
+  // For the default, check_macros() gives the better message.
+  if (space_.instantiation_of(config) != space_.instantiation_of(default_))
+    program.unit.text += override_guards(space_, config, device_);
   return program;
 }
 

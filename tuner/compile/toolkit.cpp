@@ -24,6 +24,8 @@ std::string output_of(const std::string& program, const std::string& option) {
 }
 
 Toolkit describe_nvcc(const std::string& path) try {
+  if (path.empty() && std::getenv("CUDACXX") != nullptr)
+    return {.compiler = Compiler::nvcc, .problem = "CUDACXX is set to nothing"};
   if (path.empty())
     return {.compiler = Compiler::nvcc,
             .problem = "no nvcc was found; put it on the PATH, or set CUDA_HOME or CUDACXX"};

@@ -189,6 +189,24 @@ Table make_table(const Space& space, const std::vector<const Record*>& records, 
   return table;
 }
 
+/// One build serves all GPUs, so their records should agree on its options, apart from those that name a GPU.
+void warn_of_other_builds(const std::vector<const Record*>& records, const Record& newest, Catalog& catalog) {
+  const auto options_of = [](const Record& record) {
+    std::vector<std::string> options = record.fingerprint.build_options;
+    std::erase_if(options, [](const std::string& option) {
+      return option.starts_with("-arch=") || option.starts_with("-DTUNED_GPU=");
+    });
+    return fmt::to_string(fmt::join(options, " "));
+  };
+  for (const Record* record : records) {
+    if (options_of(*record) == options_of(newest)) continue;
+    catalog.warnings.push_back(fmt::format(
+        "{} was tuned on {} with the build's options '{}', and since on {} with '{}'; retune it there",
+        record->space, gpu_of(*record, catalog.gpus).identifier, options_of(*record),
+        gpu_of(newest, catalog.gpus).identifier, options_of(newest)));
+  }
+}
+
 void refuse_duplicates(const std::vector<const Record*>& records, const std::vector<NamedGpu>& gpus) {
   std::set<std::pair<std::string, std::string>> seen;
   for (const Record* record : records) {
@@ -222,6 +240,7 @@ Catalog make_catalog(const std::vector<Record>& records) {
   std::vector<SpaceFile> definitions;
   for (const auto& [name, group] : by_space) {
     const Record& newest = newest_of(group);
+    warn_of_other_builds(group, newest, catalog);
     const SpaceFile& file = definitions.emplace_back(read_definition(newest.definition, newest.space_file));
     catalog.files.push_back(
         {file.name, newest.system_includes, newest.fingerprint.build_options, newest.build_folders, {}});

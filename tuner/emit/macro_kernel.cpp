@@ -68,13 +68,14 @@ using tuned_code_is_relocatable = void;
 {system}#include "detail/kernel_address.cuh"
 
 {defines}
-{include}
+{include}{guards}
 {ending})",
       fmt::arg("notice", generated_notice), fmt::arg("title", space.title()), fmt::arg("name", space.name),
       fmt::arg("inputs", inputs.empty() ? "" : fmt::format("// Input symbols:{}\n", inputs)),
       fmt::arg("kernels_only", kernels_only_macro), fmt::arg("system", system),
       fmt::arg("defines", macro_lines(space, row.config, row.gpu.device)),
       fmt::arg("include", source_include(space)),
+      fmt::arg("guards", override_guards(space, row.config, row.gpu.device)),
       fmt::arg("ending", program_ending(space, row.config, program.symbol)));
 }
 

@@ -2,6 +2,8 @@
 // compile the tuner.
 //   autotune-emit OUT
 //     does what `autotune emit` does, and prints as JSON what a build needs to know of each space.
+//   autotune-emit OUT SPACE COMPILE_COMMANDS TARGET
+//     warns of rows that the options of that CMake target give another occupancy or new spills.
 //   autotune-emit OUT SPACE COMPILE_COMMANDS TARGET SCRIPT
 //     writes a script that builds a program of a kernel that takes macros, with the options of that CMake
 //     target.
@@ -34,6 +36,8 @@ Json describe(const fs::path& out, const codegen::TunedFile& file) {
   const auto located = [&](const fs::path& path) { return fs::weakly_canonical(out / path).string(); };
   Json include_dirs = Json::array({located(space.source.parent_path())});
   for (const fs::path& folder : space.include_dirs) include_dirs.push_back(located(folder));
+  Json system_dirs = Json::array();
+  for (const fs::path& folder : space.system_dirs) system_dirs.push_back(located(folder));
   Json programs = Json::array();
   for (const codegen::Table& table : file.tables) {
     for (const codegen::MacroProgram& program : codegen::macro_programs(table))
@@ -45,19 +49,20 @@ Json describe(const fs::path& out, const codegen::TunedFile& file) {
   return {{"name", file.name},
           {"file", located(space.file)},
           {"include_dirs", include_dirs},
+          {"system_dirs", system_dirs},
           {"programs", programs},
           {"has_options", !codegen::nvcc_options(space.options).carried.empty()},
           {"is_relocatable", std::ranges::any_of(space.options, is_relocatable)}};
 }
 
-void warn_of_other_code(const fs::path& out, SpaceFile file, const Record& record) try {
-  for (Space& space : file.instances)
-    use_recorded_settings(space, record.fingerprint.build_options, record.build_folders);
+void warn_of_other_code(const fs::path& out, const SpaceFile& file, const Record& record) try {
   EventLoop loop;
   CompilePool pool(loop, available_cores(), {default_cache_folder(), false});
   pool.set_launcher_writer(stand_in_launchers(out, {}, {}));
   for (const std::string& warning : toolkit_warnings(pool, file, record)) std::cerr << warning << '\n';
-} catch (const MachineError& error) {
+} catch (const Interrupted&) {
+  throw;
+} catch (const Error& error) {
   std::cerr << fmt::format("the rows of {} could not be compared with this toolkit's code: {}\n",
                            record.space, error.what());
 }
@@ -73,7 +78,9 @@ void warn_if_stale(const fs::path& out, const Record& record, const std::vector<
     watched.push_back(fs::weakly_canonical(space_file.parent_path() / name));
   std::vector<std::string> changes;
   try {
-    const SpaceFile file = read_space(space_file);
+    SpaceFile file = read_space(space_file);
+    for (Space& space : file.instances)
+      use_recorded_settings(space, record.fingerprint.build_options, record.build_folders);
     changes = changes_since(record, file.definition, now);
     if (changes.empty()) warn_of_other_code(out, file, record);
   } catch (const InputError& error) {
@@ -103,6 +110,21 @@ Json emit_for_build(const fs::path& out) {
   return manifest;
 }
 
+/// A target's options are only known once CMake has generated the build. Stale records, and those with the
+/// same options, were dealt with when it was configured.
+void warn_of_target_options(const fs::path& out, const std::string& name, const CompileCommands& commands) {
+  for (const Record& record : read_records(out, name)) {
+    const fs::path space_file = fs::weakly_canonical(out / record.space_file);
+    if (!fs::exists(space_file) ||
+        !changes_since(record, record.definition, rehash_files(record, space_file)).empty())
+      continue;
+    SpaceFile file = read_definition(record.definition, space_file);
+    for (Space& space : file.instances) use_compile_commands(space, commands);
+    if (file.instances.front().build.recorded_options != record.fingerprint.build_options)
+      warn_of_other_code(out, file, record);
+  }
+}
+
 /// The script takes the first two arguments of embed_program.sh. It is rewritten only if the options have
 /// changed.
 void write_build_script(const fs::path& out, const std::string& name, const CompileCommands& commands,
@@ -130,6 +152,10 @@ void write_build_script(const fs::path& out, const std::string& name, const Comp
 }  // namespace autotune
 
 int main(int count, char** words) try {
+  if (count == 5) {
+    autotune::warn_of_target_options(words[1], words[2], {words[3], words[4]});
+    return 0;
+  }
   if (count == 6) {
     autotune::write_build_script(words[1], words[2], {words[3], words[4]}, words[5]);
     return 0;

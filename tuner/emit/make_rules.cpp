@@ -35,6 +35,8 @@ std::string tuned_options(const TunedFile& file) {
     words += path_option(option, space.file.parent_path() / option.value);
   for (const fs::path& folder : space.include_dirs)
     words += path_option({"-I", "", CompilerOption::Kind::folder}, folder);
+  for (const fs::path& folder : space.system_dirs)
+    words += path_option({"-isystem", "", CompilerOption::Kind::system_folder}, folder);
   return words;
 }
 

@@ -59,8 +59,9 @@ std::vector<std::string> toolkit_warnings(CompilePool& pool, const SpaceFile& fi
     if (tuned == nullptr || tuned->code.empty()) continue;
     for (const std::string& change : changed_rows(pool, space, *tuned, record.gpu, nvcc)) {
       warnings.push_back(fmt::format(
-          "{} on {} was measured with {} {}. With {}, {}; retune it with this toolkit", space.title(),
-          gpu_identifier(record.gpu.name), then.compiler_name(), then.toolkit, nvcc.title(), change));
+          "{} on {} was measured with {} {}. With {}{}, {}; retune it that way", space.title(),
+          gpu_identifier(record.gpu.name), then.compiler_name(), then.toolkit, nvcc.title(),
+          then.build_options == build.recorded_options ? "" : " and the build's present options", change));
     }
   }
   return warnings;

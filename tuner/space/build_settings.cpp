@@ -88,18 +88,55 @@ bool is_generated_and_passed_over(const fs::path& options_file, const Space& spa
          (space.has_macros() || options_file.stem() == space.name);
 }
 
+/// nvcc splits a value at each comma that is neither escaped nor in quotes.
+std::vector<std::string> items_of(const std::string& value) {
+  std::vector<std::string> items(1);
+  bool is_quoted = false;
+  for (const char c : value) {
+    is_quoted ^= c == '"';
+    if (c == ',' && items.back().ends_with('\\')) {
+      items.back().back() = c;
+    } else if (c == ',' && !is_quoted) {
+      items.emplace_back();
+    } else {
+      items.back() += c;
+    }
+  }
+  return items;
+}
+
+/// Takes lists of macros and folders apart, and brings out those that are handed to the host compiler, since
+/// that is the device code's preprocessor too.
+std::vector<CompilerOption> one_value_each(const std::vector<CompilerOption>& options) {
+  const auto is_for_preprocessor = [](const CompilerOption& option) {
+    return option.kind == CompilerOption::Kind::macro || option.is_folder();
+  };
+  std::vector<CompilerOption> single;
+  for (const CompilerOption& option : options) {
+    if (option.is("-Xcompiler")) {
+      std::ranges::copy_if(parse_options(items_of(option.value)), std::back_inserter(single),
+                           is_for_preprocessor);
+    } else if (is_for_preprocessor(option)) {
+      for (const std::string& item : items_of(option.value))
+        single.push_back({option.name, item, option.kind});
+    } else {
+      single.push_back(option);
+    }
+  }
+  return single;
+}
+
 void add_build_options(const std::vector<std::string>& words, const fs::path& folder, const Space& space,
                        int depth, BuildSettings& settings) {
   using Kind = CompilerOption::Kind;
   constexpr int deepest_options_file = 15;  // as in nvcc
-  for (CompilerOption option : parse_options(words)) {
+  for (CompilerOption option : one_value_each(parse_options(words))) {
     const fs::path path = (folder / option.value).lexically_normal();
     if (option.kind == Kind::options_file) {
       if (!is_generated_and_passed_over(path, space) && depth < deepest_options_file)
         add_build_options(shell_words(read_file(path)), folder, space, depth + 1, settings);
       continue;
     }
-    if (option.kind == Kind::macro) boost::replace_all(option.value, "\\,", ",");
     std::error_code ignored;
     if (option.is_folder() || (option.kind == Kind::pre_include && fs::exists(path, ignored)))
       option.value = path;

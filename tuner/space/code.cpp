@@ -30,6 +30,16 @@ std::string fill_statements(const Expression& value, ElementType type,
                      value.names_infinity() ? " && !isinf(result)" : "");
 }
 
+std::string macro_text(const Space& space, const Define& define, const Config& config, const Device& device) {
+  if (define.text) return instantiate(space, *define.text, config);
+  for (const Slot slot : define.value.slots()) {
+    if (slot < space.size_slot(0) && define.value.is_just(slot)) return cpp_value(space, slot, config[slot]);
+  }
+  return integer_literal(define.value.evaluate(space.bind(config, {}, device)));
+}
+
+bool is_digits(std::string_view text) { return text.find_first_not_of("0123456789") == std::string::npos; }
+
 }  // namespace
 
 std::string cpp_value(const Space& space, size_t parameter, int64_t value) {
@@ -42,29 +52,34 @@ std::string instantiate(const Space& space, const KernelName& kernel, const Conf
 }
 
 std::string define_lines(const Space& space, const Config& config, const Device& device) {
-  const std::vector<int64_t> values = space.bind(config, {}, device);
-  const auto spell = [&](const Define& define) {
-    if (define.text) return instantiate(space, *define.text, config);
-    for (const Slot slot : define.value.slots()) {
-      if (slot < space.size_slot(0) && define.value.is_just(slot))
-        return cpp_value(space, slot, values[slot]);
-    }
-    return integer_literal(define.value.evaluate(values));
-  };
+  std::string removals;
   std::string constants;
   std::string lines;
   for (const Define& define : space.defines) {
-    const std::string value = spell(define);
+    const std::string value = macro_text(space, define, config, device);
+    removals += fmt::format("#undef {}\n", define.macro);  // the build may have given it a value too
     lines += fmt::format("#define {} {}\n", define.macro, value);
-    if (value.find_first_not_of("0123456789") == std::string::npos)
-      constants += fmt::format("enum : long long {{ {} = {} }};\n", define.macro, value);
+    if (is_digits(value)) constants += fmt::format("enum : long long {{ {} = {} }};\n", define.macro, value);
   }
   for (const std::string& line : space.preamble) lines += line + '\n';
-  if (constants.empty()) return lines;
+  if (constants.empty()) return removals + lines;
   return fmt::format(
-      "// nvcc expands no macro in `#pragma unroll`, and finds these instead.\n"
-      "namespace tuned_macros {{\n{}}}\nusing namespace tuned_macros;\n{}",
-      constants, lines);
+      "{0}// nvcc expands no macro in `#pragma unroll`, and finds these instead.\n"
+      "namespace tuned_macros_of_{1} {{\n{2}}}\nusing namespace tuned_macros_of_{1};\n{3}",
+      removals, space.instance.empty() ? space.name : space.name + "_" + space.instance, constants, lines);
+}
+
+std::string override_guards(const Space& space, const Config& config, const Device& device) {
+  std::string guards;
+  for (const Define& define : space.defines) {
+    const std::string value = macro_text(space, define, config, device);
+    if (space.is_from_t1 || !is_digits(value) || !space.is_tuned(define)) continue;
+    guards += fmt::format(
+        "#if defined({0}) && {0} != {1}\n#error \"The source overrides the tuned macro {0}. Put its #define "
+        "between #ifndef {0} and #endif.\"\n#endif\n",
+        define.macro, value);
+  }
+  return guards;
 }
 
 bool can_be_included(const fs::path& path) {

@@ -24,6 +24,10 @@ std::string instantiate(const Space& space, const KernelName& kernel, const Conf
 /// but no size.
 std::string define_lines(const Space& space, const Config& config, const Device& device);
 
+/// Lines to follow the source, which stop the compiler if the source has given a tuned integer macro another
+/// value.
+std::string override_guards(const Space& space, const Config& config, const Device& device);
+
 /// Includes a system header, unless it is missing: the source's own directive then gives the better message.
 std::string include_if_found(const std::string& name, Compiler compiler);
 

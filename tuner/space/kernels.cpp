@@ -36,7 +36,11 @@ void read_options(Reading& reading, const std::vector<SpaceNode>& items) {
     }
     const auto item =
         std::ranges::find_if(items, [&](const SpaceNode& node) { return node.text.ends_with(option.value); });
-    add_include_dir(reading, *item, option.value);
+    if (option.kind == CompilerOption::Kind::folder) {
+      add_include_dir(reading, *item, option.value);
+    } else {
+      reading.space.system_dirs.push_back(reading.path(*item, option.value, fs::file_type::directory));
+    }
   }
 }
 

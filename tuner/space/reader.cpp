@@ -255,7 +255,9 @@ std::vector<SpaceFile> read_spaces(const std::vector<std::string>& files_and_fol
 }
 
 SpaceFile read_definition(const std::string& definition, const fs::path& path) {
-  return read_document(load_json(definition, path.string()), path, false);
+  SpaceFile file = read_document(load_json(definition, path.string()), path, false);
+  for (Space& space : file.instances) space.is_from_t1 = path.extension() == ".json";
+  return file;
 }
 
 }  // namespace autotune

@@ -91,8 +91,15 @@ std::vector<CompilerOption> Space::all_options() const {
   std::vector<CompilerOption> all = build.options;
   for (const fs::path& folder : include_dirs)
     all.push_back({"-I", fs::absolute(folder).lexically_normal(), CompilerOption::Kind::folder});
+  for (const fs::path& folder : system_dirs)
+    all.push_back({"-isystem", fs::absolute(folder).lexically_normal(), CompilerOption::Kind::system_folder});
   all.insert(all.end(), options.begin(), options.end());
   return all;
+}
+
+bool Space::is_tuned(const Define& define) const {
+  return std::ranges::any_of(
+      define.slots(), [&](Slot slot) { return slot < size_slot(0) && parameters[slot].values.size() > 1; });
 }
 
 Config Space::instantiation_of(Config config) const {

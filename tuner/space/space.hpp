@@ -164,8 +164,9 @@ struct Space {
   fs::path source;                   ///< like every path here, usable from the working folder
   std::optional<Compiler> compiler;  ///< for the search; unset for `auto`
   std::vector<fs::path> include_dirs;
-  std::vector<fs::path>
-      absolute_dirs;  ///< those of them, and of the build's, that do not move with the checkout
+  std::vector<fs::path> system_dirs;  ///< from -isystem among the options
+  /// Those of `include_dirs`, and of the build's, that do not move with the checkout.
+  std::vector<fs::path> absolute_dirs;
   std::vector<CompilerOption> options;
   Location options_where;
   std::optional<CompileCommands> compile_commands;
@@ -203,6 +204,8 @@ struct Space {
   /// The values of all slots, with 0 for the index.
   std::vector<int64_t> bind(const Config& config, const Size& size, const Device& device) const;
 
+  /// Whether the macro reads a parameter that has several values.
+  bool is_tuned(const Define& define) const;
   bool reads_parameter(const Expression& expression) const;
   bool sees_symbols(const Helper& helper) const {
     return helper.source.lexically_normal() == source.lexically_normal();

@@ -12,8 +12,7 @@ namespace autotune {
 std::vector<std::string> changes_since(const Record& record, const std::string& definition,
                                        const Fingerprint& now);
 
-/// The present hashes of the files that a record lists, with its own build options. Any change in
-/// what a source includes begins with an edit to one of them, so this needs no compiler.
+/// The present hashes of the files that a record lists, with its own build options. It needs no compiler.
 Fingerprint rehash_files(const Record& record, const fs::path& space_file);
 
 }  // namespace autotune

@@ -47,21 +47,14 @@ std::optional<std::string> Lab::limit_in_the_way(const Config& config, const Siz
   return std::nullopt;  // start() knows what to make of it
 }
 
-Program Lab::program_for(const Config& config, std::optional<Compiler> compiler,
-                         int virtual_architecture) const {
-  Program program = workshop_.program(config, compiler.value_or(workshop_.compiler_of(config)));
-  program.unit.virtual_architecture = virtual_architecture;
-  return program;
-}
-
 void Lab::compile_ahead(const std::vector<Config>& configs, std::optional<Compiler> compiler,
                         int virtual_architecture) {
   for (const Config& config : configs) {
     if (std::ranges::any_of(space_.sizes, [&](const Size& size) { return !limit_in_the_way(config, size); }))
-      workshop_.request(program_for(config, compiler, virtual_architecture),
-                        [](const CompilePool::Result& /*code*/) {});
+      workshop_.request(
+          workshop_.program(config, compiler.value_or(workshop_.compiler_of(config)), virtual_architecture),
+          [](const CompilePool::Result& /*code*/) {});
   }
-  workshop_.dispatch();
 }
 
 void Lab::submit(const Experiment& experiment) {
@@ -70,7 +63,8 @@ void Lab::submit(const Experiment& experiment) {
     finish({experiment}, Outcome{.status = Status::over_limit, .cause = *limit});
     return;
   }
-  workshop_.request(program_for(experiment.config, std::nullopt, experiment.virtual_architecture),
+  workshop_.request(workshop_.program(experiment.config, workshop_.compiler_of(experiment.config),
+                                      experiment.virtual_architecture),
                     [this, experiment, number = submitted_++](const CompilePool::Result& code) {
                       if (number < cancelled_below_) return;
                       Pending pending{experiment, code, number};

@@ -40,7 +40,7 @@ class Lab {
 
   Workshop& workshop() { return workshop_; }
 
-  /// For variants that will be submitted at the tuned sizes.
+  /// For variants that will be submitted at the tuned sizes. The compilers start with the next poll().
   void compile_ahead(const std::vector<Config>& configs) { compile_ahead(configs, std::nullopt, 0); }
   /// Likewise with the compiler of the finals.
   void compile_ahead_for_finals(const std::vector<Config>& configs, int virtual_architecture) {
@@ -83,7 +83,6 @@ class Lab {
 
   Station& station_at(const Size& size);
   std::optional<std::string> limit_in_the_way(const Config& config, const Size& size) const;
-  Program program_for(const Config& config, std::optional<Compiler> compiler, int virtual_architecture) const;
   void compile_ahead(const std::vector<Config>& configs, std::optional<Compiler> compiler,
                      int virtual_architecture);
   void feed_gpu();

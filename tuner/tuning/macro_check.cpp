@@ -4,15 +4,19 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <ranges>
 
 #include "base/text.hpp"
 #include "compile/macro_use.hpp"
+#include "space/code.hpp"
 #include "space/valid_set.hpp"
 
 namespace autotune {
 namespace {
+
+constexpr int probe_value = 987654321;
 
 class MacroCheck {
  public:
@@ -26,9 +30,9 @@ class MacroCheck {
   std::vector<InputError> find_faults() {
     std::vector<InputError> faults;
     for (const Define& define : space_.defines) {
-      if (std::ranges::none_of(define.slots(), [&](Slot slot) { return has_several_values(slot); })) continue;
+      if (!space_.is_tuned(define)) continue;
       const std::vector<Location> definitions = find_macro_use(define.macro, files_).unguarded_definitions;
-      if (!definitions.empty() && is_overridden(define.macro))
+      if (!definitions.empty() && is_overridden(define))
         faults.push_back(override_error(define, definitions));
     }
     for (Slot slot = 0; slot < space_.size_slot(0); ++slot) {
@@ -43,17 +47,22 @@ class MacroCheck {
     return slot < space_.size_slot(0) && space_.parameters[slot].values.size() > 1;
   }
 
-  /// Gives the macro its value through a second one. If changing that after the source no longer changes the
-  /// macro, the source has replaced it, even if with the same value.
-  bool is_overridden(const std::string& macro) {
+  /// Gives the macro its value through a second one, and changes that after the source. Returns whether the
+  /// preprocessor's condition then holds.
+  bool holds_after_source(const std::string& macro, const std::string& condition) {
     Program probe = workshop_.program(default_, workshop_.final_compiler());
     boost::replace_first(probe.unit.text, fmt::format("#define {} ", macro),
                          fmt::format("#define {} tuned_probe\n#define tuned_probe ", macro));
-    probe.unit.text += fmt::format(
-        "#undef tuned_probe\n#define tuned_probe 987654321\n#if defined({0}) && {0} != "
-        "987654321\n#error\n#endif\n",
-        macro);
-    return !workshop_.compile({probe}).front()->is_ok();
+    probe.unit.text += fmt::format("#undef tuned_probe\n#define tuned_probe {}\n#if !({})\n#error\n#endif\n",
+                                   probe_value, condition);
+    return workshop_.compile({probe}).front()->is_ok();
+  }
+
+  /// Even by the same value. Where the source ends by removing the macro, only its variants' code can tell.
+  bool is_overridden(const Define& define) {
+    if (holds_after_source(define.macro, fmt::format("{} == {}", define.macro, probe_value))) return false;
+    return !holds_after_source(define.macro, fmt::format("!defined({})", define.macro)) ||
+           std::ranges::none_of(define.slots(), [&](Slot slot) { return changes_the_code(slot); });
   }
 
   InputError override_error(const Define& define, const std::vector<Location>& definitions) const {
@@ -89,14 +98,18 @@ class MacroCheck {
     });
   }
 
+  bool changes_the_code(Slot slot) {
+    if (!neighbours_) compile_neighbours();
+    return std::ranges::any_of(*neighbours_, [&](const auto& neighbour) {
+      return neighbour.first == slot && !neighbour.second->has_same_code(*default_code_);
+    });
+  }
+
+  /// A name may be pasted together or read by a system header, which only the code shows. Compiling the other
+  /// variants may also bring more files to light.
   bool reaches_the_source(Slot slot) {
     if (is_read(slot)) return true;
-    // Other variants may include other files, and a name may be pasted together or read by a system header.
-    if (!neighbours_) compile_neighbours();
-    const auto is_other_code = [&](const auto& neighbour) {
-      return neighbour.first == slot && !neighbour.second->has_same_code(*default_code_);
-    };
-    return is_read(slot) || std::ranges::any_of(*neighbours_, is_other_code);
+    return changes_the_code(slot) || is_read(slot);
   }
 
   /// The variants that differ from the default in one compiled parameter, a few for each.
@@ -113,6 +126,8 @@ class MacroCheck {
         if (config == default_ || std::ranges::none_of(space_.sizes, is_valid)) continue;
         slots.push_back(slot);
         programs.push_back(workshop_.program(config, workshop_.search_compiler()));
+        // The guard's complaint would pass for other code.
+        boost::erase_last(programs.back().unit.text, override_guards(space_, config, device_));
       }
     }
     const std::vector<CompilePool::Result> results = workshop_.compile(programs);

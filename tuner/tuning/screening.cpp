@@ -10,7 +10,6 @@
 #include "tuning/adviser.hpp"
 #include "tuning/nvcc_recheck.hpp"
 #include "tuning/other_cards.hpp"
-#include "tuning/shipped_code.hpp"
 
 namespace autotune {
 namespace {
@@ -116,7 +115,7 @@ class Screening {
     std::ranges::copy(by_program | std::views::values, std::back_inserter(configs));
     lab.compile_ahead_for_finals(configs, 0);
     // The rows will also be checked as a build for the oldest architecture compiles them.
-    const std::vector<int> older = older_architectures(campaign_);
+    const std::vector<int> older = lab.workshop().older_architectures();
     if (!is_slow || older.empty() || configs.empty()) return;
     configs.push_back(campaign_.default_config);
     lab.compile_ahead_for_finals(configs, older.front());

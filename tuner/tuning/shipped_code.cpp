@@ -1,10 +1,9 @@
 #include "tuning/shipped_code.hpp"
 
 #include <algorithm>
-#include <cctype>
+#include <ranges>
 
 #include "compile/resource_change.hpp"
-#include "space/code.hpp"
 #include "space/resolve.hpp"
 
 namespace autotune {
@@ -45,7 +44,7 @@ std::map<Config, int> newest_failures(Campaign& campaign, const SizesByVariant& 
 
 /// Nearly all variants work for the oldest architecture, and only the others are tried for those in between.
 std::map<Config, int> oldest_architectures(Campaign& campaign, const SizesByVariant& variants) {
-  std::vector<int> architectures = older_architectures(campaign);
+  std::vector<int> architectures = campaign.lab.workshop().older_architectures();
   std::map<Config, int> failures;
   if (!architectures.empty()) {
     failures = newest_failures(campaign, variants, std::span(architectures).first(1));
@@ -64,16 +63,17 @@ std::map<Config, int> oldest_architectures(Campaign& campaign, const SizesByVari
 
 }  // namespace
 
-std::vector<int> older_architectures(Campaign& campaign) {
-  const Toolkit& toolkit = campaign.lab.workshop().compilers().finals;
-  const bool needs_own_instructions =
-      std::isalpha(target_architecture(campaign.space.all_options(), campaign.device).back()) != 0;
-  std::vector<int> older;
-  if (toolkit.compiler != Compiler::nvcc || campaign.space.has_macros() || needs_own_instructions)
-    return older;
-  std::ranges::copy_if(toolkit.architectures, std::back_inserter(older),
-                       [&](int architecture) { return architecture < campaign.device.architecture(); });
-  return older;
+void prepare_for_older_builds(Campaign& campaign) {
+  constexpr size_t likeliest = 8;
+  const std::vector<int> older = campaign.lab.workshop().older_architectures();
+  // If all code came from the cache, so will this.
+  if (older.empty() || campaign.compile_seconds() == 0) return;
+  std::vector<Config> configs{campaign.default_config};
+  for (size_t size = 0; size < campaign.space.sizes.size(); ++size) {
+    const std::vector<Standing> ranking = campaign.board.ranking(size);
+    for (const Standing& standing : ranking | std::views::take(likeliest)) configs.push_back(standing.config);
+  }
+  campaign.lab.compile_ahead_for_finals(configs, older.front());
 }
 
 std::vector<ShippedCode> describe_shipped_code(Campaign& campaign, const InstanceRecord& record,
@@ -93,7 +93,7 @@ std::vector<ShippedCode> describe_shipped_code(Campaign& campaign, const Instanc
   const std::map<Config, int> oldest = oldest_architectures(campaign, unknown);
 
   Workshop& workshop = campaign.lab.workshop();
-  const bool was_tried_for_older = !older_architectures(campaign).empty();
+  const bool was_tried_for_older = !workshop.older_architectures().empty();
   std::vector<ShippedCode> shipped;
   for (const auto& [config, sizes] : variants) {
     if (!unknown.contains(config)) {

@@ -13,8 +13,7 @@ namespace autotune {
 std::vector<ShippedCode> describe_shipped_code(Campaign& campaign, const InstanceRecord& record,
                                                const std::vector<ShippedCode>& earlier);
 
-/// The older architectures for which a build may compile this space's kernels, oldest first. There are none
-/// without nvcc, or where the build always has the GPU's own.
-std::vector<int> older_architectures(Campaign& campaign);
+/// Starts to compile the likeliest rows for the oldest architecture, while the finals leave the cores idle.
+void prepare_for_older_builds(Campaign& campaign);
 
 }  // namespace autotune

@@ -47,13 +47,18 @@ OrderedJson dispatch_rules(const std::string& definition) {
 int revision_of(const Record& record, const Record* earlier, const std::vector<Record>& records) {
   // Only once, or machines that see the space at different paths would outbid each other every night.
   const bool has_new_path = earlier == nullptr || earlier->space_file != record.space_file;
+  // The same goes for a build's options, of which the generated rules have the newest record's.
+  const bool has_new_options =
+      earlier == nullptr || earlier->fingerprint.build_options != record.fingerprint.build_options;
   int revision = 1;
   for (const Record& other : records) {
     // A record that stands need not catch up with another of the same sources.
-    if (!has_new_path && &other != earlier && earlier->has_same_sources(record) &&
+    if (!has_new_path && !has_new_options && &other != earlier && earlier->has_same_sources(record) &&
         other.has_same_sources(record))
       continue;
-    const bool has_moved = has_new_path && other.space_file != record.space_file;
+    const bool has_moved =
+        (has_new_path && other.space_file != record.space_file) ||
+        (has_new_options && other.fingerprint.build_options != record.fingerprint.build_options);
     revision = std::max(revision, has_moved ? other.revision + 1 : other.next_revision(record));
   }
   return revision;
@@ -94,6 +99,7 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
     obligatory.insert(obligatory.end(), stale.begin(), stale.end());
     screen(campaign, options.search, obligatory, options.fresh ? WarmStart() : warm_start);
     repeat_disturbed(campaign);
+    prepare_for_older_builds(campaign);
     Continuity same;
     if (incumbents.record != nullptr) {
       same = {.inputs = report.had_current_record,

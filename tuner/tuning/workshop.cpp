@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
+
 #include "compile/signature_check.hpp"
+#include "space/code.hpp"
 
 namespace autotune {
 namespace {
@@ -16,6 +20,7 @@ KernelRef kernel_in(const Compiled& compiled, size_t index) {
 Workshop::Workshop(CompilePool& pool, const Space& space, const Device& device, const Config& default_config)
     : pool_(pool),
       space_(space),
+      device_(device),
       default_instantiation_(space.instantiation_of(default_config)),
       choice_(available_compilers(pool, space, device)),
       sources_(space, device, default_config, pool.hasher()) {
@@ -37,6 +42,11 @@ Workshop::Workshop(CompilePool& pool, const Space& space, const Device& device, 
   const auto ignore = [](const CompilePool::Result& /*code*/) {};
   for (const auto& [argument, program] : fills) pool.request(program, first, ignore);
   for (const Program& program : helper_programs(choice_.finals)) pool.request(program, first, ignore);
+  // The default is also checked as a build for the oldest architecture compiles it, and a spare core can
+  // begin now.
+  if (const std::vector<int> older = older_architectures(); !older.empty() && pool.idle_processes() > 3)
+    pool.request(program(default_config, Compiler::nvcc, older.front()), CompilePool::Priority::normal,
+                 ignore);
   default_ = choose_by_default_variant(choice_, pool, sources_, space, default_config, device);
 
   helpers_ = pool.compile(helper_programs(choice_.finals), first);
@@ -115,8 +125,20 @@ Compiler Workshop::compiler_of(const Config& config) const {
                                                                                     : final_compiler();
 }
 
-Program Workshop::program(const Config& config, Compiler compiler) const {
-  return sources_.variant(config, compiler == final_compiler() ? choice_.finals : pool_.nvrtc());
+std::vector<int> Workshop::older_architectures() const {
+  const bool needs_own_instructions =
+      std::isalpha(target_architecture(space_.all_options(), device_).back()) != 0;
+  std::vector<int> older;
+  if (!choice_.checks_shipped_code() || space_.has_macros() || needs_own_instructions) return older;
+  std::ranges::copy_if(choice_.finals.architectures, std::back_inserter(older),
+                       [&](int architecture) { return architecture < device_.architecture(); });
+  return older;
+}
+
+Program Workshop::program(const Config& config, Compiler compiler, int virtual_architecture) const {
+  Program variant = sources_.variant(config, compiler == final_compiler() ? choice_.finals : pool_.nvrtc());
+  variant.unit.virtual_architecture = virtual_architecture;
+  return variant;
 }
 
 void Workshop::request(const Program& variant, const CompilePool::Callback& done) {

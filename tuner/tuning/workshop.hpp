@@ -40,7 +40,12 @@ class Workshop {
     choice_ = {choice_.finals, choice_.finals, reason};
   }
 
-  Program program(const Config& config, Compiler compiler) const;
+  /// The older architectures for which a build may compile this space's kernels, oldest first. There are none
+  /// without nvcc, or where every build has the GPU's own.
+  std::vector<int> older_architectures() const;
+
+  /// `virtual_architecture` is as in Unit.
+  Program program(const Config& config, Compiler compiler, int virtual_architecture = 0) const;
   /// A variant that cannot take the space's arguments comes back as a compile error. Call dispatch()
   /// afterwards.
   void request(const Program& variant, const CompilePool::Callback& done);
@@ -56,6 +61,7 @@ class Workshop {
 
   CompilePool& pool_;
   const Space& space_;
+  Device device_;
   Config default_instantiation_;
   CompilerChoice choice_;
   Sources sources_;

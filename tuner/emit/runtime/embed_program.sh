@@ -13,7 +13,8 @@ trap 'rm -rf "$work"' EXIT
 mkdir -p "$(dirname "$output")"
 
 code=$work/compiled.fatbin
-"$@" -DTUNED_KERNELS_ONLY -fatbin --keep --keep-dir "$work" -o "$code" "$program" \
+# By default nvcc only warns of a call to a constexpr host function, and leaves it out of the kernel.
+"$@" -DTUNED_KERNELS_ONLY --diag-error=20013,20015 -fatbin --keep --keep-dir "$work" -o "$code" "$program" \
   -MD -MP -MF "$output.d" -MT "$(printf '%s' "$output" | sed 's/ /\\ /g')"
 if grep -qs tuned_code_is_relocatable "$work"/*.cpp1.ii; then
   code=$work/linked.fatbin
@@ -29,8 +30,10 @@ symbols=$(awk -v table="$name" -f "$(dirname "$0")/table_symbols.awk" "$work"/*.
 initialized=' '
 inputs=$(sed -n 's|^// Input symbols:||p' "$program")
 for input in $inputs; do
+  # With one statement to a line, @ for a memory space and no other attributes, a variable has no parenthesis before it.
   if sed '/^#/d' "$work"/*.cpp1.ii | tr '\n;' ' \n' |
-    grep -Eq "\(\((constant|device|managed)\)\)[^{}]*\<$input *(\[[^]]*\] *)*[={]"; then
+    sed -E 's/__attribute__\(\((constant|device|managed)\)\)/@/g; s/(__attribute__ *\(\(([^()]|\([^()]*\))*\)|alignas *\([^()]*)\)//g' |
+    grep -Eq "@[^{}()]*\<$input *(\[[^]]*\] *)*[={]"; then
     initialized="$initialized$input "
   fi
 done
