@@ -48,10 +48,15 @@ def template_beside_main(tuners: Tuners) -> None:
     alone = space | {"source": str(PEERS / space["source"])}
     by_nvrtc = tune_space(tuners, alone, variants, has_nvcc=False).seconds
     by_both = tune_space(tuners, alone, variants).seconds
-    beside = tune_space(tuners, space | {"source": str(BENCH / "host_code/beside_main.cuh")}, variants).seconds
+    beside = tune_space(
+        tuners, space | {"source": str(BENCH / "host_code/beside_main.cuh")}, variants
+    ).seconds
     show("alone", f"{by_nvrtc:.2f} s with NVRTC only, {by_both:.2f} s with nvcc for the finalists")
     speed = by_nvrtc / beside
-    show("beside main", f"{beside:.2f} s, {speed:.2f} times as fast as with NVRTC only: {verdict(speed >= 0.5)}")
+    show(
+        "beside main",
+        f"{beside:.2f} s, {speed:.2f} times as fast as with NVRTC only: {verdict(speed >= 0.5)}",
+    )
 
 
 def macros_in_a_program(tuners: Tuners) -> None:
@@ -81,9 +86,14 @@ def macros_in_a_program(tuners: Tuners) -> None:
 
     dice = random.Random(1)
     in_turn = len(variants) * statistics.mean(seconds_each([one]) for one in dice.sample(variants, 4))
-    at_once = len(variants) * seconds_each(dice.sample(variants, min(len(os.sched_getaffinity(0)), len(variants))))
+    at_once = len(variants) * seconds_each(
+        dice.sample(variants, min(len(os.sched_getaffinity(0)), len(variants)))
+    )
     show("autotune", f"{tuned:.2f} s for {len(variants)} variants")
-    show("rebuilding", f"{in_turn:.0f} s, {in_turn / tuned:.1f} times as long: {verdict(in_turn / tuned >= 30)}")
+    show(
+        "rebuilding",
+        f"{in_turn:.0f} s, {in_turn / tuned:.1f} times as long: {verdict(in_turn / tuned >= 30)}",
+    )
     show("on all cores", f"{at_once:.0f} s, {at_once / tuned:.1f} times as long")
 
 

@@ -93,6 +93,13 @@ TEST(Compilers, EitherAloneIsEnough) {
   EXPECT_EQ(project.autotune("space.yaml", hide_nvrtc() + " " + without_nvcc()).status, 3);
 }
 
+TEST(Compilers, OnesTimesAreNoBaselineForTheOthers) {
+  const ScriptedProject project({.fault = "10"});
+  project.write("kernel.cuh", kernel_marked_if("!defined(__CUDACC_RTC__)"));
+  EXPECT_EQ(project.tune("", without_nvcc())["winners"][0]["time_us"], 10);
+  EXPECT_EQ(project.tune("--fail-on-regression 5%")["winners"][0]["time_us"], 20);
+}
+
 TEST(Compilers, TheSameMachineCodeIsNotMeasuredTwice) {
   const ScriptedProject with_nvcc;
   const ScriptedProject without;

@@ -126,7 +126,7 @@ TEST_F(GpuSources, AChildLaunchShipsFromAKernelThatTakesMacros) {
 }
 
 TEST_F(GpuSources, AnArchitecturesOwnInstructionsShipInABuildThatDoesNotNameThem) {
-  if (shell("nvidia-smi --query-gpu=compute_cap --format=csv,noheader").out.substr(0, 3) != "9.0")
+  if (!shell("nvidia-smi --query-gpu=compute_cap --format=csv,noheader").out.starts_with("9.0"))
     GTEST_SKIP() << "needs sm_90";
   copy_case(project_, "own_instructions");
   expect_template_gives("5");

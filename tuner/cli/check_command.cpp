@@ -100,6 +100,30 @@ std::string count_text(const ValidCount& valid, double combinations) {
                      std::max(1.0, std::ceil(100 * valid.error / valid.value)), why);
 }
 
+std::string result_text(const std::string& name, const CheckTotals& totals, const std::string& compile,
+                        const Device& device, bool as_json) {
+  const auto& [combinations, valid, compiled, failed, listing, compilers] = totals;
+  OrderedJson json{
+      {"name", name}, {"combinations", json_count(combinations)}, {"valid", json_count(valid.value)}};
+  if (!valid.is_exact) json["estimated"] = true;
+  std::string line = fmt::format("{}: {}", name, count_text(valid, combinations));
+  if (compile == "all") {
+    json.update({{"compiled", compiled}, {"failed", failed}});
+    line += fmt::format("; compiled {} for sm_{}, of which {} failed", counted(compiled, "program"),
+                        device.architecture(), failed);
+  } else if (compile != "none") {
+    line += fmt::format("; the default compiles for sm_{}", device.architecture());
+  }
+  if (!compilers.empty()) {
+    const CompilerChoice& choice = least_usual_of(compilers);
+    if (!choice.reason.empty()) {
+      json["compiler"] = compiler_json(choice);
+      line += "\n  " + choice.text();
+    }
+  }
+  return as_json ? json_text(json) : listing + line;
+}
+
 }  // namespace
 
 int check_command(const Arguments& arguments) {
@@ -132,30 +156,11 @@ int check_command(const Arguments& arguments) {
       if (space.unsupported.empty()) check_space(space, totals);
       totals.add_count(set);
     }
-    const auto& [combinations, valid, compiled, failed, listing, compilers] = totals;
-    OrderedJson json{
-        {"name", file.name}, {"combinations", json_count(combinations)}, {"valid", json_count(valid.value)}};
-    if (!valid.is_exact) json["estimated"] = true;
-    std::string line = fmt::format("{}: {}", file.name, count_text(valid, combinations));
-    if (compile == "all") {
-      json.update({{"compiled", compiled}, {"failed", failed}});
-      line += fmt::format("; compiled {} for sm_{}, of which {} failed", counted(compiled, "program"),
-                          device.architecture(), failed);
-    } else if (pool) {
-      line += fmt::format("; the default compiles for sm_{}", device.architecture());
-    }
-    if (!compilers.empty()) {
-      const CompilerChoice& choice = least_usual_of(compilers);
-      if (!choice.reason.empty()) {
-        json["compiler"] = compiler_json(choice);
-        line += "\n  " + choice.text();
-      }
-    }
     for (const std::string& reason : file.instances.front().unsupported) {
       if (!arguments.has("quiet"))
         print_warning(fmt::format("{} cannot be tuned: {}", file.path.string(), reason));
     }
-    std::cout << (arguments.has("json") ? json_text(json) : listing + line) << '\n' << std::flush;
+    std::cout << result_text(file.name, totals, compile, device, arguments.has("json")) << '\n' << std::flush;
   }
   return 0;
 }

@@ -68,11 +68,9 @@ class SystemHeaderFinder {
 
  private:
   void include(const std::string& name, const fs::path& folder, int depth) {
-    if (name.empty()) {
-      has_ended_ = true;
-    } else if (const fs::path found = find_header(name, folder, include_dirs_); !found.empty()) {
+    if (const fs::path found = find_header(name, folder, include_dirs_); !found.empty()) {
       read_header(found, depth);
-    } else if (!find_header(name, folder, library_dirs_).empty()) {
+    } else if (name.empty() || !find_header(name, folder, library_dirs_).empty()) {
       has_ended_ = true;
     } else if (depth == 0 && is_standard_or_the_toolkits(name) && can_be_included(name) &&
                seen_.insert(name).second) {

@@ -200,10 +200,10 @@ const InstanceRecord* Record::find_instance(const std::string& instance) const {
   return found == instances.end() ? nullptr : &*found;
 }
 
-FileHashes files_without_twin(const FileHashes& before, const FileHashes& after) {
+FileHashes files_without_twin(const FileHashes& files, const FileHashes& others) {
   std::set<std::pair<fs::path, std::string>> twins;
-  for (const auto& [name, hash] : after) twins.emplace(fs::path(name).filename(), hash);
-  FileHashes rest = before;
+  for (const auto& [name, hash] : others) twins.emplace(fs::path(name).filename(), hash);
+  FileHashes rest = files;
   std::erase_if(
       rest, [&](const auto& file) { return twins.contains({fs::path(file.first).filename(), file.second}); });
   return rest;

@@ -100,8 +100,8 @@ struct Record {
 /// checkout may have another path in each.
 std::vector<std::string> edited_files(const FileHashes& before, const FileHashes& after);
 
-/// Those that `after` has in no folder with the same name and content.
-FileHashes files_without_twin(const FileHashes& before, const FileHashes& after);
+/// Those of `files` that `others` has in no folder with the same name and content.
+FileHashes files_without_twin(const FileHashes& files, const FileHashes& others);
 
 /// Every record under `out`, or only the files named after one space, ordered by space and GPU. Throws
 /// InputError for one that is damaged or newer.

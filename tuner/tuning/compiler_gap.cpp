@@ -103,7 +103,8 @@ std::set<Config> contenders_for_nvcc(const Board& board, size_t sizes) {
       const bool could_win = gaps.by_size[size] > 0 &&
                              sheet.verdicts[size]->likely_time_us() <= fastest_us * (1 + gaps.by_size[size]);
       const bool is_tied = place < most_ties && ranking[place].time.time_us <= fastest_us * tie;
-      if (!awaits_nvcc(sheet) || !(place < fewest || is_tied || could_win)) continue;
+      const bool contends = place < fewest || is_tied || could_win;
+      if (!contends || !awaits_nvcc(sheet)) continue;
       contenders.insert(ranking[place].config);
       ++taken;
     }

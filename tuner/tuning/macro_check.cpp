@@ -65,7 +65,7 @@ class MacroCheck {
            std::ranges::none_of(define.slots(), [&](Slot slot) { return changes_the_code(slot); });
   }
 
-  InputError override_error(const Define& define, const std::vector<Location>& definitions) const {
+  static InputError override_error(const Define& define, const std::vector<Location>& definitions) {
     std::vector<std::string> others;
     for (const Location& other : definitions | std::views::drop(1)) others.push_back(other.text());
     return {

@@ -40,6 +40,40 @@ Fingerprint with_files_of(const Record& record, Fingerprint fingerprint, const f
   return fingerprint;
 }
 
+/// Puts what an instance was compiled from into the new record, and compares that with the earlier record, if
+/// any.
+void note_inputs(Campaign& campaign, const SpaceFile& file, const Record* earlier, SpaceReport& report) {
+  const Space& space = campaign.space;
+  const Workshop& workshop = campaign.lab.workshop();
+  if (!workshop.compilers().checks_shipped_code() && !find_nvcc(space.build.nvcc).path.empty())
+    campaign.warn("the code that nvcc builds is neither checked nor timed: " + workshop.compilers().reason);
+  report.record.system_includes = workshop.sources().system_headers(space.source, Compiler::nvcc);
+  report.record.build_folders = space.build.recorded_folders;
+  add_to_fingerprint(report.record.fingerprint, campaign.fingerprint);
+  if (earlier == nullptr) return;
+  report.input_changes =
+      changes_since(*earlier, file.definition, with_files_of(*earlier, report.record.fingerprint, file.path));
+  report.had_current_record = report.input_changes.empty() && !earlier->is_provisional;
+}
+
+/// Keeps a night on which no input has changed from changing the record.
+void keep_unchanged_inputs(const Record& earlier, const SpaceFile& file, Record& record) {
+  // A search may not meet every variant every night, and the files of those that it left out still count.
+  record.fingerprint = with_files_of(earlier, record.fingerprint, file.path);
+  // Folders that hold none of the files make no difference.
+  if (record.fingerprint.files == earlier.fingerprint.files) record.build_folders = earlier.build_folders;
+}
+
+void compare_with_baselines(const Space& space, const InstanceRecord& recorded, const TuneOptions& options,
+                            Decision& decision, SpaceReport& report) {
+  std::ranges::copy(withdraw_acceptances(space.title(), decision.measured, decision.record),
+                    std::back_inserter(decision.changes));
+  const std::vector<Slowdown> found =
+      find_regressions(recorded, decision.measured, options.regression_threshold);
+  if (options.accepts_regressions) accept_regressions(found, decision.record);
+  report.regressions.insert(report.regressions.end(), found.begin(), found.end());
+}
+
 OrderedJson dispatch_rules(const std::string& definition) {
   return OrderedJson::parse(definition)["dispatch"];
 }
@@ -78,19 +112,9 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
   for (const Space& space : file.instances) {
     rig.timesheet.enter("start");
     Campaign campaign(rig, space, file.definition, options.out, options.fresh, observer);
-    const Workshop& workshop = campaign.lab.workshop();
-    if (!workshop.compilers().checks_shipped_code() && !find_nvcc(space.build.nvcc).path.empty())
-      campaign.warn("the code that nvcc builds is neither checked nor timed: " + workshop.compilers().reason);
-    report.record.system_includes = workshop.sources().system_headers(space.source, Compiler::nvcc);
-    report.record.build_folders = space.build.recorded_folders;
-    add_to_fingerprint(report.record.fingerprint, campaign.fingerprint);
+    note_inputs(campaign, file, earlier, report);
     const InstanceRecord* recorded = earlier != nullptr ? earlier->find_instance(space.instance) : nullptr;
     const Incumbents incumbents(space, recorded);
-    if (earlier != nullptr) {
-      report.input_changes = changes_since(*earlier, file.definition,
-                                           with_files_of(*earlier, report.record.fingerprint, file.path));
-      report.had_current_record = report.input_changes.empty() && !earlier->is_provisional;
-    }
 
     const size_t reused = campaign.board.variants_known();
     const WarmStart warm_start = [&] { return gather_hearsay(campaign, options.out); };
@@ -118,28 +142,19 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
 
     const bool has_same_sources = recorded != nullptr && earlier->has_same_sources(report.record);
     decision.record.failing = failing_among(stale, campaign, has_same_sources ? recorded : nullptr);
-    carry_baselines(recorded, decision.record);
-    if (recorded != nullptr && is_trusted) {
-      std::ranges::copy(withdraw_acceptances(space.title(), decision.measured, decision.record),
-                        std::back_inserter(decision.changes));
-      const std::vector<Slowdown> found =
-          find_regressions(*recorded, decision.measured, options.regression_threshold);
-      if (options.accepts_regressions) accept_regressions(found, decision.record);
-      report.regressions.insert(report.regressions.end(), found.begin(), found.end());
-    }
+    // One compiler's times are no baseline for the other's.
+    const bool has_baselines =
+        recorded != nullptr && earlier->fingerprint.compiler_name() == report.record.fingerprint.compiler;
+    carry_baselines(has_baselines ? recorded : nullptr, decision.record);
+    if (has_baselines && is_trusted) compare_with_baselines(space, *recorded, options, decision, report);
     report.record.is_provisional |= !is_trusted;
-    report.instances.push_back(
-        {decision, tally(space, campaign.board), campaign.valid_variants, reused, workshop.compilers()});
+    report.instances.push_back({decision, tally(space, campaign.board), campaign.valid_variants, reused,
+                                campaign.lab.workshop().compilers()});
     report.record.instances.push_back(decision.record);
     if (!campaign.disturbance.empty()) report.disturbance = campaign.disturbance;
   }
-  if (earlier != nullptr && report.input_changes.empty()) {
-    // A search may not meet every variant every night, and the files of those that it left out still count.
-    report.record.fingerprint = with_files_of(*earlier, report.record.fingerprint, file.path);
-    // Folders that hold none of the files make no difference.
-    if (report.record.fingerprint.files == earlier->fingerprint.files)
-      report.record.build_folders = earlier->build_folders;
-  }
+  if (earlier != nullptr && report.input_changes.empty())
+    keep_unchanged_inputs(*earlier, file, report.record);
   report.record.revision = revision_of(report.record, earlier, records);
   return report;
 }
