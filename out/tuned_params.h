@@ -629,12 +629,12 @@ struct Parameters {
 };
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
-[[maybe_unused]] static constexpr Parameters best{16, 8, 4, 4, 5, 4, ::tuned::conv2d::f15::input::conv_Input_shared, ::tuned::conv2d::f15::filter_memory::conv_Filter_constant, ::tuned::conv2d::f15::cache_config::none};
-#define TUNED_CONV2D_F15_BLOCK_X 16
+[[maybe_unused]] static constexpr Parameters best{32, 8, 4, 8, 3, 4, ::tuned::conv2d::f15::input::conv_Input_shared, ::tuned::conv2d::f15::filter_memory::conv_Filter_constant, ::tuned::conv2d::f15::cache_config::none};
+#define TUNED_CONV2D_F15_BLOCK_X 32
 #define TUNED_CONV2D_F15_BLOCK_Y 8
 #define TUNED_CONV2D_F15_TILE_X 4
-#define TUNED_CONV2D_F15_TILE_Y 4
-#define TUNED_CONV2D_F15_UNROLL 5
+#define TUNED_CONV2D_F15_TILE_Y 8
+#define TUNED_CONV2D_F15_UNROLL 3
 #define TUNED_CONV2D_F15_VECTOR_WIDTH 4
 #define TUNED_CONV2D_F15_INPUT conv::Input::shared
 #define TUNED_CONV2D_F15_FILTER_MEMORY conv::Filter::constant
@@ -676,7 +676,7 @@ struct TableOf<::tuned::conv2d::f15::Parameters> {
 
   // GPU, tuned size, first and last size served, parameters
   static constexpr Row<Parameters, 2> rows[] = {
-      {gpu::h100_80gb_hbm3, {{4096, 4096}}, {{no_lower, no_lower}}, {{no_upper, no_upper}}, {16, 8, 4, 4, 5, 4, ::tuned::conv2d::f15::input::conv_Input_shared, ::tuned::conv2d::f15::filter_memory::conv_Filter_constant, ::tuned::conv2d::f15::cache_config::none}},
+      {gpu::h100_80gb_hbm3, {{4096, 4096}}, {{no_lower, no_lower}}, {{no_upper, no_upper}}, {32, 8, 4, 8, 3, 4, ::tuned::conv2d::f15::input::conv_Input_shared, ::tuned::conv2d::f15::filter_memory::conv_Filter_constant, ::tuned::conv2d::f15::cache_config::none}},
       {gpu::h100_80gb_hbm3, {}, {}, {}, {32, 8, 4, 4, 1, 1, ::tuned::conv2d::f15::input::conv_Input_shared, ::tuned::conv2d::f15::filter_memory::conv_Filter_global, ::tuned::conv2d::f15::cache_config::none}},  // the default, for any GPU
   };
 
@@ -914,19 +914,19 @@ struct Parameters {
 };
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
-[[maybe_unused]] static constexpr Parameters best{64, 128, 16, 8, 8, 8, 3, 16, 4, false, 4, 4};
+[[maybe_unused]] static constexpr Parameters best{64, 128, 16, 8, 8, 16, 2, 16, 4, false, 4, 1};
 #define TUNED_SGEMM_TILE_M 64
 #define TUNED_SGEMM_TILE_N 128
 #define TUNED_SGEMM_TILE_K 16
 #define TUNED_SGEMM_THREAD_M 8
 #define TUNED_SGEMM_THREAD_N 8
-#define TUNED_SGEMM_LANES_N 8
-#define TUNED_SGEMM_STAGES 3
+#define TUNED_SGEMM_LANES_N 16
+#define TUNED_SGEMM_STAGES 2
 #define TUNED_SGEMM_UNROLL 16
 #define TUNED_SGEMM_VECTOR_WIDTH 4
 #define TUNED_SGEMM_BY_ROWS false
 #define TUNED_SGEMM_MIN_BLOCKS 4
-#define TUNED_SGEMM_BAND 4
+#define TUNED_SGEMM_BAND 1
 #else
 #ifdef TUNED_KERNELS_ONLY
 [[maybe_unused]] static constexpr Parameters best{128, 128, 8, 8, 8, 8, 3, 8, 1, false, 2, 8};
@@ -970,8 +970,8 @@ struct TableOf<::tuned::sgemm::Parameters> {
 
   // GPU, tuned size, first and last size served, parameters
   static constexpr Row<Parameters, 3> rows[] = {
-      {gpu::h100_80gb_hbm3, {{1024, 1024, 1024}}, {{no_lower, no_lower, no_lower}}, {{3199, no_upper, no_upper}}, {64, 128, 16, 8, 8, 8, 3, 16, 4, false, 4, 4}},
-      {gpu::h100_80gb_hbm3, {{4096, 4096, 4096}}, {{3200, no_lower, no_lower}}, {{no_upper, no_upper, no_upper}}, {128, 256, 8, 16, 8, 8, 2, 8, 4, false, 1, 4}},
+      {gpu::h100_80gb_hbm3, {{1024, 1024, 1024}}, {{no_lower, no_lower, no_lower}}, {{3199, no_upper, no_upper}}, {64, 128, 16, 8, 8, 16, 2, 16, 4, false, 4, 1}},
+      {gpu::h100_80gb_hbm3, {{4096, 4096, 4096}}, {{3200, no_lower, no_lower}}, {{no_upper, no_upper, no_upper}}, {128, 256, 8, 8, 16, 2, 4, 8, 4, false, 1, 1}},
       {gpu::h100_80gb_hbm3, {}, {}, {}, {128, 128, 8, 8, 8, 8, 3, 8, 1, false, 2, 8}},  // the default, for any GPU
   };
 

@@ -44,13 +44,13 @@ template <class>
 static const void* tuned_kernel_6_of_conv2d_f15(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
-    case 0:
-      return ::tuned::detail::pick_address(tuned_index,
-          ::tuned::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<15, 16, 8, 4, 4, 5, 4, conv::Input::shared, conv::Filter::constant>),
-          &::conv::constant_filter);
     case 1:
       return ::tuned::detail::pick_address(tuned_index,
           ::tuned::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<15, 32, 8, 4, 4, 1, 1, conv::Input::shared, conv::Filter::global>),
+          &::conv::constant_filter);
+    case 0:
+      return ::tuned::detail::pick_address(tuned_index,
+          ::tuned::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<15, 32, 8, 4, 8, 3, 4, conv::Input::shared, conv::Filter::constant>),
           &::conv::constant_filter);
 #endif
     default:
@@ -67,7 +67,7 @@ template <>
 struct LauncherOf<::tuned::conv2d::f3::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::conv2d::f3::Parameters;
   using Size = TableOf<Parameters>::Size;
-  static constexpr int oldest_architecture[] = {90, 0};  // of each row
+  static constexpr int oldest_architecture[] = {75, 75};  // of each row
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = false;
@@ -181,7 +181,7 @@ template <>
 struct LauncherOf<::tuned::conv2d::f7::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::conv2d::f7::Parameters;
   using Size = TableOf<Parameters>::Size;
-  static constexpr int oldest_architecture[] = {90, 0};  // of each row
+  static constexpr int oldest_architecture[] = {75, 75};  // of each row
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = false;
@@ -295,7 +295,7 @@ template <>
 struct LauncherOf<::tuned::conv2d::f15::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::conv2d::f15::Parameters;
   using Size = TableOf<Parameters>::Size;
-  static constexpr int oldest_architecture[] = {90, 0};  // of each row
+  static constexpr int oldest_architecture[] = {75, 75};  // of each row
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = false;

@@ -31,7 +31,7 @@ template <>
 struct LauncherOf<::tuned::jacobi::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::jacobi::Parameters;
   using Size = TableOf<Parameters>::Size;
-  static constexpr int oldest_architecture[] = {90, 90, 90, 0};  // of each row
+  static constexpr int oldest_architecture[] = {75, 75, 75, 75};  // of each row
   static constexpr std::size_t steps = 4;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = false;

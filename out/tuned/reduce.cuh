@@ -43,7 +43,7 @@ template <>
 struct LauncherOf<::tuned::reduce::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::reduce::Parameters;
   using Size = TableOf<Parameters>::Size;
-  static constexpr int oldest_architecture[] = {90, 90, 90, 90, 90, 90, 90, 90, 90, 90, 90, 90, 90, 90, 0};  // of each row
+  static constexpr int oldest_architecture[] = {75, 75, 75, 75, 75, 75, 75, 90, 90, 90, 90, 90, 90, 90, 75};  // of each row
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = false;

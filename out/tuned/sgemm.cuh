@@ -13,10 +13,10 @@ static const void* tuned_kernel_of_sgemm(int tuned_row, int tuned_index) {
           ::tuned::detail::kernel_address<8, 8, 8, 4, 4, 4, 4, 4, 4>(::sgemm<128, 128, 8, 8, 8, 8, 3, 8, 1, false, 2>));
     case 1:
       return ::tuned::detail::pick_address(tuned_index,
-          ::tuned::detail::kernel_address<8, 8, 8, 4, 4, 4, 4, 4, 4>(::sgemm<128, 256, 8, 16, 8, 8, 2, 8, 4, false, 1>));
+          ::tuned::detail::kernel_address<8, 8, 8, 4, 4, 4, 4, 4, 4>(::sgemm<128, 256, 8, 8, 16, 2, 4, 8, 4, false, 1>));
     case 0:
       return ::tuned::detail::pick_address(tuned_index,
-          ::tuned::detail::kernel_address<8, 8, 8, 4, 4, 4, 4, 4, 4>(::sgemm<64, 128, 16, 8, 8, 8, 3, 16, 4, false, 4>));
+          ::tuned::detail::kernel_address<8, 8, 8, 4, 4, 4, 4, 4, 4>(::sgemm<64, 128, 16, 8, 8, 16, 2, 16, 4, false, 4>));
 #endif
     default:
       return nullptr;
@@ -31,7 +31,7 @@ template <>
 struct LauncherOf<::tuned::sgemm::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::sgemm::Parameters;
   using Size = TableOf<Parameters>::Size;
-  static constexpr int oldest_architecture[] = {90, 90, 0};  // of each row
+  static constexpr int oldest_architecture[] = {75, 75, 75};  // of each row
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = true;
