@@ -15,7 +15,7 @@ TEST_F(GpuT1, TunesKernelTunersDialectAsItIs) {
   const auto t4 = nlohmann::json::parse(project_.autotune("export blend.json --format t4").out);
   EXPECT_EQ(t4["results"].size(), 13);
   const Ran built =
-      shell(fmt::format("cd {} && for f in out/tuned/*.cu; do nvcc -I. -Iout -c $f -o f.o || exit; done",
+      shell(fmt::format("cd {} && make -s -f out/tuned/rules.mk blend.tuned.cpp && nvcc -c blend.tuned.cpp",
                         shell_quote(project_.path().string())));
   EXPECT_EQ(built.status, 0) << built.err;
 }
