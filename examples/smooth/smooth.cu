@@ -11,11 +11,11 @@
 #define ITEMS_PER_THREAD 1
 #endif
 
-static __host__ __device__ float average_around(const float* x, int i, int n) {
+__host__ __device__ float average_around(const float* x, int i, int n) {
   return (x[i > 0 ? i - 1 : i] + x[i] + x[i + 1 < n ? i + 1 : i]) / 3;
 }
 
-static __global__ void smooth(const float* __restrict__ x, float* __restrict__ y, int n) {
+__global__ void smooth(const float* __restrict__ x, float* __restrict__ y, int n) {
   const int first = blockIdx.x * BLOCK_SIZE * ITEMS_PER_THREAD + threadIdx.x;
 #pragma unroll
   for (int item = 0; item < ITEMS_PER_THREAD; ++item) {

@@ -136,6 +136,14 @@ TEST(Compilers, TheSearchGoesOnWithNvccWhereItsCodeRanksDifferently) {
   EXPECT_EQ(project.shipped(), shipped);
 }
 
+TEST(Compilers, AStrayTimeIsNoReasonToLeaveNvrtc) {
+  const ScriptedProject project({.parameters = "{tile: {from: 1, to: 12}, threads: [64]}"});
+  project.write("kernel.cuh", kernel_marked_if("defined(__CUDACC_RTC__)"));
+  const nlohmann::json summary = project.tune("", "SCRIPTED_STRAY_FROM=9 SCRIPTED_STRAY_TO=9");
+  EXPECT_EQ(summary["compiler"]["search"], "nvrtc");
+  EXPECT_EQ(winner_of(summary), variant(3, 64));
+}
+
 TEST(Compilers, VariantsThatFailOnlyUnderNvrtcGetAnotherChance) {
   const ScriptedProject project(
       {.parameters = "{tile: [1, 2, 3, 4], threads: [64]}", .more = "defines: {TILE: tile}"});

@@ -108,8 +108,12 @@ class ScriptedBench : public Bench {
       default:
         break;
     }
-    return {
-        success(request, workload, is_within(number, "SCRIPTED_DISTURBED_FROM", "SCRIPTED_DISTURBED_TO"))};
+    Outcome outcome =
+        success(request, workload, is_within(number, "SCRIPTED_DISTURBED_FROM", "SCRIPTED_DISTURBED_TO"));
+    if (is_within(number, "SCRIPTED_STRAY_FROM", "SCRIPTED_STRAY_TO")) {
+      for (double& sample_us : outcome.samples_us) sample_us *= 2;
+    }
+    return {outcome};
   }
 
  private:

@@ -63,8 +63,9 @@ void Lab::submit(const Experiment& experiment) {
     finish({experiment}, Outcome{.status = Status::over_limit, .cause = *limit});
     return;
   }
-  workshop_.request(workshop_.program(experiment.config, workshop_.compiler_of(experiment.config),
-                                      experiment.virtual_architecture),
+  const Compiler compiler =
+      experiment.is_for_comparison ? Compiler::nvrtc : workshop_.compiler_of(experiment.config);
+  workshop_.request(workshop_.program(experiment.config, compiler, experiment.virtual_architecture),
                     [this, experiment, number = submitted_++](const CompilePool::Result& code) {
                       if (number < cancelled_below_) return;
                       Pending pending{experiment, code, number};
@@ -134,7 +135,8 @@ void Lab::start(Station& station, const Pending& pending) try {
 }
 
 Job Lab::job_for(Station& station, const Pending& pending) {
-  const auto& [config, size, sampling, may_give_up, virtual_architecture] = pending.experiment;
+  const auto& [config, size, sampling, may_give_up, virtual_architecture, is_for_comparison] =
+      pending.experiment;
   if (!station.workload) prepare_workload(station, size);
   Job job{.measure = {station.workload->id, resolve_launch(space_, config, size, rig_.gpu.hello().device),
                       sampling},
@@ -208,7 +210,8 @@ Deadlines Lab::deadlines_at(const Station& station, const Size& size) const {
 }
 
 void Lab::learn_from(Station& station, const Pending& pending, const Outcome& outcome) {
-  if (pending.experiment.sampling.purpose != Purpose::measure || pending.experiment.virtual_architecture != 0)
+  if (pending.experiment.sampling.purpose != Purpose::measure ||
+      pending.experiment.virtual_architecture != 0 || pending.experiment.is_for_comparison)
     return;
   if (outcome.setup_failed) {
     station.setup_failure = outcome;

@@ -16,7 +16,8 @@ struct Experiment {
   Size size;
   Sampling sampling;
   bool may_give_up = false;  ///< at the size's give-up time, as it stands when the experiment's turn comes
-  int virtual_architecture = 0;  ///< as in Unit. A failure then says nothing about the variant itself.
+  int virtual_architecture = 0;    ///< as in Unit. A failure then says nothing about the variant itself.
+  bool is_for_comparison = false;  ///< runs NVRTC's code in place of nvcc's. The same holds for a failure.
 };
 
 struct Result {

@@ -3,12 +3,41 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "tuning/compiler_gap.hpp"
 #include "tuning/other_cards.hpp"
 #include "tuning/screening.hpp"
 
 namespace autotune {
+namespace {
+
+/// One stray time would show a gap that sends every variant to nvcc. So where a result would widen the gap,
+/// both compilers' code is timed again, and those times count.
+void enter_with_confirmed_gaps(Campaign& campaign, const std::vector<Result>& results) {
+  const std::vector<double> widest = gaps_on(campaign.board, campaign.space.sizes.size()).by_size;
+  std::vector<Experiment> repeats;
+  for (const Result& result : results) {
+    const size_t size = campaign.space.index_of(result.size);
+    const std::optional<Verdict>& before = campaign.board.sheet(result.config).verdicts[size];
+    const bool has_both = result.outcome && before && before->compiler == Compiler::nvrtc;
+    const double gap = has_both ? gap_between(*before, verdict_of(result)) : 0;
+    if (std::isfinite(gap) && gap > widest[size]) {
+      repeats.push_back({result.config, result.size, screening_sampling});
+    } else {
+      enter_results(campaign, {result});
+    }
+  }
+  std::vector<Experiment> comparisons = repeats;
+  for (Experiment& comparison : comparisons) comparison.is_for_comparison = true;
+  for (const Result& result : campaign.run(comparisons)) {
+    if (result.outcome && result.outcome->status == Status::ok)
+      campaign.board.put(result.config, campaign.space.index_of(result.size), verdict_of(result));
+  }
+  enter_results(campaign, campaign.run(repeats));
+}
+
+}  // namespace
 
 void recheck(Campaign& campaign, const std::set<Config>& configs) {
   Workshop& workshop = campaign.lab.workshop();
@@ -39,7 +68,7 @@ void recheck(Campaign& campaign, const std::set<Config>& configs) {
             {due[i], campaign.space.sizes[size], screening_sampling, verdict && verdict->is_rough()});
     }
   }
-  enter_results(campaign, campaign.run(experiments));
+  enter_with_confirmed_gaps(campaign, campaign.run(experiments));
 }
 
 void recheck_contenders(Campaign& campaign, double seconds) {
