@@ -11,6 +11,8 @@
 #define ITEMS_PER_THREAD 1
 #endif
 
+namespace {
+
 __host__ __device__ float average_around(const float* x, int i, int n) {
   return (x[i > 0 ? i - 1 : i] + x[i] + x[i + 1 < n ? i + 1 : i]) / 3;
 }
@@ -23,8 +25,6 @@ __global__ void smooth(const float* __restrict__ x, float* __restrict__ y, int n
     if (i < n) y[i] = average_around(x, i, n);
   }
 }
-
-namespace {
 
 cudaError_t launch(const float* x, float* y, int n) {
   smooth<<<(n - 1) / (BLOCK_SIZE * ITEMS_PER_THREAD) + 1, BLOCK_SIZE>>>(x, y, n);
