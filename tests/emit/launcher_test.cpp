@@ -74,6 +74,30 @@ __global__ void k(int* out) { *out = width + zeros[0] + scale + one + B; })");
   EXPECT_THAT(project.text_of("k.tuned.cpp"), ::testing::HasSubstr("\" zeros one \""));
 }
 
+TEST(Launcher, RefusesAnUnsetSymbolThatTheKernelUpdates) {
+  using ::testing::HasSubstr;
+  const Project project;
+  project.write("kernel.cuh", R"(__device__ int total, count = 0, last;
+__global__ void k() { last = total += B + ++count; })");
+  const std::string space = R"(name: k
+source: kernel.cuh
+kernel: k
+defines: [B]
+parameters: {B: [1]}
+launch: {block: 1, grid: 1}
+arguments:
+  - {name: total, type: int32, count: 1, role: inout, fill: 5, symbol: total}
+  - {name: count, type: int32, count: 1, role: inout, fill: 0, symbol: count}
+  - {name: last, type: int32, count: 1, role: output, symbol: last}
+)";
+  project.emit({project.record(space, h100(), {{"B=1"}})});
+  EXPECT_THAT(project.text_of("out/tuned/k.cuh"),
+              ::testing::AllOf(HasSubstr("\" total \")) return cudaErrorIllegalState"),
+                               ::testing::Not(HasSubstr("\" last \""))));
+  ASSERT_THAT(project.run("make -f out/tuned/rules.mk k.tuned.cpp"), Succeeds());
+  EXPECT_THAT(project.text_of("k.tuned.cpp"), HasSubstr("\" count \""));
+}
+
 TEST(Launcher, BuildsWithNvccForTwoArchitectures) {
   const CudaProject project;
   EXPECT_THAT(project.build("-gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90"),

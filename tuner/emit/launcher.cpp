@@ -92,7 +92,7 @@ std::string embedded_declarations(const Table& table) {
 std::string unset_symbol_checks(const Space& space, const std::string& plan) {
   std::string checks;
   for (int index = 0; const Argument* symbol : symbols_of(space)) {
-    if (space.has_macros() && symbol->role == Role::input) {
+    if (space.has_macros() && symbol->is_input()) {
       checks += fmt::format(
           "  if (detail::is_unset<Space, {}>({}, \" {} \")) return cudaErrorIllegalState;  // call set_{} "
           "first\n",

@@ -55,7 +55,7 @@ std::string program_source(const Table& table, const MacroProgram& program,
     system += can_be_included(name) ? include_if_found(name, Compiler::nvcc) : "";
   std::string inputs;
   for (const Argument* symbol : symbols_of(space))
-    inputs += symbol->role == Role::input ? " " + plain_name_of_symbol(space, *symbol) : "";
+    inputs += symbol->is_input() ? " " + plain_name_of_symbol(space, *symbol) : "";
   return fmt::format(
       R"({notice}// One of the programs that tuned::{title}::launch chooses from. rules.mk and autotune_attach build it.
 {inputs}#ifndef {kernels_only}

@@ -12,7 +12,7 @@ namespace {
 FillSpec read_copy(const Reading& reading, const SpaceNode& name, ElementType type) {
   const size_t source = find_argument(reading.space, name.scalar(), name);
   const Argument& model = reading.space.arguments[source];
-  if (!model.is_buffer() || model.type != type || (model.role != Role::input && model.role != Role::inout)) {
+  if (!model.is_buffer() || model.type != type || !model.is_input()) {
     name.refuse(fmt::format("'{}' is not an input or inout of this type; name one that is", model.name));
   }
   return {.kind = Fill::Kind::copy, .source = source};
@@ -106,7 +106,7 @@ void refuse_keys(const Fields& fields, std::initializer_list<std::string_view> k
 void read_buffer(const Reading& reading, const Fields& fields, const Fields* verify, Argument& buffer) {
   buffer.role = static_cast<Role>(
       read_choice(fields.require("role", "input"), {"input", "output", "inout", "scratch"}));  // as in Role
-  const bool needs_fill = (buffer.role == Role::input || buffer.role == Role::inout) && !reading.has_setup;
+  const bool needs_fill = buffer.is_input() && !reading.has_setup;
   if (SpaceNode* fill = needs_fill ? &fields.require("fill", "uniform") : fields.find("fill")) {
     if (buffer.role == Role::output) {
       fill->refuse(

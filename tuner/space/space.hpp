@@ -132,6 +132,8 @@ struct Argument {
   Location where;
 
   bool is_buffer() const { return kind == Kind::buffer; }
+  /// Whether the kernel reads what it held before the launch.
+  bool is_input() const { return role == Role::input || role == Role::inout; }
   bool is_result() const { return is_buffer() && (role == Role::output || role == Role::inout); }
   /// Whether a kernel that lists no `arguments` takes it.
   bool is_passed() const { return !symbol && !offset; }
