@@ -48,15 +48,16 @@ def template_beside_main(tuners: Tuners) -> None:
     alone = space | {"source": str(PEERS / space["source"])}
     by_nvrtc = tune_space(tuners, alone, variants, has_nvcc=False).seconds
     by_both = tune_space(tuners, alone, variants).seconds
-    beside = tune_space(
-        tuners, space | {"source": str(BENCH / "host_code/beside_main.cuh")}, variants
-    ).seconds
+    finished = tune_space(tuners, space | {"source": str(BENCH / "host_code/beside_main.cuh")}, variants)
+    beside = finished.seconds
     show("alone", f"{by_nvrtc:.2f} s with NVRTC only, {by_both:.2f} s with nvcc for the finalists")
     speed = by_nvrtc / beside
     show(
         "beside main",
         f"{beside:.2f} s, {speed:.2f} times as fast as with NVRTC only: {verdict(speed >= 0.5)}",
     )
+    phases = finished.json_lines()[0]["time"]["phases"]
+    show("", ", ".join(f"{name} {phase['seconds']:.2f}" for name, phase in phases.items()))
 
 
 def macros_in_a_program(tuners: Tuners) -> None:

@@ -185,6 +185,19 @@ int main() {
   }
 }
 
+TEST(Compilers, AKernelThatTakesValuesFromTheGeneratedHeaderIsRefused) {
+  const ScriptedProject project;
+  project.tune();
+  for (const char* header : {"tuned_params.h", "out/tuned_params.h"}) {
+    project.write("kernel.cuh", fmt::format(R"(#include "{}"
+template <int tile> __global__ void kernel(int* out, long long, long long) {{ *out = TUNED_SPACE_THREADS; }})",
+                                            header));
+    const Ran ran = project.autotune("space.yaml");
+    EXPECT_EQ(ran.status, 2) << header;
+    EXPECT_THAT(ran.err, HasSubstr("device code takes values from tuned_params.h"));
+  }
+}
+
 TEST(Compilers, NvccIsStoppedAtItsDeadlineAndLeavesNoFiles) {
   const ScriptedProject project({.parameters = "{tile: [1, 2], threads: [64]}",
                                  .more = "compiler: nvcc\nmeasure: {compile_timeout: 2s}"});

@@ -77,7 +77,9 @@ std::shared_ptr<const Inputs> InputHasher::inputs_of(const OpenedFiles& files, f
   Inputs inputs{.absent_files = files.absent_files};
   const auto add = [&](const std::vector<std::string>& paths, FileHashes& hashes) {
     for (const std::string& path : paths) {
-      if (const Seen& seen = look_at(path); !seen.is_generated) hashes[path] = seen.hash;
+      const Seen& seen = look_at(path);
+      inputs.has_generated_headers |= seen.is_generated;
+      if (!seen.is_generated) hashes[path] = seen.hash;
     }
   };
   add(files.user_files, inputs.user_files);

@@ -9,6 +9,9 @@
 
 namespace autotune {
 
+/// Beside the stand-ins for the generated headers: `tuned_params.h` with every tuned value changed.
+inline constexpr std::string_view changed_values_header = "tuned_params_changed.h";
+
 /// An installed compiler.
 struct Toolkit {
   Compiler compiler = Compiler::nvrtc;
@@ -72,6 +75,7 @@ struct Inputs {
   FileHashes user_files;
   FileHashes system_files;  ///< the toolkit's, the host compiler's, and those in folders given by -isystem
   std::vector<std::string> absent_files;  ///< where a new header would hide one of the user's
+  bool has_generated_headers = false;     ///< which autotune made, and which are in neither list
 };
 
 /// How long a batch takes to compile: once for reading the source, and then for each program in it.

@@ -19,7 +19,7 @@ AUTOTUNE_MESSAGE(Rejected, log, files)
 AUTOTUNE_MESSAGE(CompilerFailure, exit_status, message)
 AUTOTUNE_MESSAGE(CompileCost, parse_seconds, program_seconds)
 AUTOTUNE_MESSAGE(CacheEntry, binary_hash, log, kernels, inputs_hash, cost)
-AUTOTUNE_MESSAGE(Inputs, hash, user_files, system_files, absent_files)
+AUTOTUNE_MESSAGE(Inputs, hash, user_files, system_files, absent_files, has_generated_headers)
 
 std::string encode(const CompilerMessage& message) { return encode_message(message); }
 

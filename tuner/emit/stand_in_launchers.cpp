@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "emit/header.hpp"
+#include "emit/params_header.hpp"
 #include "space/valid_set.hpp"
 
 namespace autotune {
@@ -18,6 +19,23 @@ Record record_of_default(const SpaceFile& file, const Device& device) {
                                 .rows = {{space.describe_size(space.sizes.front()), parameters}}});
   }
   return record;
+}
+
+/// Gives each parameter its next value, wherever the header has one.
+codegen::Catalog with_changed_values(codegen::Catalog catalog) {
+  for (codegen::TunedFile& file : catalog.files) {
+    for (codegen::Table& table : file.tables) {
+      const auto change = [&](Config& config) {
+        for (size_t i = 0; i < config.size(); ++i) {
+          const std::vector<int64_t>& values = table.space.parameters[i].values;
+          config[i] = values[(std::ranges::find(values, config[i]) - values.begin() + 1) % values.size()];
+        }
+      };
+      for (codegen::TableRow& row : table.rows) change(row.config);
+      for (codegen::BestConfig& best : table.best) change(best.config);
+    }
+  }
+  return catalog;
 }
 
 }  // namespace
@@ -41,7 +59,10 @@ CompilePool::LauncherWriter stand_in_launchers(const fs::path& out, std::vector<
     }
     // Sources name a launcher as "tuned/SPACE.cuh" or as "out/tuned/SPACE.cuh".
     const fs::path stand_in = folder / (fs::absolute(out) / "").lexically_normal().parent_path().filename();
-    write_code(stand_in, generate_code(records));
+    const codegen::Catalog catalog = codegen::make_catalog(records);
+    GeneratedCode code = code_of_catalog(catalog);
+    code.files.emplace(changed_values_header, codegen::params_header(with_changed_values(catalog)));
+    write_code(stand_in, code);
     return std::vector<std::string>{stand_in, folder};
   };
 }

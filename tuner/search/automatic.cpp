@@ -51,9 +51,13 @@ void AutomaticSearch::tell(const Config& config, const Observation& observation)
 
 bool AutomaticSearch::rest_is_quick() const {
   // The model's head start finds a good variant long before the file's order would. It ends before the model
-  // can have dried up.
+  // can have dried up. With a slow compiler it has none, since each of its rounds would wait for a few
+  // programs that cost far less in a large batch.
   constexpr double fair_sample = 8;
-  const double head_start = std::min(*domain_.count() / 32, static_cast<double>(patience_for(domain_)));
+  constexpr double slow_compile_seconds = 0.1;
+  const double head_start = compile_seconds_ > slow_compile_seconds
+                                ? 0
+                                : std::min(*domain_.count() / 32, static_cast<double>(patience_for(domain_)));
   if (answered_ < std::max(fair_sample, head_start)) return false;
   const double on_gpu = (*domain_.count() - told_) * gpu_seconds_ / told_;
   const double on_cpu =

@@ -21,6 +21,7 @@ Workshop::Workshop(CompilePool& pool, const Space& space, const Device& device, 
     : pool_(pool),
       space_(space),
       device_(device),
+      default_config_(default_config),
       default_instantiation_(space.instantiation_of(default_config)),
       choice_(available_compilers(pool, space, device)),
       sources_(space, device, default_config, pool.hasher()) {
@@ -87,6 +88,25 @@ void Workshop::require_foundations() const {
     if (fills_[i])
       require_usable(space_, {}, *fills_[i], fmt::format("the fill of '{}'", space_.arguments[i].name));
   }
+  refuse_tuned_values_in_kernels();
+}
+
+/// Such a kernel would be measured with one set of values and shipped with the next. Its machine code shows
+/// whether it is one, since host code may use the values freely.
+void Workshop::refuse_tuned_values_in_kernels() const {
+  if (!default_->inputs->has_generated_headers || !choice_.checks_shipped_code()) return;
+  std::vector<Program> programs;
+  for (const std::string_view header : {std::string_view("tuned_params.h"), changed_values_header}) {
+    // Any header that the source names has the same include guard, and so is skipped.
+    programs.emplace_back(program(default_config_, Compiler::nvcc))
+        .unit.prelude.insert(0, fmt::format("#include <{}>\n", header));
+  }
+  const std::vector<CompilePool::Result> code = pool_.compile(programs, CompilePool::Priority::first);
+  if (!code[0]->is_ok() || !code[1]->is_ok() || code[0]->has_same_code(*code[1])) return;
+  throw InputError({space_.source.string()},
+                   "a kernel's device code takes values from tuned_params.h, so the next tuning would change "
+                   "code that nothing has checked; give the kernel those values as template arguments or "
+                   "macros of its own space");
 }
 
 Inputs Workshop::foundation_inputs() const {

@@ -58,10 +58,12 @@ class Workshop {
 
  private:
   std::vector<const Helper*> helpers() const;
+  void refuse_tuned_values_in_kernels() const;
 
   CompilePool& pool_;
   const Space& space_;
   Device device_;
+  Config default_config_;
   Config default_instantiation_;
   CompilerChoice choice_;
   Sources sources_;

@@ -7,14 +7,22 @@
 
 namespace tuned::detail {
 
-/// A bit for each device on which a symbol has been set.
-template <class Parameters, int symbol>
-inline std::atomic<unsigned long long> devices_with_symbol{0};
+/// Tells the current device's context from the one before a cudaDeviceReset, which also resets variables.
+/// Never 0.
+inline unsigned long long current_context() {
+  unsigned long long id = 0;
+  cudaStreamGetId(cudaStreamLegacy, &id);
+  return id + 1;
+}
 
-inline unsigned long long bit_of_current_device() {
+/// The context in which a symbol was last set on the current device, or 0.
+template <class Parameters, int symbol>
+std::atomic<unsigned long long>& context_with_symbol() {
+  constexpr int most_devices = 64;
+  static std::atomic<unsigned long long> by_device[most_devices];
   int ordinal = 0;
   cudaGetDevice(&ordinal);
-  return 1ULL << (ordinal % 64);
+  return by_device[ordinal % most_devices];
 }
 
 /// Where a row's variable lies on the current device.
@@ -63,7 +71,7 @@ static cudaError_t set_symbol(const void* from, const typename TableOf<Parameter
             cudaMemcpyAsync(variable.address, from, variable.bytes, cudaMemcpyDefault, stream))
       return status;
   }
-  devices_with_symbol<Parameters, symbol> |= bit_of_current_device();
+  context_with_symbol<Parameters, symbol>() = current_context();
   return cudaSuccess;
 }
 
@@ -83,7 +91,7 @@ static cudaError_t get_symbol(void* to, const typename TableOf<Parameters>::Size
 template <class Parameters, int symbol, class Plan>
 bool is_unset(const Plan& plan, const char* name) {
   return plan.status == cudaSuccess && !plan.is_empty &&
-         (devices_with_symbol<Parameters, symbol> & bit_of_current_device()) == 0 &&
+         context_with_symbol<Parameters, symbol>() != current_context() &&
          !LauncherOf<Parameters>::program(plan.row).has_initializer(name);
 }
 
