@@ -36,7 +36,7 @@ float sum_on_gpu(const std::vector<float>& values) {
   check(cudaMalloc(&out, sizeof(float)));
   check(cudaMalloc(&partials, scratch.partials));
   check(cudaMalloc(&ticket, scratch.ticket));
-  check(cudaMemsetAsync(ticket, 0, scratch.ticket, stream));  // once: every launch leaves it 0
+  check(tuned::reduce::init_scratch(partials, ticket, n, stream));  // once, before the first launch
 
   float sum = 0;
   check(cudaMemcpyAsync(in, values.data(), n * sizeof(float), cudaMemcpyHostToDevice, stream));

@@ -24,6 +24,7 @@ static const void* tuned_kernel_of_jacobi(int tuned_row, int tuned_index) {
 }
 
 #include "detail/loop.cuh"
+#include "detail/scratch.cuh"
 
 namespace tuned::detail {
 
@@ -32,6 +33,14 @@ struct LauncherOf<::tuned::jacobi::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::jacobi::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75, 75, 75};  // of each row
+
+  template <class Buffers>
+  static cudaError_t fill_scratch([[maybe_unused]] const Buffers& buffer, [[maybe_unused]] const Size& size,
+                                  [[maybe_unused]] const DeviceInfo& device) {
+    // unsettled: 0
+    if (const cudaError_t status = buffer(1).with(static_cast<int>(exactly(0).value))) return status;
+    return cudaSuccess;
+  }
   static constexpr std::size_t steps = 4;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = false;
@@ -201,6 +210,12 @@ inline ScratchBytes scratch_bytes(long long rows, long long columns) {
   return {detail::scratch_bytes<Parameters>(0, {{rows, columns}}),
           detail::scratch_bytes<Parameters>(1, {{rows, columns}}),
           detail::scratch_bytes<Parameters>(2, {{rows, columns}})};
+}
+
+/// Gives new scratch buffers their `fill`, as far as `scratch_bytes` reaches. Call it before the first `launch`.
+template <class Space = Parameters>
+static cudaError_t init_scratch(Buffer<float> v, Buffer<int> unsettled, Buffer<int> done, long long rows, long long columns, cudaStream_t stream = nullptr) {
+  return detail::fill_scratch<Space>(detail::any_row, {v.address, unsettled.address, done.address}, {{rows, columns}}, stream);
 }
 
 }  // namespace tuned::jacobi

@@ -36,6 +36,7 @@ static const void* tuned_kernel_of_reduce(int tuned_row, int tuned_index) {
 }
 
 #include "detail/launch.cuh"
+#include "detail/scratch.cuh"
 
 namespace tuned::detail {
 
@@ -44,6 +45,14 @@ struct LauncherOf<::tuned::reduce::Parameters> : LauncherDefaults {
   using Parameters = ::tuned::reduce::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75, 75, 75, 75, 75, 75, 90, 90, 90, 90, 90, 90, 90, 75};  // of each row
+
+  template <class Buffers>
+  static cudaError_t fill_scratch([[maybe_unused]] const Buffers& buffer, [[maybe_unused]] const Size& size,
+                                  [[maybe_unused]] const DeviceInfo& device) {
+    // ticket: 0
+    if (const cudaError_t status = buffer(1).with(static_cast<unsigned>(exactly(0).value))) return status;
+    return cudaSuccess;
+  }
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = false;
@@ -136,6 +145,12 @@ struct ScratchBytes {
 inline ScratchBytes scratch_bytes(long long n) {
   return {detail::scratch_bytes<Parameters>(0, {{n}}),
           detail::scratch_bytes<Parameters>(1, {{n}})};
+}
+
+/// Gives new scratch buffers their `fill`, as far as `scratch_bytes` reaches. Call it before the first `launch`.
+template <class Space = Parameters>
+static cudaError_t init_scratch(Buffer<float> partials, Buffer<unsigned> ticket, long long n, cudaStream_t stream = nullptr) {
+  return detail::fill_scratch<Space>(detail::any_row, {partials.address, ticket.address}, {{n}}, stream);
 }
 
 }  // namespace tuned::reduce

@@ -73,11 +73,13 @@ class ScriptedBench : public Bench {
     if (request.sampling.purpose == Purpose::survey) {
       return {{.ceilings = {.gb_per_s = 1000, .gflop_per_s = 10'000, .launch_us = 2}}};
     }
+    if (request.sampling.purpose == Purpose::blind_spots)
+      return {{.passes_untouched = setting("SCRIPTED_BLIND") == "1"}};
     const int64_t number = count_measurement();
     if (fault_of(*workload.reference) == Fault::as_reference) {
       return {{.status = Status::out_of_bounds, .cause = "scripted reference", .setup_failed = true}};
     }
-    announce(1);
+    announce({1});
     if (std::to_string(number) == setting("SCRIPTED_SIGNAL_AT")) {
       kill(setting("SCRIPTED_VICTIM") == "worker" ? getpid() : getppid(),
            std::stoi(setting("SCRIPTED_SIGNAL")));

@@ -144,7 +144,8 @@ TEST(Tune, SaysWhereTheTimeWent) {
     seconds += phase["seconds"].get<double>();
   }
   EXPECT_THAT(names, ::testing::UnorderedElementsAre("start", "default", "screening", "nvcc", "architectures",
-                                                     "finals", "dispatch", "insight", "saving"));
+                                                     "finals", "dispatch", "row checks", "large sizes",
+                                                     "insight", "saving"));
   EXPECT_NEAR(seconds, summary["seconds"].get<double>(), 1e-6);
   EXPECT_GT(summary["time"]["cores_busy"], 0);
   EXPECT_GT(summary["time"]["phases"]["finals"]["gpu_busy"], 0);

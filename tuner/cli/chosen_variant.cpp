@@ -45,7 +45,7 @@ ChosenVariant chosen_variant(const Space& space, const Device& device, const Arg
                      " breaks the space's `requires` or `constraints`; choose other values with --set");
   }
   // For their messages, if this size cannot be set up.
-  require_launchable_reference(space, resolve_workload(space, fallback, size, device), size, device);
+  require_launchable_helpers(space, resolve_workload(space, fallback, size, device), size, device);
   resolve_launch(space, config, size, device);
   return {config, size, fallback, title};
 }

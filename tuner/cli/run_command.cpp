@@ -11,25 +11,25 @@
 #include "emit/stand_in_launchers.hpp"
 #include "space/reader.hpp"
 #include "tuning/failure_text.hpp"
-#include "tuning/lab.hpp"
+#include "tuning/pointer_checks.hpp"
 
 namespace autotune {
 namespace {
 
-Result run_alone(Lab& lab, const Experiment& experiment) {
-  lab.submit(experiment);
-  std::vector<Result> results;
-  while (results.empty()) results = lab.poll();
-  return results.front();
-}
-
-Result run_checked(Lab& lab, const Space& space, const ChosenVariant& variant) {
+Result run_checked(Lab& lab, const Space& space, const Device& device, const ChosenVariant& variant) {
   // The default's run sets the deadline, and shows how much of the outputs the reference should write.
   const Size& tuned_size = space.is_tuned(variant.size) ? variant.size : space.sizes.back();
-  if (variant.config != variant.default_config)
-    run_alone(lab, {variant.default_config, tuned_size, {.timed = false}});
-  return run_alone(
-      lab, {variant.config, variant.size, {.samples = 20, .check_every_launch = true, .timed = false}});
+  if (variant.config != variant.default_config || !space.is_tuned(variant.size))
+    lab.run_alone({variant.default_config, tuned_size, {.timed = false}});
+  Result result = lab.run_alone(
+      {variant.config, variant.size, {.samples = 20, .check_every_launch = true, .timed = false}});
+  if (result.outcome.value().status != Status::ok) return result;
+  result = lab.run_alone({variant.config, variant.size, stress_sampling});
+  if (result.outcome.value().status != Status::ok) return result;
+  if (const auto stray =
+          check_pointers(lab, space, device, variant.config, {variant.size}, false).stray_access)
+    result.outcome = stray->second;
+  return result;
 }
 
 void dump_variant(Rig& rig, Lab& lab, const Space& space, const Config& config, const fs::path& folder) {
@@ -56,8 +56,8 @@ int run_command(const Arguments& arguments) {
   lab.workshop().require_foundations();
   lab.workshop().end_search();  // so that the variant runs as it would ship
   const bool is_plain = !gpu.tool.empty();
-  const Result result = is_plain ? run_alone(lab, {variant.config, variant.size, {.purpose = Purpose::plain}})
-                                 : run_checked(lab, space, variant);
+  const Result result = is_plain ? lab.run_alone({variant.config, variant.size, {.purpose = Purpose::plain}})
+                                 : run_checked(lab, space, gpu.device, variant);
   if (is_plain) rig.gpu.dismiss();
   const Outcome& outcome = result.outcome.value();
   std::cerr << result.printed;

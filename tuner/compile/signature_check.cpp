@@ -63,9 +63,11 @@ std::string advice_on(const Space& space, const Compiled& compiled) {
 
 std::optional<std::string> signature_mismatch(const Space& space, const Step& step,
                                               const CompiledKernel& kernel) {
-  if (kernel.parameters.size() != step.arguments.size()) {
-    return fmt::format("the kernel takes {}, but the space gives it {}",
-                       counted(kernel.parameters.size(), "argument"), step.arguments.size());
+  if (kernel.parameters.size() != step.arguments.size() + (step.is_checker ? 1 : 0) ||
+      (step.is_checker && kernel.parameters.back().bytes != sizeof(int*))) {
+    return fmt::format("the kernel takes {}, but the space gives it {}{}",
+                       counted(kernel.parameters.size(), "argument"), step.arguments.size(),
+                       step.is_checker ? ", and then `int* wrong`" : "");
   }
   for (size_t i = 0; i < step.arguments.size(); ++i) {
     const Argument& argument = space.arguments[step.arguments[i]];

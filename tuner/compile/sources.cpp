@@ -46,8 +46,7 @@ Sources::Sources(const Space& space, Device device, Config default_config, Input
                  of_the_space);
   include_dirs_ = folders_of_kind(options_, CompilerOption::Kind::folder);
   add_source(space.source, hasher);
-  if (space.reference) add_source(space.reference->source, hasher);
-  for (const Helper& setup : space.setup) add_source(setup.source, hasher);
+  for (const Helper* helper : space.helpers()) add_source(helper->source, hasher);
 }
 
 void Sources::add_source(const fs::path& source, InputHasher& hasher) {
@@ -119,9 +118,9 @@ Program Sources::helper(const Helper& helper, const Toolkit& toolkit) const {
   return program_of(helper.source, helper.steps, space_.sees_symbols(helper), default_, 0, toolkit);
 }
 
-Program Sources::fill(const Argument& argument, const Toolkit& toolkit) const {
+Program Sources::generator(const std::string& source, const Toolkit& toolkit) const {
   Program program{bare_unit(toolkit), {"autotune_fill"}};
-  program.unit.text = fill_source(space_, argument);
+  program.unit.text = source;
   return program;
 }
 

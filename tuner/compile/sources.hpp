@@ -20,7 +20,8 @@ class Sources {
   /// Likewise for the reference or a set-up.
   Program helper(const Helper& helper, const Toolkit& toolkit) const;
   /// For an argument whose fill is generated.
-  Program fill(const Argument& argument, const Toolkit& toolkit) const;
+  /// `source` is from fill_source() or mask_source().
+  Program generator(const std::string& source, const Toolkit& toolkit) const;
   /// A kernel that does nothing, which shows whether the compiler works at all.
   Program empty(const Toolkit& toolkit) const;
 

@@ -2,7 +2,7 @@ autotune_library(emit autotune_compile autotune_store)
 
 # The fixed parts of the generated code.
 autotune_embed(autotune_emit runtime_selection runtime/selection.hpp)
-foreach(name buffer devices kernel_address launch loop planner program shape symbols)
+foreach(name buffer devices kernel_address launch loop planner program scratch shape symbols)
   autotune_embed(autotune_emit runtime_${name} runtime/${name}.cuh)
 endforeach()
 autotune_embed(autotune_emit runtime_embed_program runtime/embed_program.sh)

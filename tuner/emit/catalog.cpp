@@ -162,6 +162,24 @@ Config default_of(const Space& space, const std::vector<const Record*>& records,
   return default_config(space, newest.gpu);
 }
 
+/// What was found with the present sources replaces what was found with earlier ones.
+void add_findings(Table& table, const std::vector<const Record*>& records, const Record& newest) {
+  for (const bool is_current : {true, false}) {
+    const std::multimap<Config, ShippedCode> current = table.findings;
+    for (const Record* record : records) {
+      const InstanceRecord* tuned = record->find_instance(table.space.instance);
+      if (tuned == nullptr || record->has_same_sources(newest) != is_current) continue;
+      table.fills_scratch |= tuned->fills_scratch;
+      for (const ShippedCode& code : tuned->code) {
+        const std::optional<Config> config = table.space.find_config(code.parameters);
+        if (config && !current.contains(*config) &&
+            std::ranges::count(table.rows, *config, &TableRow::config) > 0)
+          table.findings.emplace(*config, code);
+      }
+    }
+  }
+}
+
 Table make_table(const Space& space, const std::vector<const Record*>& records, const Record& newest,
                  Catalog& catalog) {
   Table table{space, {}, {}};
@@ -186,6 +204,7 @@ Table make_table(const Space& space, const std::vector<const Record*>& records, 
                         {},
                         architecture_of(space, newest),
                         oldest_architecture_of_default(space, fallback, records, newest)});
+  add_findings(table, records, newest);
   return table;
 }
 

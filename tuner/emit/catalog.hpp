@@ -34,6 +34,10 @@ struct Table {
   Space space;
   std::vector<TableRow> rows;    ///< grouped by GPU, and last the default
   std::vector<BestConfig> best;  ///< for each GPU that counts as tuned
+  /// What each GPU's checks found of the rows. A wrap or a wide load is the source's, so it holds for all
+  /// GPUs.
+  std::multimap<Config, ShippedCode> findings{};
+  bool fills_scratch = false;
 };
 
 struct TunedFile {

@@ -24,8 +24,8 @@ bool is_taken_in_tuned(std::string_view name) {
 
 /// What generated code names in a space's namespace, where the enums of word parameters are too.
 bool is_taken_in_space(std::string_view name) {
-  static const Names taken{"best",         "dispatch",      "launch", "Parameters", "select",
-                           "ScratchBytes", "scratch_bytes", "Space",  "Visitor"};
+  static const Names taken{"best",   "dispatch",     "init_scratch",  "launch", "Parameters",
+                           "select", "ScratchBytes", "scratch_bytes", "Space",  "Visitor"};
   return taken.contains(name) || is_taken_in_tuned(name);
 }
 

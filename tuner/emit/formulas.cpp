@@ -69,9 +69,28 @@ std::string geometry_function(const Space& space) {
 std::string bytes_element(const Space& space, const Argument& argument) {
   if (!argument.is_buffer())
     return element(space, argument.name, Expression::constant(static_cast<int64_t>(argument.bytes)));
-  return element(argument.name, argument.count,
-                 fmt::format("multiply({}, exactly({}))", checked_code(space, argument.count),
-                             traits_of(argument.type).bytes * argument.lanes));
+  return element(argument.name, argument.count, bytes_code(space, argument));
+}
+
+/// The variants that need the pointer aligned further than the space says, and how far.
+std::map<Config, int64_t> found_alignments(const Table& table, const Argument& argument) {
+  std::map<Config, int64_t> found;
+  for (const auto& [config, code] : table.findings) {
+    const auto* bytes = std::get_if<int64_t>(code.alignments.find(argument.name));
+    if (bytes != nullptr && argument.is_pointer()) found[config] = std::max(found[config], *bytes);
+  }
+  return found;
+}
+
+std::string alignment_element(const Table& table, const Argument& argument) {
+  const Expression stated = argument.align.value_or(Expression::constant(1));
+  std::string found;
+  for (const auto& [config, bytes] : found_alignments(table, argument))
+    found += fmt::format("{} ? {}\n            : ", is_variant_code(table.space, config), bytes);
+  if (found.empty()) return element(table.space, argument.name, stated);
+  return element(
+      argument.name + ", or what the variant was seen to need", stated,
+      fmt::format("maximum({}, exactly(\n            {}1))", checked_code(table.space, stated), found));
 }
 
 std::string compute_function(const Space& space, const LaunchSignature& signature) {
@@ -102,12 +121,17 @@ bool is_sized_by_row(const Space& space, const Argument& argument) {
          (argument.role == Role::scratch || space.reads_parameter(argument.count));
 }
 
-std::string launcher_formulas(const Space& space, const LaunchSignature& signature, const std::string& more) {
+bool needs_alignment(const Table& table, const Argument& argument) {
+  return argument.align || !found_alignments(table, argument).empty();
+}
+
+std::string launcher_formulas(const Table& table, const LaunchSignature& signature, const std::string& more) {
+  const Space& space = table.space;
   std::vector<std::string> alignments;
   std::vector<std::string> scratch;
   std::vector<std::string> symbols;
   for (const Argument& argument : space.arguments) {
-    if (argument.align) alignments.push_back(element(space, argument.name, *argument.align));
+    if (needs_alignment(table, argument)) alignments.push_back(alignment_element(table, argument));
     if (is_sized_by_row(space, argument)) scratch.push_back(bytes_element(space, argument));
     if (argument.symbol) symbols.push_back(bytes_element(space, argument));
   }

@@ -11,6 +11,7 @@
 #include "embedded/runtime_loop.hpp"
 #include "embedded/runtime_planner.hpp"
 #include "embedded/runtime_program.hpp"
+#include "embedded/runtime_scratch.hpp"
 #include "embedded/runtime_shape.hpp"
 #include "embedded/runtime_symbols.hpp"
 #include "emit/catalog.hpp"
@@ -20,6 +21,7 @@
 #include "emit/make_rules.hpp"
 #include "emit/options.hpp"
 #include "emit/params_header.hpp"
+#include "emit/scratch.hpp"
 #include "emit/spelling.hpp"
 #include "space/code.hpp"
 
@@ -38,6 +40,7 @@ void add_space_files(GeneratedCode& code, const codegen::TunedFile& file) {
     code.warnings.push_back(warning);
   }
   if (space.loop) add_runtime_file(code, "loop", embedded::runtime_loop);
+  if (codegen::has_scratch(space)) add_runtime_file(code, "scratch", embedded::runtime_scratch);
   if (!codegen::symbols_of(space).empty()) add_runtime_file(code, "symbols", embedded::runtime_symbols);
   if (!space.has_macros()) return;
   code.files["tuned/detail/table_symbols.awk"] =

@@ -11,6 +11,7 @@
 #include "emit/formulas.hpp"
 #include "emit/macro_kernel.hpp"
 #include "emit/options.hpp"
+#include "emit/scratch.hpp"
 #include "emit/signature.hpp"
 #include "emit/spelling.hpp"
 #include "space/code.hpp"
@@ -131,7 +132,8 @@ std::string address_of_argument(const LaunchArgument& passed, const std::string&
   return fmt::format("&{}{}", name, argument->value || argument->texture ? "" : ".address");
 }
 
-std::string launch_function(const Space& space, LaunchSignature signature) {
+std::string launch_function(const Table& table, LaunchSignature signature) {
+  const Space& space = table.space;
   const std::string stream = signature.names.add("stream");
   const std::string plan = signature.names.add("plan");
   const std::string steps = signature.names.add("steps");
@@ -145,9 +147,10 @@ std::string launch_function(const Space& space, LaunchSignature signature) {
 
   std::vector<std::string> aligned;
   for (const LaunchArgument& passed : signature.arguments) {
-    if (passed.argument->align) aligned.push_back(passed.name + ".address");
+    if (needs_alignment(table, *passed.argument)) aligned.push_back(passed.name + ".address");
   }
   std::string lists = unset_symbol_checks(space, plan);
+  if (table.fills_scratch) lists += scratch_fill_statement(space, signature, plan, stream);
   std::vector<std::string> list_names;
   for (const Step& step : space.steps) {
     std::vector<std::string> addresses(std::max<size_t>(1, step.arguments.size()), "nullptr");
@@ -219,39 +222,17 @@ static cudaError_t dispatch({}) {{
                      fmt::join(declarations, ", "), plan_call(space, sizes, {}), visitor);
 }
 
-std::string scratch_function(const Space& space, const LaunchSignature& signature) {
-  const std::vector<std::string> sizes = LocalNames(space).add_all(space.size_names);
-  std::string members;
-  std::vector<std::string> values;
-  for (const LaunchArgument& passed : signature.arguments) {
-    if (!is_sized_by_row(space, *passed.argument)) continue;
-    members += fmt::format("  std::size_t {};\n", passed.name);
-    values.push_back(
-        fmt::format("detail::scratch_bytes<Parameters>({}, {})", values.size(), sizes_literal(sizes)));
-  }
-  if (values.empty()) return "";
-  return fmt::format(R"(
-struct ScratchBytes {{
-{}}};
-
-/// The size of each scratch buffer: enough for any row on the current GPU.
-inline ScratchBytes scratch_bytes({}) {{
-  return {{{}}};
-}}
-)",
-                     members, fmt::join(size_declarations(sizes), ", "), fmt::join(values, ",\n          "));
-}
-
 std::string instance_section(const Table& table) {
   const Space& space = table.space;
   const LaunchSignature signature = launch_signature(space);
-  const std::string functions = launch_function(space, signature) + symbol_functions(space) +
-                                dispatch_function(space) + scratch_function(space, signature);
+  const std::string functions = launch_function(table, signature) + symbol_functions(space) +
+                                dispatch_function(space) + scratch_functions(space, signature);
   return fmt::format(
       "\n{}\n{}",
       in_namespace("tuned::detail", embedded_declarations(table) +
-                                        launcher_formulas(space, signature, code_members(table)) + "\n" +
-                                        constants_struct(space)),
+                                        launcher_formulas(table, signature,
+                                                          code_members(table) + scratch_fill_members(space)) +
+                                        "\n" + constants_struct(space)),
       in_namespace("tuned::" + space.title(), functions));
 }
 
@@ -282,8 +263,9 @@ std::string launcher_header(const TunedFile& file) {
   const std::string kernel_needs =
       !space.has_macros() ? options_guard(space) + "#include \"detail/kernel_address.cuh\"\n\n" : "";
   const std::string code = fmt::format(
-      "{}#include \"detail/{}.cuh\"\n{}{}{}", fmt::join(includes, ""), space.loop ? "loop" : "launch",
+      "{}#include \"detail/{}.cuh\"\n{}{}{}{}", fmt::join(includes, ""), space.loop ? "loop" : "launch",
       space.has_macros() ? "#include \"detail/program.cuh\"\n" : "",
+      has_scratch(space) ? "#include \"detail/scratch.cuh\"\n" : "",
       symbols_of(space).empty() ? "" : "#include \"detail/symbols.cuh\"\n", sections);
   return fmt::format("{}// The launcher of {}. {}\n#pragma once\n\n{}{}{}", generated_notice, file.name,
                      usage_note(space), kernel_needs, kernels, shielded_from(macros, code));

@@ -143,9 +143,32 @@ std::string validity_checks(const Space& space) {
   return checks;
 }
 
+std::string limit_checks(const Table& table) {
+  const Space& space = table.space;
+  std::set<std::string> checks;
+  for (const auto& [config, code] : table.findings) {
+    std::vector<std::string> bars;
+    for (size_t d = 0; d < space.size_names.size(); ++d) {
+      const Value* most = code.limits.sizes.find(space.size_names[d]);
+      if (const auto* number = std::get_if<int64_t>(most))
+        bars.push_back(fmt::format("size.at[{}] > {}", d, integer_literal(*number)));
+    }
+    for (const Argument* buffer : space.buffers()) {
+      if (code.limits.buffer_bytes > 0 && !buffer->count.slots().empty())
+        bars.push_back(fmt::format("!holds(at_most({}, exactly({})))", bytes_code(space, *buffer),
+                                   code.limits.buffer_bytes));
+    }
+    if (bars.empty()) continue;
+    checks.insert(fmt::format(
+        "    // This variant fails at larger sizes.\n    if ({} &&\n        ({})) return false;\n",
+        is_variant_code(space, config), fmt::join(bars, " ||\n         ")));
+  }
+  return fmt::to_string(fmt::join(checks, ""));
+}
+
 std::string table_struct(const Table& table) {
   const Space& space = table.space;
-  const std::string checks = validity_checks(space);
+  const std::string checks = validity_checks(space) + limit_checks(table);
   return fmt::format(
       R"(template <>
 struct TableOf<::tuned::{title}::Parameters> {{

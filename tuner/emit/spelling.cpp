@@ -23,6 +23,7 @@ std::string slot_code(const Space& space, Slot slot) {
   }
   if (slot < space.device_slot(0)) return fmt::format("size.at[{}]", slot - space.size_slot(0));
   if (slot == space.occupancy_slot()) return "occupancy";
+  if (slot == space.index_slot()) return "i";
   return fmt::format("device.{}", device_limits.at(slot - space.device_slot(0)).name);
 }
 
@@ -78,6 +79,20 @@ std::string parameters_literal(const Space& space, const Config& config) {
 std::string checked_code(const Space& space, const Expression& expression) {
   return boost::erase_all_copy(expression.to_cpp([&](Slot slot) { return slot_code(space, slot); }),
                                "::tuned::detail::");
+}
+
+std::string bytes_code(const Space& space, const Argument& buffer) {
+  return fmt::format("multiply({}, exactly({}))", checked_code(space, buffer.count),
+                     traits_of(buffer.type).bytes * buffer.lanes);
+}
+
+std::string is_variant_code(const Space& space, const Config& config) {
+  std::vector<std::string> tests;
+  for (size_t i = 0; i < config.size(); ++i) {
+    const Parameter& parameter = space.parameters[i];
+    tests.push_back(fmt::format("p.{} == {}", parameter.name, value_literal(space, parameter, config[i])));
+  }
+  return tests.empty() ? "true" : fmt::to_string(fmt::join(tests, " && "));
 }
 
 std::string real_code(const Space& space, const Expression& expression) {

@@ -32,6 +32,9 @@ std::string checked_code(const Space& space, const Expression& expression);
 /// Likewise in double.
 std::string real_code(const Space& space, const Expression& expression);
 
+/// Likewise for a buffer's size in bytes, and for whether `p` is this variant.
+std::string bytes_code(const Space& space, const Argument& buffer);
+std::string is_variant_code(const Space& space, const Config& config);
 /// The parameters, sizes and device as `p`, `size` and `device`. Those that `body` ignores go unnamed.
 std::string parameter_list(const std::string& body);
 

@@ -6,10 +6,23 @@
 namespace autotune {
 namespace {
 
-uint64_t repeated(const std::vector<uint8_t>& element) {
-  uint64_t pattern = 0;
-  for (size_t i = 0; i < sizeof pattern; ++i) pattern |= uint64_t{element.at(i % element.size())} << 8 * i;
-  return pattern;
+uint64_t pattern_of(const std::vector<uint8_t>& element) {
+  uint64_t bits = 0;
+  std::memcpy(&bits, element.data(), std::min(element.size(), sizeof bits));
+  return repeated(bits, std::max<int>(1, static_cast<int>(element.size())));
+}
+
+RandomFill random_fill(const Buffer& buffer, size_t index, int draw) {
+  const Fill& fill = buffer.fill;
+  RandomFill random{fill.kind == Fill::Kind::normal, fill.low, fill.high,
+                    static_cast<uint64_t>(draw) << 32 | index};
+  if (draw < draw_count - 1) return random;
+  const double eighth = fill.high / 8 - fill.low / 8;
+  const double cut = traits_of(buffer.type).is_floating() ? eighth : std::floor(eighth);
+  random.low += cut;
+  random.high -= cut;
+  random.deviation = 0.75;
+  return random;
 }
 
 KernelArgument integer_argument(int64_t value) {
@@ -26,13 +39,14 @@ Buffers::Buffers(const Stream& stream, Modules& modules, const Workload& workloa
       guarding_(guarding),
       descriptions_(workload.buffers),
       setup_(workload.setup),
+      guards_(descriptions_.size(), Guard::usual),
       originals_(descriptions_.size()),
       textures_(descriptions_.size()) {
   for (size_t i = 0; i < descriptions_.size(); ++i) {
     const Buffer& buffer = descriptions_[i];
     allocations_.push_back({buffer.count});
     memory_.emplace_back(stream.ordinal(), buffer.bytes(), guarding);
-    if (buffer.role == Role::inout) originals_[i].emplace(stream.ordinal(), buffer.bytes());
+    if (buffer.role == Role::inout) originals_[i].emplace(stream.ordinal(), buffer.bytes(), Guarding::none);
     if (buffer.texture) textures_[i].emplace(buffer, memory_[i].data());
   }
 }
@@ -51,18 +65,29 @@ Elements Buffers::elements(size_t buffer) const {
 }
 
 uint64_t Buffers::guard_pattern(size_t buffer) const {
-  // Reading past an input gives a NaN, which spoils the result. Other buffers each get a small number of
-  // their own, which changes when anything is added to it or copied over it.
-  constexpr uint64_t every_half = 0x0001000100010001;
-  return (descriptions_[buffer].role == Role::input ? 0xfff3 : 0x1b21 + buffer % 128) * every_half;
+  return autotune::guard_pattern(guards_[buffer], descriptions_[buffer], buffer);
 }
 
 void Buffers::paint_guards(size_t buffer) const {
-  if (guarding_ == Guarding::margins)
-    stream_.run_over("paint", memory_[buffer].whole(), guard_pattern(buffer));
+  if (guarding_ != Guarding::margins) return;
+  const Bytes whole = memory_[buffer].whole();
+  const Bytes data = memory_[buffer].data();
+  stream_.run("paint_guards", (whole.size - data.size) / 64, whole, data, guard_pattern(buffer));
 }
 
-void Buffers::fill(size_t buffer, uint64_t draw) {
+void Buffers::set_guard(size_t buffer, Guard guard) {
+  if (std::exchange(guards_[buffer], guard) != guard) paint_guards(buffer);
+}
+
+void Buffers::generate(const Fill& fill, uint64_t address, int64_t count) const {
+  KernelCall call{fill.generator,
+                  {.grid = {stream_.blocks_for(count), 1, 1}, .block = {helper_block_size, 1, 1}},
+                  {KernelArgument::pointer_to(0), integer_argument(count)}};
+  for (const int64_t value : fill.values) call.arguments.push_back(integer_argument(value));
+  modules_.bind(call, {&address, 1}).queue(stream_);
+}
+
+void Buffers::fill(size_t buffer, int draw) {
   const Fill& fill = descriptions_[buffer].fill;
   const Elements data = elements(buffer);
   const Bytes target = memory_[buffer].data();
@@ -71,12 +96,11 @@ void Buffers::fill(size_t buffer, uint64_t draw) {
       if (guarding_ == Guarding::margins) stream_.run_over("paint", target, poisons[0]);
       break;
     case Fill::Kind::constant:
-      stream_.run_over("paint", target, repeated(fill.element));
+      stream_.run_over("paint", target, pattern_of(fill.element));
       break;
     case Fill::Kind::uniform:
     case Fill::Kind::normal:
-      stream_.run("fill_random", data.count, data,
-                  RandomFill{fill.kind == Fill::Kind::normal, fill.low, fill.high, draw << 32 | buffer});
+      stream_.run("fill_random", data.count, data, random_fill(descriptions_[buffer], buffer, draw));
       break;
     case Fill::Kind::file:
       stream_.upload(target, fill.file);
@@ -85,27 +109,50 @@ void Buffers::fill(size_t buffer, uint64_t draw) {
       stream_.run_over("paint", target, poisons[0]);
       stream_.copy(target, originals_[fill.source] ? original(fill.source) : memory_[fill.source].data());
       break;
-    case Fill::Kind::generated: {
-      KernelCall call{fill.generator,
-                      {.grid = {stream_.blocks_for(data.count), 1, 1}, .block = {helper_block_size, 1, 1}},
-                      {KernelArgument::pointer_to(0), integer_argument(static_cast<int64_t>(data.count))}};
-      for (const int64_t value : fill.values) call.arguments.push_back(integer_argument(value));
-      modules_.bind(call, {&target.address, 1}).queue(stream_);
-    }
+    case Fill::Kind::generated:
+      generate(fill, target.address, static_cast<int64_t>(data.count));
   }
 }
 
-void Buffers::fill_inputs(uint64_t draw) {
+void Buffers::note_new_input(size_t buffer) const {
+  if (originals_[buffer]) stream_.copy(original(buffer), memory_[buffer].data());
+  if (textures_[buffer]) textures_[buffer]->update(stream_);
+}
+
+void Buffers::fill_all(int draw, bool with_scratch) {
   const auto is_copy = [&](size_t i) { return descriptions_[i].fill.kind == Fill::Kind::copy; };
+  const auto is_due = [&](size_t i) { return with_scratch || descriptions_[i].is_input(); };
   for (size_t i = 0; i < descriptions_.size(); ++i) {
-    paint_guards(i);
-    if (!is_copy(i)) fill(i, draw);
+    if (with_scratch) paint_guards(i);
+    if (!is_copy(i) && is_due(i)) fill(i, draw);
   }
   for (const KernelCall& call : setup_) modules_.bind(call, handles()).queue(stream_);
   for (size_t i = 0; i < descriptions_.size(); ++i) {
-    if (is_copy(i)) fill(i, draw);
-    if (originals_[i]) stream_.copy(original(i), memory_[i].data());
-    if (textures_[i]) textures_[i]->update(stream_);
+    if (is_copy(i) && is_due(i)) fill(i, draw);
+    note_new_input(i);
+  }
+}
+
+void Buffers::fill_inputs(int draw) { fill_all(draw, true); }
+
+void Buffers::change_inputs(int draw) {
+  // A set-up may use the scratch buffers too.
+  const ScratchCopy kept = setup_.empty() ? ScratchCopy() : copy_scratch(scratch());
+  fill_all(draw, !setup_.empty());
+  restore_scratch(kept);
+}
+
+void Buffers::perturb_inputs(std::span<const ValueRange> ranges, double size, uint64_t seed) const {
+  for (size_t i = 0; i < descriptions_.size(); ++i) {
+    const Buffer& buffer = descriptions_[i];
+    if (!buffer.is_input() || !traits_of(buffer.type).is_floating()) continue;
+    // A kernel may compute an index from a value, so values stay within their range.
+    const ValueRange range =
+        ranges[i].lowest < ranges[i].highest ? ranges[i] : ValueRange{-HUGE_VAL, HUGE_VAL};
+    const size_t origin = buffer.fill.kind == Fill::Kind::copy ? buffer.fill.source : i;
+    stream_.run("perturb", elements(i).count, elements(i),
+                Perturbation{size, range.lowest, range.highest, (seed + draw_count) << 32 | origin});
+    note_new_input(i);
   }
 }
 
@@ -114,18 +161,37 @@ bool Buffers::allocate(const std::vector<Allocation>& allocations) {
   for (size_t i = 0; i < descriptions_.size(); ++i) {
     if (std::exchange(allocations_[i], allocations.at(i)) == allocations[i]) continue;
     const size_t bytes = allocations[i].count * traits_of(descriptions_[i].type).bytes;
-    memory_[i].resize(bytes, allocations[i].placement);
+    memory_[i].resize(bytes, allocations[i].placement, allocations[i].position);
     if (originals_[i]) originals_[i]->resize(bytes);
     paint_guards(i);
-    lost_inputs |= descriptions_[i].role == Role::input || descriptions_[i].role == Role::inout;
+    lost_inputs |= descriptions_[i].is_input();
   }
   return lost_inputs;
 }
 
-void Buffers::fill_scratch() {
+std::vector<size_t> Buffers::scratch() const {
+  std::vector<size_t> indices;
   for (size_t i = 0; i < descriptions_.size(); ++i) {
-    if (descriptions_[i].role == Role::scratch) fill(i, 0);
+    if (descriptions_[i].role == Role::scratch) indices.push_back(i);
   }
+  return indices;
+}
+
+void Buffers::fill_scratch(std::span<const size_t> buffers) {
+  for (const size_t i : buffers) fill(i, 0);
+}
+
+ScratchCopy Buffers::copy_scratch(std::span<const size_t> buffers) const {
+  ScratchCopy copy;
+  for (const size_t i : buffers) {
+    copy[i].allocate(stream_.ordinal(), memory_[i].data().size);
+    stream_.copy(copy[i].data(), memory_[i].data());
+  }
+  return copy;
+}
+
+void Buffers::restore_scratch(const ScratchCopy& copy) const {
+  for (const auto& [i, contents] : copy) stream_.copy(memory_[i].data(), contents.data());
 }
 
 void Buffers::restore_inouts() const {

@@ -1,19 +1,22 @@
 #pragma once
 
-#include <array>
 #include <deque>
+#include <map>
 #include <optional>
 #include <vector>
 
-#include "gpu/memory.hpp"
+#include "gpu/expectation.hpp"
 #include "gpu/modules.hpp"
+#include "gpu/patterns.hpp"
 #include "gpu/texture.hpp"
 
 namespace autotune {
 
-/// What outputs hold before a checked launch. The first is a NaN in every floating type. The second is large
-/// and finite, for code that `fmax` or a comparison would shield from a NaN.
-inline constexpr std::array<uint64_t, 2> poisons{0xfff5fff5fff5fff5, 0x7b5a7b5a7b5a7b5a};
+/// Draw 0 is the one that is timed. The last has a narrower range, so that its extremes differ too.
+inline constexpr int draw_count = 3;
+
+/// The contents of some scratch buffers, by their index.
+using ScratchCopy = std::map<size_t, SpareMemory>;
 
 /// A workload's buffers on the device, with guard zones, and the means to put them into a launch's starting
 /// state.
@@ -32,16 +35,29 @@ class Buffers {
   /// What a kernel is given for each buffer: its address, or its texture object.
   std::vector<uint64_t> handles() const;
 
-  /// Paints the guard zones fills the inputs and runs the set-up. One draw always gives the same data.
-  void fill_inputs(uint64_t draw);
+  /// Paints the guard zones, fills all buffers and runs the set-up. One draw always gives the same data.
+  void fill_inputs(int draw);
+  /// The same, but scratch stays as the last launch left it.
+  void change_inputs(int draw);
+  /// Moves each floating input by up to this share of itself. A negative `size` mirrors the positive one.
+  void perturb_inputs(std::span<const ValueRange> ranges, double size, uint64_t seed) const;
+  void set_guard(size_t buffer, Guard guard);
+  void generate(const Fill& fill, uint64_t address, int64_t count) const;
   /// Gives the buffers the sizes and placements that a launch wants. Returns whether that lost the inputs.
   bool allocate(const std::vector<Allocation>& allocations);
-  void fill_scratch();
+  /// The indices of the scratch buffers.
+  std::vector<size_t> scratch() const;
+  void fill_scratch(std::span<const size_t> buffers);
+  ScratchCopy copy_scratch(std::span<const size_t> buffers) const;
+  /// As far as the copies reach.
+  void restore_scratch(const ScratchCopy& copy) const;
   void restore_inouts() const;
   void poison_outputs(uint64_t poison) const;
 
  private:
-  void fill(size_t buffer, uint64_t draw);
+  void fill(size_t buffer, int draw);
+  void fill_all(int draw, bool with_scratch);
+  void note_new_input(size_t buffer) const;
   void paint_guards(size_t buffer) const;
 
   const Stream& stream_;
@@ -50,6 +66,7 @@ class Buffers {
   const std::vector<Buffer>& descriptions_;
   const std::vector<KernelCall>& setup_;
   std::vector<Allocation> allocations_;
+  std::vector<Guard> guards_;
   std::deque<DeviceMemory> memory_;
   std::vector<std::optional<DeviceMemory>> originals_;
   std::vector<std::optional<TextureObject>> textures_;

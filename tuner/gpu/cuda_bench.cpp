@@ -5,9 +5,11 @@
 #include <cmath>
 #include <utility>
 
+#include "gpu/blind_spots.hpp"
 #include "gpu/ceilings.hpp"
 #include "gpu/plain_launch.hpp"
 #include "gpu/sampler.hpp"
+#include "gpu/stress.hpp"
 
 namespace autotune {
 namespace {
@@ -51,14 +53,15 @@ void CudaBench::forget(const std::string& id) {
 
 Measured CudaBench::measure(const Measure& request, const Announce& announce) {
   Entry& entry = entries_.at(request.workload);
+  Progress progress;
   while (true) {
-    bool is_set_up = false;
+    progress.is_set_up = false;
     const auto failure = [&](Status status, const std::string& cause) {
-      return Outcome{.status = status, .cause = cause, .setup_failed = !is_set_up};
+      return Outcome{.status = status, .cause = cause, .setup_failed = !progress.is_set_up};
     };
     try {
       try {
-        return {measure_on(entry, request, announce, is_set_up)};
+        return {measure_on(entry, request, announce, progress)};
       } catch (const KernelFailure& error) {
         recover(entry, request.launch);
         return {failure(error.status(), error.what())};
@@ -69,7 +72,7 @@ Measured CudaBench::measure(const Measure& request, const Announce& announce) {
                         error.cause()),
                 true};
       }
-      if (error.code() != CUDA_ERROR_OUT_OF_MEMORY) throw;
+      if (!error.is_out_of_memory()) throw;
       entry.problem.reset();
       if (release_problems_but(entry)) continue;
       Outcome outcome = failure(Status::over_limit, out_of_memory(entry.workload, request.launch));
@@ -79,30 +82,54 @@ Measured CudaBench::measure(const Measure& request, const Announce& announce) {
   }
 }
 
-Outcome CudaBench::measure_on(Entry& entry, const Measure& request, const Announce& announce,
-                              bool& is_set_up) {
-  if (request.sampling.purpose == Purpose::survey) {
-    is_set_up = true;
-    return survey();
-  }
-  if (request.sampling.purpose == Purpose::plain) {
-    launch_plainly(stream_, modules_, entry.workload, request.launch, [&](int launches) {
-      is_set_up = true;
-      announce(launches);
-    });
-    return {};
-  }
+Problem& CudaBench::problem_of(Entry& entry) {
   if (!entry.problem) {
     const Stopwatch setting_up;
     entry.problem = std::make_unique<Problem>(stream_, modules_, entry.workload);
     entry.setup_seconds = setting_up.seconds();
   }
-  is_set_up = true;
-  Outcome outcome = sample_variant(stream_, timer_, *entry.problem, request, announce);
+  return *entry.problem;
+}
+
+ScratchCopy CudaBench::run_predecessor(const Predecessor& predecessor) {
+  Problem& problem = problem_of(entries_.at(predecessor.workload));
+  problem.run(problem.admit(predecessor.launch), poisons[0]);
+  return problem.buffers().copy_scratch(predecessor.scratch);
+}
+
+Outcome CudaBench::measure_on(Entry& entry, const Measure& request, const Announce& announce,
+                              Progress& progress) {
+  const Purpose purpose = request.sampling.purpose;
+  if (purpose == Purpose::survey) {
+    progress.is_set_up = true;
+    return survey();
+  }
+  if (purpose == Purpose::plain) {
+    launch_plainly(stream_, modules_, entry.workload, request.launch, [&](const Running& running) {
+      progress.is_set_up = true;
+      announce(running);
+    });
+    return {};
+  }
+  if (!progress.scratch) progress.scratch = request.after ? run_predecessor(*request.after) : ScratchCopy();
+  Problem& problem = problem_of(entry);
+  if (purpose != Purpose::measure) problem.learn_other_draws();
+  // Here a checker meets outputs that nothing has written, and a crash is its own fault.
+  if (purpose == Purpose::blind_spots) return find_blind_spots(problem, request.launch);
+  progress.is_set_up = true;
+  if (purpose == Purpose::stress) {
+    stress_variant(problem, request.launch, announce);
+    return {};
+  }
+  Outcome outcome = sample_variant(timer_, problem, request, *progress.scratch, announce);
   if (request.sampling.timed) outcome.disturbance = watch_.current(request.sampling.probe);
   outcome.setup_seconds = entry.setup_seconds;
-  for (const Expectation& expected : entry.problem->expectations())
+  outcome.reference_seconds = problem.reference_seconds();
+  for (const Expectation& expected : problem.draw().results) {
     outcome.unwritten.push_back(expected.unwritten);
+    outcome.scales.push_back(std::min(expected.summary.working_scale(),
+                                      expected.rule.is_update ? expected.summary.change_rms : HUGE_VAL));
+  }
   return outcome;
 }
 
@@ -125,11 +152,11 @@ bool CudaBench::release_problems_but(const Entry& kept) {
 /// Undoes whatever a failed variant may have left for the next to be blamed for.
 void CudaBench::recover(Entry& entry, const Launch& launch) {
   stream_.synchronize();
-  for (const KernelCall& call : launch.calls) modules_.unload(call.kernel.binary);
+  modules_.unload(launch);
   if (entry.problem) {
-    entry.problem->buffers().fill_inputs(0);
+    entry.problem->reset();
   } else if (entry.workload.reference) {
-    for (const KernelCall& call : entry.workload.reference->calls) modules_.unload(call.kernel.binary);
+    modules_.unload(*entry.workload.reference);
   }
 }
 

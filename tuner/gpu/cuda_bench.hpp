@@ -27,7 +27,15 @@ class CudaBench : public Bench {
     double setup_seconds = 0;
   };
 
-  Outcome measure_on(Entry& entry, const Measure& request, const Announce& announce, bool& is_set_up);
+  /// How far a request has come.
+  struct Progress {
+    bool is_set_up = false;
+    std::optional<ScratchCopy> scratch;  ///< what its predecessor left
+  };
+
+  Problem& problem_of(Entry& entry);
+  Outcome measure_on(Entry& entry, const Measure& request, const Announce& announce, Progress& progress);
+  ScratchCopy run_predecessor(const Predecessor& predecessor);
   Outcome survey();
   bool release_problems_but(const Entry& kept);
   void recover(Entry& entry, const Launch& launch);

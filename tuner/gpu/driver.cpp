@@ -74,10 +74,13 @@ Hello describe_gpu(int ordinal) {
   DRIVER(cuDeviceGet, &device, ordinal);
   std::array<char, 256> name{};
   DRIVER(cuDeviceGetName, name.data(), name.size(), device);
+  size_t memory_bytes = 0;
+  DRIVER(cuDeviceTotalMem, &memory_bytes, device);
   Hello hello{.device = {.name = name.data()},
               .card = uuid_of(device),
               .driver = fmt::format("{} ({})", nvml_driver_version(), cuda),
-              .device_count = count};
+              .device_count = count,
+              .memory_bytes = static_cast<int64_t>(memory_bytes)};
   for (const DeviceLimit& limit : device_limits) {
     int value = 0;
     DRIVER(cuDeviceGetAttribute, &value, static_cast<CUdevice_attribute>(limit.attribute), device);

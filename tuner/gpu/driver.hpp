@@ -32,6 +32,7 @@ class DriverError : public MachineError {
   CUresult code() const { return code_; }
   /// The driver's own words.
   std::string cause() const;
+  bool is_out_of_memory() const { return code_ == CUDA_ERROR_OUT_OF_MEMORY; }
   /// Whether a kernel did something illegal, which ruins the context.
   bool is_kernel_fault() const;
 

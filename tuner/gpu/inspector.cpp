@@ -7,39 +7,21 @@
 #include "base/hash.hpp"
 
 namespace autotune {
-namespace {
-
-std::string element_text(double value, const Buffer& buffer) {
-  return traits_of(buffer.type).bytes > 4 || !traits_of(buffer.type).is_floating()
-             ? fmt::format("{}", value)
-             : fmt::format("{:.8g}", value);
-}
-
-std::string describe_mismatch(const Buffer& buffer, const Findings& found) {
-  const std::string element = fmt::format("{}[{}]", buffer.name, found.index);
-  const std::string actual = element_text(found.actual, buffer);
-  const std::string expected = element_text(found.expected, buffer);
-  const std::string others =
-      found.mismatches > 1 ? fmt::format(", among {} wrong values", found.mismatches) : "";
-  switch (found.kind) {
-    case Findings::not_written:
-      return fmt::format("{} was not written, and should be {}{}", element, expected, others);
-    case Findings::should_be_unwritten:
-      return fmt::format("{} was set to {}, but the reference leaves it unwritten{}", element, actual,
-                         others);
-    default:
-      return fmt::format("{} is {}, and should be {}{}", element, actual, expected, others);
-  }
-}
-
-}  // namespace
 
 Inspector::Inspector(const Stream& stream, const Buffers& buffers)
     : stream_(stream),
       buffers_(buffers),
-      device_(stream.ordinal(), buffers.descriptions().size() * sizeof(Findings)),
-      findings_(buffers.descriptions().size()),
-      input_hashes_(findings_.size()) {}
+      device_(stream.ordinal(), (buffer_count() + 1) * sizeof(Findings), Guarding::none),
+      findings_(buffer_count() + 1),
+      checked_masks_(buffer_count()),
+      input_hashes_(findings_.size()) {
+  for (size_t i = 0; i < buffer_count(); ++i) {
+    const Buffer& buffer = buffers.descriptions()[i];
+    if (!buffer.checked) continue;
+    checked_masks_[i].allocate(stream.ordinal(), buffer.count);
+    buffers.generate(*buffer.checked, checked_masks_[i].address(), buffer.count);
+  }
+}
 
 void Inspector::clear() const { stream_.run_over("paint", device_.data(), uint64_t{0}); }
 
@@ -50,7 +32,7 @@ std::span<const Findings> Inspector::read() {
 }
 
 void Inspector::hash_inputs() const {
-  for (size_t i = 0; i < findings_.size(); ++i) {
+  for (size_t i = 0; i < buffer_count(); ++i) {
     if (buffers_.descriptions()[i].role != Role::input) continue;
     stream_.run_over("hash_bytes", buffers_.memory(i).data(), findings_address(i) + offsetof(Findings, hash));
   }
@@ -63,26 +45,51 @@ void Inspector::remember_inputs() {
   clear();
 }
 
-void Inspector::compare_results(std::span<const Expectation> expectations, uint64_t poison) const {
-  for (size_t i = 0; i < findings_.size(); ++i) {
-    const Expectation& expected = expectations[i];
+Elements Inspector::compared_part(size_t buffer) const {
+  Elements data = buffers_.elements(buffer);
+  data.count = std::min<uint64_t>(data.count, buffers_.descriptions()[buffer].count);
+  return data;
+}
+
+void Inspector::clear_unchecked(size_t buffer, Elements data) const {
+  if (!checked_masks_[buffer]) return;
+  stream_.run("clear_unchecked", data.count, data, checked_masks_[buffer].address(), uint64_t{0}, uint64_t{0},
+              findings_address(buffer));
+}
+
+void Inspector::normalize(size_t buffer, Elements data, const Expectation& expected, uint64_t poison) const {
+  clear_unchecked(buffer, data);
+  const Buffer& description = buffers_.descriptions()[buffer];
+  if (!description.is_unordered) return;
+  // The gaps must be in the right places, which sorting would hide.
+  stream_.run("clear_unchecked", data.count, data, uint64_t{0}, expected.unwritten_mask.address(), poison,
+              findings_address(buffer));
+  stream_.sort(data, description.lanes);
+}
+
+void Inspector::compare(size_t buffer, Elements data, uint64_t right_values, const Expectation& expected,
+                        uint64_t poison, double room) const {
+  const bool has_gaps = !buffers_.descriptions()[buffer].is_unordered;
+  const RightResult right{right_values, has_gaps ? expected.unwritten_mask.address() : 0,
+                          expected.rule.is_update ? buffers_.original(buffer).address : 0,
+                          expected.sensitivities.address(), expected.change_sensitivities.address()};
+  Rule rule = expected.rule;
+  rule.spread *= room;
+  stream_.run("compare", data.count, data, right, rule, poison, findings_address(buffer));
+}
+
+void Inspector::compare_results(const Draw& draw, uint64_t poison) const {
+  for (size_t i = 0; i < buffer_count(); ++i) {
+    const Expectation& expected = draw.results[i];
     if (!expected.values) continue;
-    const Comparison comparison{expected.values->data().address,
-                                expected.unwritten_mask ? expected.unwritten_mask->data().address : 0,
-                                poison,
-                                buffers_.descriptions()[i].tolerance.rtol,
-                                expected.atol,
-                                expected.rms};
-    // Where variants pad a result differently, only what both have is compared.
-    Elements actual = buffers_.elements(i);
-    actual.count = std::min<uint64_t>(actual.count, buffers_.descriptions()[i].count);
-    stream_.run("compare", actual.count, actual, comparison, findings_address(i));
+    normalize(i, compared_part(i), expected, poison);
+    compare(i, compared_part(i), expected.values.address(), expected, poison);
   }
 }
 
 void Inspector::hash_results(bool is_first) const {
   const size_t member = is_first ? offsetof(Findings, first_hash) : offsetof(Findings, hash);
-  for (size_t i = 0; i < findings_.size(); ++i) {
+  for (size_t i = 0; i < buffer_count(); ++i) {
     if (buffers_.descriptions()[i].is_result())
       stream_.run_over("hash_bytes", buffers_.memory(i).data(), findings_address(i) + member);
   }
@@ -90,14 +97,14 @@ void Inspector::hash_results(bool is_first) const {
 
 void Inspector::require_no_damage() {
   hash_inputs();
-  for (size_t i = 0; i < findings_.size(); ++i) {
+  for (size_t i = 0; i < buffer_count(); ++i) {
     const Bytes whole = buffers_.memory(i).whole();
     const Bytes data = buffers_.memory(i).data();
     stream_.run("inspect_guards", (whole.size - data.size) / 64, whole, data, buffers_.guard_pattern(i),
                 findings_address(i));
   }
   read();
-  for (size_t i = 0; i < findings_.size(); ++i) {
+  for (size_t i = 0; i < buffer_count(); ++i) {
     if (findings_[i].damaged_guard_bytes == 0) continue;
     const Elements data = buffers_.elements(i);
     const int64_t offset = findings_[i].damage_offset;
@@ -106,7 +113,7 @@ void Inspector::require_no_damage() {
                         fmt::format("{}[{}] was written, outside the buffer's {} elements",
                                     buffers_.descriptions()[i].name, index, data.count));
   }
-  for (size_t i = 0; i < findings_.size(); ++i) {
+  for (size_t i = 0; i < buffer_count(); ++i) {
     const Buffer& buffer = buffers_.descriptions()[i];
     if (buffer.role != Role::input || findings_[i].hash == input_hashes_[i]) continue;
     throw KernelFailure(
@@ -115,16 +122,16 @@ void Inspector::require_no_damage() {
   }
 }
 
-std::optional<std::string> Inspector::mismatch() const {
-  for (size_t i = 0; i < findings_.size(); ++i) {
-    if (findings_[i].mismatches > 0) return describe_mismatch(buffers_.descriptions()[i], findings_[i]);
-  }
-  return std::nullopt;
+std::optional<Mismatch> Inspector::mismatch() const {
+  if (findings_.back().mismatches != 0) return Mismatch{};
+  const auto worst = std::ranges::max_element(findings_, {}, &Findings::worst_excess_bits);
+  if (worst->mismatches == 0) return std::nullopt;
+  return Mismatch{worst - findings_.begin(), worst->mismatches, worst->worst, worst->unmatched_hash == 0};
 }
 
 std::string Inspector::results_hash() const {
   std::vector<std::string> parts;
-  for (size_t i = 0; i < findings_.size(); ++i) {
+  for (size_t i = 0; i < buffer_count(); ++i) {
     if (!buffers_.descriptions()[i].is_result()) continue;
     if (findings_[i].hash != findings_[i].first_hash) return {};
     parts.push_back(std::to_string(findings_[i].hash));

@@ -3,12 +3,15 @@
 
 #include <cstdint>
 
-#include "trial/element_type.hpp"
+#include "gpu/comparison.hpp"
 
 namespace autotune {
 
 inline constexpr int helper_block_size = 256;
 inline constexpr int multiply_adds_per_round = 256;
+
+/// The sort keeps this many neighbours within one block of threads.
+inline constexpr uint64_t sort_tile = 2048;
 
 using Counter = unsigned long long;  // the type that CUDA's atomics take
 
@@ -24,33 +27,56 @@ struct Elements {
   int bytes_each;
 };
 
+/// The element that is furthest beyond its tolerance.
+struct WorstElement {
+  Judgement judgement;
+  Counter index;
+  double actual;
+  RightElement right;
+};
+
 /// What the kernels found in one buffer. It starts as zeros.
 struct Findings {
   Counter mismatches;
-  Counter index;  ///< of one of them, with the next three
-  double actual;
-  double expected;
-  enum : uint8_t { differs, not_written, should_be_unwritten } kind;
+  WorstElement worst;
+  Counter worst_excess_bits;
+  unsigned lock;
+  Counter unmatched_hash;  ///< 0 if the buffer holds the right values in some order
 
   Counter damaged_guard_bytes;
   int64_t damage_offset;  ///< of one of them, from the buffer's start
-
   Counter hash;
   Counter first_hash;
 
   Counter unwritten;
   Counter nonfinite;
   double sum_of_squares;
-  Counter largest_bits;  ///< of the largest magnitude, as a double
+  double sum_of_squared_changes;
+  Counter highest_key;  ///< the sort key of the highest finite value, as a double
+  Counter lowest_key;   ///< that of minus the lowest
 };
 
-struct Comparison {
-  uint64_t expected;
-  uint64_t unwritten_mask;  ///< a byte for each element, or 0 if the reference writes them all
-  uint64_t poison;
-  double rtol;
-  double atol;
-  double rms;
+/// The addresses of arrays with an entry for each element of a result. 0 stands for one that is absent.
+struct RightResult {
+  uint64_t values;
+  uint64_t unwritten_mask;  ///< bytes
+  uint64_t starts;
+  uint64_t sensitivities;  ///< packed
+  uint64_t change_sensitivities;
+};
+
+/// Scales each element by a random factor within 1 +- `size`, but not out of [low, high].
+struct Perturbation {
+  double size;
+  double low;
+  double high;
+  uint64_t seed;
+};
+
+/// One step of a bitonic sort, which compares vectors `distance` apart within runs of `run`.
+struct SortStep {
+  uint64_t run;
+  uint64_t distance;
 };
 
 struct RandomFill {
@@ -58,6 +84,7 @@ struct RandomFill {
   double low;
   double high;
   uint64_t seed;
+  double deviation = 1;  ///< of a normal fill
 };
 
 }  // namespace autotune

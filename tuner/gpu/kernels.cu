@@ -32,14 +32,6 @@ __device__ void add_to_total(T* total, T value) {
   if (threadIdx.x % 32 == 0 && value != 0) atomicAdd(total, value);
 }
 
-__device__ uint64_t low_bytes(uint64_t bits, int bytes) {
-  return bytes == 8 ? bits : bits & ((1ULL << 8 * bytes) - 1);
-}
-
-__device__ uint64_t pattern_at(uint64_t pattern, uint64_t offset, int bytes) {
-  return low_bytes(pattern >> offset % 8 * 8, bytes);
-}
-
 __device__ uint64_t load_bits(uint64_t address, uint64_t index, int bytes) {
   switch (bytes) {
     case 1:
@@ -69,30 +61,15 @@ __device__ void store_bits(const Elements& data, uint64_t index, uint64_t bits) 
   }
 }
 
-__device__ bool is_floating(ElementType type) { return type >= ElementType::float16; }
-
-__device__ double value_of(uint64_t bits, ElementType type) {
-  switch (type) {
-    case ElementType::int8:
-      return static_cast<int8_t>(bits);
-    case ElementType::int16:
-      return static_cast<int16_t>(bits);
-    case ElementType::int32:
-      return static_cast<int32_t>(bits);
-    case ElementType::int64:
-      return static_cast<double>(static_cast<int64_t>(bits));
-    case ElementType::float16:
-      return __half2float(__ushort_as_half(bits));
-    case ElementType::bfloat16:
-      return __bfloat162float(__ushort_as_bfloat16(bits));
-    case ElementType::float32:
-      return __uint_as_float(bits);
-    case ElementType::float64:
-      return __longlong_as_double(static_cast<long long>(bits));
-    default:
-      return static_cast<double>(bits);
-  }
+__device__ double load_value(uint64_t address, uint64_t index, const Elements& like) {
+  return value_of(load_bits(address, index, like.bytes_each), like.type);
 }
+
+__device__ uint64_t poison_of(const Elements& data, uint64_t index, uint64_t poison) {
+  return pattern_at(poison, data.address + index * data.bytes_each, data.bytes_each);
+}
+
+__device__ bool is_set(uint64_t mask, uint64_t index) { return mask != 0 && at<uint8_t>(mask, index) != 0; }
 
 /// Rounds down, so that a uniform fill stays below its upper bound.
 __device__ uint64_t floating_bits(double value, ElementType type) {
@@ -115,11 +92,38 @@ __device__ uint64_t integer_bits(double value) {
 
 __device__ double unit_interval(uint64_t random) { return static_cast<double>(random >> 11) * 0x1p-53; }
 
-__device__ bool is_close(double actual, double expected, const Comparison& comparison) {
-  if (!isfinite(expected)) return actual == expected || (isnan(actual) && isnan(expected));
-  const double allowed = comparison.atol + comparison.rtol * fmax(fabs(expected), comparison.rms);
-  // With no tolerance only equal bits pass: distinct 64-bit integers can be equal as doubles.
-  return fabs(actual - expected) <= allowed && (allowed > 0 || expected == 0);
+/// Adds one thread's mismatches to the findings.
+__device__ void report(Findings* findings, Counter mismatches, const WorstElement& worst) {
+  add_to_total(&findings->mismatches, mismatches);
+  const auto excess_bits = from_bits<Counter>(worst.judgement.excess);
+  // Few threads raise the maximum, so few wait for the lock.
+  if (mismatches == 0 || atomicMax(&findings->worst_excess_bits, excess_bits) >= excess_bits) return;
+  while (atomicExch(&findings->lock, 1) != 0) __nanosleep(100);
+  __threadfence();
+  if (atomicMax(&findings->worst_excess_bits, 0) == excess_bits) findings->worst = worst;
+  __threadfence();
+  atomicExch(&findings->lock, 0);
+}
+
+/// Puts the pair of vectors with this number in order. The first step of each run compares mirror images, so
+/// that all runs ascend and a missing partner never has to move.
+__device__ void order_pair(const Elements& data, int lanes, SortStep step, uint64_t pair) {
+  const uint64_t low = 2 * pair - (pair & (step.distance - 1));
+  const uint64_t high = low ^ (2 * step.distance == step.run ? step.run - 1 : step.distance);
+  if (high * lanes >= data.count) return;
+  const auto bits = [&](uint64_t vector, int lane) {
+    return load_bits(data.address, vector * lanes + lane, data.bytes_each);
+  };
+  int lane = 0;
+  while (lane + 1 < lanes && bits(low, lane) == bits(high, lane)) ++lane;
+  if (sort_key(bits(low, lane), data.type, data.bytes_each) <=
+      sort_key(bits(high, lane), data.type, data.bytes_each))
+    return;
+  for (; lane < lanes; ++lane) {
+    const uint64_t was_low = bits(low, lane);
+    store_bits(data, low * lanes + lane, bits(high, lane));
+    store_bits(data, high * lanes + lane, was_low);
+  }
 }
 
 /// Calls word(address) for the aligned 16-byte words of [begin, end), and byte(address) for the rest.
@@ -133,13 +137,37 @@ __device__ void for_each_piece(uint64_t begin, uint64_t end, Word word, Byte byt
   if (const uint64_t tail = body + 16 * words + first_index(); tail < end) byte(tail);
 }
 
+__device__ void paint_range(uint64_t begin, uint64_t end, uint64_t pattern) {
+  for_each_piece(
+      begin, end, [&](uint64_t address) { at<ulonglong2>(address) = {pattern, pattern}; },
+      [&](uint64_t address) { at<uint8_t>(address) = pattern_at(pattern, address, 1); });
+}
+
 }  // namespace
 
 extern "C" __global__ void paint(Bytes bytes, uint64_t pattern) {
-  for_each_piece(
-      bytes.address, bytes.address + bytes.size,
-      [&](uint64_t address) { at<ulonglong2>(address) = {pattern, pattern}; },
-      [&](uint64_t address) { at<uint8_t>(address) = pattern_at(pattern, address, 1); });
+  paint_range(bytes.address, bytes.address + bytes.size, pattern);
+}
+
+extern "C" __global__ void paint_guards(Bytes whole, Bytes data, uint64_t pattern) {
+  paint_range(whole.address, data.address, pattern);
+  paint_range(data.address + data.size, whole.address + whole.size, pattern);
+}
+
+/// A block has all the shared memory that one can, and so an SM to itself.
+extern "C" __global__ void paint_shared(int words, uint64_t pattern) {
+  extern __shared__ volatile uint64_t shared[];
+  for (int i = static_cast<int>(threadIdx.x); i < words; i += helper_block_size) shared[i] = pattern;
+}
+
+extern "C" __global__ void perturb(Elements data, Perturbation perturbation) {
+  const uint64_t stream = mix(scatter(perturbation.seed));
+  for (uint64_t i = first_index(); i < data.count; i += index_stride()) {
+    const double value = load_value(data.address, i, data);
+    const double moved = value * (1 + perturbation.size * (2 * unit_interval(mix(stream + scatter(i))) - 1));
+    if (isfinite(value))
+      store_bits(data, i, floating_bits(fmin(fmax(moved, perturbation.low), perturbation.high), data.type));
+  }
 }
 
 extern "C" __global__ void fill_random(Elements data, RandomFill fill) {
@@ -150,7 +178,7 @@ extern "C" __global__ void fill_random(Elements data, RandomFill fill) {
       const uint64_t choices = integer_bits(fill.high) - integer_bits(fill.low) + 1;
       store_bits(data, i, integer_bits(fill.low) + (choices == 0 ? random : __umul64hi(random, choices)));
     } else if (fill.is_normal) {
-      const double radius = sqrt(-2 * log(1 - unit_interval(random)));
+      const double radius = fill.deviation * sqrt(-2 * log(1 - unit_interval(random)));
       store_bits(data, i, floating_bits(radius * cospi(2 * unit_interval(mix(random))), data.type));
     } else {
       store_bits(data, i,
@@ -201,47 +229,108 @@ extern "C" __global__ void inspect_guards(Bytes whole, Bytes data, uint64_t patt
   for_each_piece(data.address + data.size, whole.address + whole.size, word, byte);
 }
 
-extern "C" __global__ void compare(Elements data, Comparison comparison, Findings* findings) {
+/// Zeroes the elements that are not to be compared: those that `checked` clears, if it is given, and those
+/// that `unwritten_mask` sets, which must still hold the poison.
+extern "C" __global__ void clear_unchecked(Elements data, uint64_t checked, uint64_t unwritten_mask,
+                                           uint64_t poison, Findings* findings) {
   Counter mismatches = 0;
-  Findings example{};
+  WorstElement worst{};
   for (uint64_t i = first_index(); i < data.count; i += index_stride()) {
-    const uint64_t actual = load_bits(data.address, i, data.bytes_each);
-    const uint64_t expected = load_bits(comparison.expected, i, data.bytes_each);
-    const bool is_poison = actual == pattern_at(comparison.poison, i * data.bytes_each, data.bytes_each);
-    const bool must_be_poison =
-        comparison.unwritten_mask != 0 && at<uint8_t>(comparison.unwritten_mask, i) != 0;
-    if (must_be_poison ? is_poison : actual == expected) continue;
-    const double actual_value = value_of(actual, data.type);
-    const double expected_value = value_of(expected, data.type);
-    // Poison may pass for a NaN that is expected, but it was never written.
-    const bool is_missing = is_poison && !isfinite(expected_value);
-    if (!must_be_poison && !is_missing && is_close(actual_value, expected_value, comparison)) continue;
-    if (mismatches++ > 0) continue;
-    example = {.index = i, .actual = actual_value, .expected = expected_value};
-    example.kind = is_poison ? Findings::not_written : Findings::differs;
-    if (must_be_poison) example.kind = Findings::should_be_unwritten;
+    if (is_set(unwritten_mask, i)) {
+      if (load_bits(data.address, i, data.bytes_each) != poison_of(data, i, poison) && mismatches++ == 0)
+        worst = {{Flaw::should_be_unwritten, HUGE_VAL}, i, load_value(data.address, i, data), {}};
+    } else if (checked == 0 || is_set(checked, i)) {
+      continue;
+    }
+    store_bits(data, i, 0);
   }
-  if (mismatches > 0 && atomicAdd(&findings->mismatches, mismatches) == 0) {
-    findings->index = example.index;
-    findings->actual = example.actual;
-    findings->expected = example.expected;
-    findings->kind = example.kind;
+  add_to_total(&findings->unmatched_hash, mismatches);
+  report(findings, mismatches, worst);
+}
+
+extern "C" __global__ void sort_step(Elements data, int lanes, SortStep step) {
+  const uint64_t pairs = (data.count / lanes + step.distance) / 2;
+  for (uint64_t pair = first_index(); pair < pairs; pair += index_stride())
+    order_pair(data, lanes, step, pair);
+}
+
+/// For each run from `first_run` to `last_run`, the steps that stay within a tile.
+extern "C" __global__ void sort_tiles(Elements data, int lanes, uint64_t first_run, uint64_t last_run) {
+  for (uint64_t tile = blockIdx.x; tile * sort_tile * lanes < data.count; tile += gridDim.x) {
+    for (uint64_t run = first_run; run <= last_run; run *= 2) {
+      for (uint64_t distance = (run < sort_tile ? run : sort_tile) / 2; distance > 0; distance /= 2) {
+        for (uint64_t pair = threadIdx.x; pair < sort_tile / 2; pair += helper_block_size)
+          order_pair(data, lanes, {run, distance}, tile * sort_tile / 2 + pair);
+        __syncthreads();
+      }
+    }
   }
 }
 
-/// Sums up `first`. If `second` is given, the two are the reference's results over two poisons, and an
-/// element that holds its poison in both is unwritten. A mask, if given, is set for those.
+extern "C" __global__ void compare(Elements data, RightResult right, Rule rule, uint64_t poison,
+                                   Findings* findings) {
+  Counter mismatches = 0;
+  Counter unmatched = 0;
+  WorstElement worst{};
+  for (uint64_t i = first_index(); i < data.count; i += index_stride()) {
+    const uint64_t bits = load_bits(data.address, i, data.bytes_each);
+    const uint64_t right_bits = load_bits(right.values, i, data.bytes_each);
+    const uint64_t before = poison_of(data, i, poison);
+    const bool is_unwritten = is_set(right.unwritten_mask, i);
+    if (bits == (is_unwritten ? before : right_bits)) continue;
+    unmatched += mix(bits) - mix(is_unwritten ? 1 : right_bits);
+    const auto sensitivity = [&](uint64_t array) {
+      return array == 0 ? 0 : unpack_sensitivity(at<uint32_t>(array, i));
+    };
+    const RightElement element{value_of(right_bits, data.type), sensitivity(right.sensitivities),
+                               right.starts == 0 ? 0 : load_value(right.starts, i, data),
+                               sensitivity(right.change_sensitivities)};
+    const Judgement judgement = is_unwritten ? Judgement{Flaw::should_be_unwritten, HUGE_VAL}
+                                             : judge_element(bits, before, data.type, rule, element);
+    if (judgement.flaw == Flaw::none) continue;
+    ++mismatches;
+    if (judgement.excess > worst.judgement.excess) worst = {judgement, i, value_of(bits, data.type), element};
+  }
+  add_to_total(&findings->unmatched_hash, unmatched);
+  report(findings, mismatches, worst);
+}
+
+/// Raises the sensitivities to what `moved` shows: the results for inputs that were perturbed by `size`, from
+/// the start values `moved_starts`.
+extern "C" __global__ void note_sensitivity(Elements moved, uint64_t moved_starts, RightResult still,
+                                            double size) {
+  for (uint64_t i = first_index(); i < moved.count; i += index_stride()) {
+    const auto raise = [&](uint64_t array, double shift) {
+      uint32_t& known = at<uint32_t>(array, i);
+      if (isfinite(shift)) known = max(known, pack_sensitivity(fabs(shift) / size));
+    };
+    const double shift = load_value(moved.address, i, moved) - load_value(still.values, i, moved);
+    raise(still.sensitivities, shift);
+    if (still.change_sensitivities != 0) {
+      raise(still.change_sensitivities,
+            shift - (load_value(moved_starts, i, moved) - load_value(still.starts, i, moved)));
+    }
+  }
+}
+
+/// Sums up `first`, and its changes if `starts` is given. If `second` is given, the two are the reference's
+/// results over two poisons, and an element that holds its poison in both is unwritten. A mask, if given, is
+/// set for those.
 extern "C" __global__ void survey(Elements first, uint64_t first_poison, uint64_t second,
-                                  uint64_t second_poison, uint8_t* mask, Findings* findings) {
+                                  uint64_t second_poison, uint64_t starts, uint8_t* mask,
+                                  Findings* findings) {
   const int bytes = first.bytes_each;
   Counter unwritten = 0;
   Counter nonfinite = 0;
   double squares = 0;
-  double largest = 0;
+  double squared_changes = 0;
+  double highest = -HUGE_VAL;
+  double lowest = HUGE_VAL;
+#pragma unroll 4
   for (uint64_t i = first_index(); i < first.count; i += index_stride()) {
     const uint64_t bits = load_bits(first.address, i, bytes);
-    const bool is_unwritten = second != 0 && bits == pattern_at(first_poison, i * bytes, bytes) &&
-                              load_bits(second, i, bytes) == pattern_at(second_poison, i * bytes, bytes);
+    const bool is_unwritten = second != 0 && bits == poison_of(first, i, first_poison) &&
+                              load_bits(second, i, bytes) == poison_of(first, i, second_poison);
     if (mask != nullptr) mask[i] = is_unwritten ? 1 : 0;
     const double value = value_of(bits, first.type);
     if (is_unwritten) {
@@ -250,13 +339,23 @@ extern "C" __global__ void survey(Elements first, uint64_t first_poison, uint64_
       ++nonfinite;
     } else {
       squares += value * value;
-      largest = fmax(largest, fabs(value));
+      highest = fmax(highest, value);
+      lowest = fmin(lowest, value);
+      const double change = starts == 0 ? 0 : value - load_value(starts, i, first);
+      if (isfinite(change)) squared_changes += change * change;
     }
   }
   add_to_total(&findings->unwritten, unwritten);
   add_to_total(&findings->nonfinite, nonfinite);
   add_to_total(&findings->sum_of_squares, squares);
-  if (largest > 0) atomicMax(&findings->largest_bits, __double_as_longlong(largest));
+  add_to_total(&findings->sum_of_squared_changes, squared_changes);
+  for (int offset = 16; offset > 0; offset /= 2) {
+    highest = fmax(highest, __shfl_down_sync(~0U, highest, offset));
+    lowest = fmin(lowest, __shfl_down_sync(~0U, lowest, offset));
+  }
+  if (threadIdx.x % 32 != 0) return;
+  atomicMax(&findings->highest_key, sort_key(from_bits<uint64_t>(highest), ElementType::float64, 8));
+  atomicMax(&findings->lowest_key, sort_key(from_bits<uint64_t>(-lowest), ElementType::float64, 8));
 }
 
 /// Watches the clock. A gap in it means that the GPU ran another process meanwhile.

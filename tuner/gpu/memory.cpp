@@ -26,13 +26,17 @@ DeviceMemory::DeviceMemory(int device, size_t bytes, Guarding guarding)
   resize(bytes);
 }
 
-void DeviceMemory::resize(size_t bytes, Placement placement) try {
+void DeviceMemory::resize(size_t bytes, Placement placement, Position position) try {
   const CUmemAllocationProp properties = pinned_on(device_);
   size_t page = 0;
   DRIVER(cuMemGetAllocationGranularity, &page, &properties, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED);
   const size_t whole = guarding_ == Guarding::margins ? (bytes + 2 * margin() + page - 1) / page * page
                                                       : std::max<size_t>(bytes, 1);
   bytes_ = bytes;
+  const auto alignment = static_cast<size_t>(position.alignment);
+  offset_ = position.edge == Position::Edge::start ? 0 : margin() + alignment;
+  if (position.edge == Position::Edge::end)
+    offset_ = (whole - bytes) / std::max<size_t>(alignment, 1) * alignment;
   if (whole == whole_.size && placement == placement_) return;
 
   release();

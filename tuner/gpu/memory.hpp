@@ -23,9 +23,9 @@ class DeviceMemory {
   DeviceMemory& operator=(const DeviceMemory&) = delete;
 
   /// The contents are lost. Mapped and managed memory has the margins, but not the unmapped addresses.
-  void resize(size_t bytes, Placement placement = Placement::device);
+  void resize(size_t bytes, Placement placement = Placement::device, Position position = {});
 
-  Bytes data() const { return {whole_.address + margin(), bytes_}; }
+  Bytes data() const { return {whole_.address + offset_, bytes_}; }
   /// The data with its margins.
   Bytes whole() const { return whole_; }
 
@@ -37,6 +37,7 @@ class DeviceMemory {
   int device_;
   Guarding guarding_;
   size_t bytes_ = 0;
+  size_t offset_ = 0;
   Placement placement_ = Placement::device;
   Bytes reserved_{};
   Bytes whole_{};

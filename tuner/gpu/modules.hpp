@@ -48,8 +48,11 @@ class Modules {
  public:
   void add(const std::string& id, std::string cubin) { entries_[id].cubin = std::move(cubin); }
   void forget(const std::string& id) { entries_.erase(id); }
-  /// The next use starts from the initial values of its `__device__` variables, which batch-mates share.
-  void unload(const std::string& id) { entries_.at(id).module.reset(); }
+  /// Its next use starts from the initial values of its `__device__` variables, which batch-mates share. The
+  /// stream must be idle.
+  void unload(const Launch& launch) {
+    for (const KernelCall& call : launch.calls) entries_.at(call.kernel.binary).module.reset();
+  }
 
   /// `buffers` are the handles of the workload's buffers.
   BoundCall bind(const KernelCall& call, std::span<const uint64_t> buffers);

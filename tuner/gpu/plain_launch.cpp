@@ -20,7 +20,7 @@ void launch_plainly(const Stream& stream, Modules& modules, const Workload& work
   const Routine routine(stream, modules, buffers, launch);
   routine.write_symbols();
   stream.synchronize();
-  announce(1);
+  announce({1});
   tell_profiler("cuProfilerStart");
   routine.run();
   stream.synchronize();

@@ -2,53 +2,109 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-#include <cmath>
-#include <cstddef>
+#include <cstring>
+#include <utility>
+
+#include "gpu/reference.hpp"
+#include "gpu/rounding.hpp"
 
 namespace autotune {
-namespace {
-
-double root_mean_square(const Findings& found, int64_t count) {
-  const auto finite = static_cast<double>(count - found.unwritten - found.nonfinite);
-  // The squares of doubles can overflow, and an infinite scale would let anything pass.
-  return finite == 0
-             ? 0
-             : std::min(std::sqrt(found.sum_of_squares / finite), std::bit_cast<double>(found.largest_bits));
-}
-
-KernelFailure broken_reference(const std::string& cause) { return {Status::wrong_result, cause}; }
-
-}  // namespace
 
 Problem::Problem(const Stream& stream, Modules& modules, const Workload& workload)
     : stream_(stream),
       modules_(modules),
       workload_(workload),
       buffers_(stream, modules, workload),
-      inspector_(stream, buffers_),
-      expectations_(workload.buffers.size()) {
+      inspector_(stream, buffers_) {
   if (workload.reference) buffers_.allocate(workload.reference->allocations);
-  const std::vector<double> scales = typical_scales();
-  buffers_.fill_inputs(0);
-  inspector_.remember_inputs();
+  refill();
   if (!workload.setup.empty()) require_repeatable_setup();
-  for (size_t i = 0; i < expectations_.size(); ++i) {
-    const Buffer& buffer = workload.buffers[i];
-    if (!buffer.is_result()) continue;
-    expectations_[i].values.emplace(stream.ordinal(), buffer.bytes());
-    expectations_[i].atol = buffer.tolerance.atol.value_or(buffer.tolerance.rtol * scales[i]);
-  }
-  learn_results();
+  draws_[0] = std::make_unique<Draw>(workload.buffers.size());
+  reference_seconds_ = learn_results(*this, workload.size_kind != SizeKind::huge);
+  if (workload.reference && workload.size_kind != SizeKind::huge) require_repeatable_reference();
 }
 
-Routine Problem::admit(const Launch& launch) {
-  if (buffers_.allocate(launch.allocations)) {
-    buffers_.fill_inputs(0);
-    inspector_.remember_inputs();
+ReadyLaunch Problem::admit(const Launch& launch, const ScratchCopy& scratch) {
+  if (buffers_.allocate(launch.allocations)) refill();
+  buffers_.fill_scratch(buffers_.scratch());
+  buffers_.restore_scratch(scratch);
+  ReadyLaunch ready{{stream_, modules_, buffers_, launch}, {}};
+  if (!workload_.checker) return ready;
+  Launch checker = *workload_.checker;
+  const uint64_t verdict = inspector_.verdict_address();
+  std::vector<uint8_t>& bytes = checker.calls.at(0).arguments.emplace_back().bytes;
+  bytes.resize(sizeof verdict);
+  std::memcpy(bytes.data(), &verdict, sizeof verdict);
+  ready.checker.emplace(stream_, modules_, buffers_, checker);
+  return ready;
+}
+
+void Problem::prepare(const ReadyLaunch& launch, std::optional<uint64_t> poison) const {
+  buffers_.restore_inouts();
+  if (poison) buffers_.poison_outputs(*poison);
+  launch.routine.write_symbols();
+}
+
+void Problem::run(const ReadyLaunch& launch, uint64_t poison) const {
+  prepare(launch, poison);
+  launch.routine.run();
+  launch.routine.read_symbols();
+}
+
+void Problem::check(const ReadyLaunch& launch, uint64_t poison) const {
+  if (launch.checker) {
+    launch.checker->write_symbols();
+    launch.checker->run();
   }
-  buffers_.fill_scratch();
-  return {stream_, modules_, buffers_, launch};
+  inspector_.compare_results(*draws_.at(draw_), poison);
+}
+
+bool Problem::has_long_checks() const {
+  return workload_.checker || std::ranges::any_of(workload_.buffers, [](const Buffer& buffer) {
+           return buffer.is_unordered || buffer.checked;
+         });
+}
+
+void Problem::refill() {
+  buffers_.fill_inputs(draw_);
+  inspector_.remember_inputs();
+}
+
+void Problem::reset() {
+  draw_ = 0;
+  for (size_t i = 0; i < workload_.buffers.size(); ++i) buffers_.set_guard(i, Guard::usual);
+  refill();
+}
+
+void Problem::use_draw(int number) {
+  if (find_draw(number) == nullptr) number = 0;
+  if (std::exchange(draw_, number) == number) return;
+  buffers_.change_inputs(number);
+  inspector_.remember_inputs();
+}
+
+void Problem::learn_other_draws() {
+  if (std::exchange(has_tried_other_draws_, true) || !workload_.has_draws()) return;
+  for (int number = 1; number < draw_count; ++number) learn_draw(number);
+  reset();
+}
+
+void Problem::learn_draw(int number) try {
+  draws_.at(number) = std::make_unique<Draw>(workload_.buffers.size());
+  draw_ = number;
+  if (workload_.reference) {
+    // What its `__device__` variables keep of other inputs must not become part of the right results.
+    stream_.synchronize();
+    modules_.unload(*workload_.reference);
+    buffers_.allocate(workload_.reference->allocations);
+  }
+  refill();
+  learn_results(*this, false);
+} catch (const KernelFailure&) {
+  draws_.at(number).reset();
+} catch (const DriverError& error) {
+  if (!error.is_out_of_memory()) throw;
+  draws_.at(number).reset();
 }
 
 /// The inputs are made again after a variant has damaged them, and must then be the same.
@@ -62,129 +118,25 @@ void Problem::require_repeatable_setup() try {
                                             : fmt::format("in the set-up, {}", failure.what()));
 }
 
-void Problem::run_reference(uint64_t poison) {
-  const Routine routine = admit(*workload_.reference);
-  buffers_.restore_inouts();
-  buffers_.poison_outputs(poison);
-  routine.write_symbols();
-  routine.run();
-  routine.read_symbols();
-}
-
-Findings Problem::survey(size_t buffer, Bytes values, bool can_be_unwritten) {
-  Elements elements = buffers_.elements(buffer);
-  const uint64_t second = can_be_unwritten ? elements.address : 0;
-  const auto& mask = expectations_[buffer].unwritten_mask;
-  elements.address = values.address;
-  inspector_.clear();
-  stream_.run("survey", elements.count, elements, poisons[0], second, poisons[1],
-              mask ? mask->data().address : 0, inspector_.findings_address(buffer));
-  return inspector_.read()[buffer];
-}
-
-// A sum of zero-mean data can land near 0 by chance, while its rounding errors stay as large as ever. An
-// output of many elements shows its scale by itself; one of few needs other inputs to show it.
-std::vector<double> Problem::typical_scales() {
-  constexpr int other_draws = 2;
-  const auto needs_scale = [](const Buffer& buffer) {
-    return buffer.is_result() && buffer.count < 16 && buffer.tolerance.rtol > 0 && !buffer.tolerance.atol;
-  };
-  const auto is_random = [](const Buffer& buffer) {
-    return buffer.fill.kind == Fill::Kind::normal || buffer.fill.kind == Fill::Kind::uniform;
-  };
-  const std::vector<Buffer>& buffers = workload_.buffers;
-  std::vector<double> scales(buffers.size());
-  if (!workload_.reference || std::ranges::none_of(buffers, needs_scale) ||
-      std::ranges::none_of(buffers, is_random))
-    return scales;
-  for (int draw = 1; draw <= other_draws; ++draw) {
-    buffers_.fill_inputs(draw);
-    run_reference(poisons[0]);
-    for (size_t i = 0; i < buffers.size(); ++i) {
-      if (!needs_scale(buffers[i])) continue;
-      const double rms = root_mean_square(survey(i, buffers_.memory(i).data(), false), buffers[i].count);
-      scales[i] = std::sqrt((scales[i] * scales[i] * (draw - 1) + rms * rms) / draw);
-    }
-  }
-  return scales;
-}
-
-void Problem::learn_results() {
-  if (workload_.reference) {
-    run_reference(poisons[0]);
-    for (size_t i = 0; i < expectations_.size(); ++i) {
-      if (expectations_[i].values) stream_.copy(expectations_[i].values->data(), buffers_.memory(i).data());
-    }
-    run_reference(poisons[1]);
-    inspector_.require_no_damage();
-  }
-  for (size_t i = 0; i < expectations_.size(); ++i) {
-    if (expectations_[i].values) learn_result(i);
-  }
-  if (!workload_.reference) return;
-
-  require_some_effect();
-  inspector_.clear();
-  inspector_.compare_results(expectations_, poisons[1]);
-  inspector_.read();
-  if (const auto mismatch = inspector_.mismatch()) {
-    throw broken_reference(
-        fmt::format("its results differ between two launches ({}); an output that it adds to or reads needs "
-                    "`role: inout` and a fill, or else it has a race",
-                    *mismatch));
-  }
-}
-
-void Problem::learn_result(size_t index) {
-  const Buffer& buffer = workload_.buffers[index];
-  Expectation& expected = expectations_[index];
-  const Bytes values = expected.values->data();
-  if (buffer.expected) stream_.upload(values, *buffer.expected);
-  const Findings found = survey(index, values, !buffer.expected && buffer.role == Role::output);
-  expected.rms = root_mean_square(found, buffer.count);
-  expected.unwritten = static_cast<int64_t>(found.unwritten);
-
-  if (found.nonfinite > 0 && !buffer.expected && !buffer.tolerance.allow_nonfinite) {
-    throw broken_reference(
-        fmt::format("{} of the {} values that it gives '{}' are NaN or infinite; an output that it adds to "
-                    "needs `role: inout` and a fill. "
-                    "Else it reads outside an input or unfilled scratch, or the fills do not suit it. If "
-                    "they are meant, set `allow_nonfinite: true`",
-                    found.nonfinite, buffer.count, buffer.name));
-  }
-  if (expected.unwritten == 0) return;
-  if (expected.unwritten == buffer.count && buffer.coverage != Coverage::any) {
-    throw broken_reference(fmt::format(
-        "it writes nothing to '{}'; check its grid, and the order, values and roles of the arguments",
-        buffer.name));
-  }
-  if (buffer.coverage == Coverage::all) {
-    throw broken_reference(fmt::format("it leaves {} of the {} elements of '{}' unwritten",
-                                       expected.unwritten, buffer.count, buffer.name));
-  }
-  expected.unwritten_mask.emplace(stream_.ordinal(), buffer.count);
-  survey(index, values, true);
-}
-
-/// Where all results are inout, poison cannot show that nothing was written.
-void Problem::require_some_effect() {
-  inspector_.clear();
-  const Buffer* witness = nullptr;
-  for (size_t i = 0; i < expectations_.size(); ++i) {
-    const Buffer& buffer = workload_.buffers[i];
-    if (buffer.role == Role::output) return;
-    if (buffer.role != Role::inout) continue;
-    if (buffer.count > 0 && buffer.coverage == Coverage::some) witness = &buffer;
-    stream_.run_over("hash_bytes", buffers_.original(i),
-                     inspector_.findings_address(i) + offsetof(Findings, first_hash));
-  }
-  inspector_.hash_results(false);
-  inspector_.read();
-  if (witness != nullptr && !inspector_.results_hash().empty()) {
-    throw broken_reference(fmt::format(
-        "it writes nothing new to '{}'; check its grid, the fills, and the order and values of the arguments",
-        witness->name));
-  }
+/// The buffers must still hold the results of its second run.
+void Problem::require_repeatable_reference() {
+  bool has_run = true;
+  const std::optional<Mismatch> mismatch = find_mismatch(*this, [&] {
+    if (!std::exchange(has_run, false)) run(admit(*workload_.reference), poisons[1]);
+    inspector_.clear();
+    inspector_.compare_results(draw(), poisons[1]);
+    inspector_.read();
+  });
+  if (!mismatch) return;
+  const bool is_explained =
+      mismatch->is_reordered || looks_like_rounding(*mismatch, workload_.buffers[mismatch->buffer.value()]);
+  throw KernelFailure(
+      Status::wrong_result,
+      fmt::format("its results differ between two launches: {}{}", describe(*mismatch, workload_),
+                  is_explained
+                      ? ""
+                      : ". An output that it adds to or reads needs `role: inout` and a fill, and one "
+                        "with many right answers needs a `checker`; or else it has a race"));
 }
 
 }  // namespace autotune

@@ -1,5 +1,7 @@
 #include "gpu/sampler.hpp"
 
+#include "gpu/rounding.hpp"
+
 namespace autotune {
 namespace {
 
@@ -19,38 +21,43 @@ int launches_per_gate(const Workload& workload, const Launch& launch) {
 
 /// Queues one variant's launches, each with all that must come before and after it.
 struct Launcher {
-  const Stream& stream;
   Timer& timer;
   Problem& problem;
-  const Routine& routine;
+  const ReadyLaunch& ready;
   const Measure& request;
 
-  /// With a poison, its results are checked. Returns what Timer::time does.
+  /// Returns what Timer::time does.
   double launch(std::optional<uint64_t> poison) const {
-    problem.buffers().restore_inouts();
-    if (poison) problem.buffers().poison_outputs(*poison);
-    routine.write_symbols();
+    problem.prepare(ready, poison);
     if (request.sampling.timed && problem.workload().cold_l2) timer.evict_l2();
-    const double host_us = timer.time([&] { routine.run(); });
-    if (poison) {
-      routine.read_symbols();
-      problem.inspector().compare_results(problem.expectations(), *poison);
-    }
+    const double host_us = timer.time([&] { ready.routine.run(); });
     // In a loop, the host's time is part of what is measured.
-    return routine.can_be_gated() ? host_us : 0;
+    return ready.routine.can_be_gated() ? host_us : 0;
+  }
+
+  void check(uint64_t poison) const {
+    ready.routine.read_symbols();
+    problem.check(ready, poison);
   }
 
   void repeat(int samples) const {
     const Sampling& sampling = request.sampling;
     for (int left = samples; left > 0;) {
-      if (left < samples) stream.synchronize();
+      if (left < samples) problem.stream().synchronize();
       std::optional<Timer::Gate> gate;
-      if (sampling.timed && routine.can_be_gated()) gate.emplace(timer);
+      if (sampling.timed && ready.routine.can_be_gated()) gate.emplace(timer);
       for (int held = launches_per_gate(problem.workload(), request.launch); held > 0 && left > 0; --held) {
         --left;
         // Finalists end on the poison that they began with, so that their two hashes can agree.
         const uint64_t poison = sampling.check_every_launch ? poisons.at(left % 2) : poisons[1];
-        launch(sampling.check_every_launch || left == 0 ? std::optional(poison) : std::nullopt);
+        const bool is_checked = sampling.check_every_launch || left == 0;
+        launch(is_checked ? std::optional(poison) : std::nullopt);
+        if (!is_checked) continue;
+        if (problem.has_long_checks()) {
+          gate.reset();
+          held = 0;
+        }
+        check(poison);
       }
     }
   }
@@ -58,32 +65,37 @@ struct Launcher {
 
 }  // namespace
 
-Outcome sample_variant(const Stream& stream, Timer& timer, Problem& problem, const Measure& request,
+Outcome sample_variant(Timer& timer, Problem& problem, const Measure& request, const ScratchCopy& scratch,
                        const Bench::Announce& announce) {
   const Sampling& sampling = request.sampling;
   Inspector& inspector = problem.inspector();
-  const Routine routine = problem.admit(request.launch);
-  const Launcher launcher{stream, timer, problem, routine, request};
+  Outcome outcome;
+  int samples = 0;
+  const auto attempt = [&] {
+    const ReadyLaunch ready = problem.admit(request.launch, scratch);
+    const Launcher launcher{timer, problem, ready, request};
+    // The first launch has no gate, since the driver may wait for the stream to make room for a new kernel's
+    // stack.
+    announce({1});
+    inspector.clear();
+    timer.discard_samples();
+    const double host_us = launcher.launch(poisons[0]);
+    launcher.check(poisons[0]);
+    if (sampling.check_every_launch) inspector.hash_results(true);
+    inspector.read();
+    outcome.samples_us = timer.take_samples();
+    const double first_us = outcome.samples_us.front();
+    const bool is_hopeless = sampling.give_up_us > 0 && first_us - host_us > sampling.give_up_us;
+    samples = is_hopeless || inspector.mismatch() ? 0 : samples_within_budget(sampling, first_us);
 
-  // The first launch has no gate, since the driver may wait for the stream to make room for a new kernel's
-  // stack.
-  announce(1);
-  inspector.clear();
-  timer.discard_samples();
-  const double host_us = launcher.launch(poisons[0]);
-  if (sampling.check_every_launch) inspector.hash_results(true);
-  inspector.read();
-  Outcome outcome{.samples_us = timer.take_samples()};
-  const double first_us = outcome.samples_us.front();
-
-  const bool is_hopeless = sampling.give_up_us > 0 && first_us - host_us > sampling.give_up_us;
-  const int samples = is_hopeless || inspector.mismatch() ? 0 : samples_within_budget(sampling, first_us);
-  if (samples > 0) announce(samples);
-  launcher.repeat(samples);
-  if (sampling.check_every_launch) inspector.hash_results(false);
-  inspector.require_no_damage();
-  if (const auto mismatch = inspector.mismatch()) {
-    throw KernelFailure(Status::wrong_result, samples > 0 ? "on a repeated launch, " + *mismatch : *mismatch);
+    if (samples > 0) announce({samples});
+    launcher.repeat(samples);
+    if (sampling.check_every_launch) inspector.hash_results(false);
+    inspector.require_no_damage();
+  };
+  if (const std::optional<Mismatch> mismatch = find_mismatch(problem, attempt, announce)) {
+    throw KernelFailure(Status::wrong_result, (samples > 0 ? "on a repeated launch, " : "") +
+                                                  describe(*mismatch, problem.workload()));
   }
   if (samples > 0) outcome.samples_us = timer.take_samples();
   if (sampling.check_every_launch) outcome.output_hash = inspector.results_hash();

@@ -6,8 +6,9 @@
 
 namespace autotune {
 
-/// Checks and times one variant on a problem, as Sampling describes. Throws KernelFailure if it fails.
-Outcome sample_variant(const Stream& stream, Timer& timer, Problem& problem, const Measure& request,
+/// Checks and times one variant on a problem, as Sampling describes. Its scratch starts with `scratch` on top
+/// of the fills. Throws KernelFailure if it fails.
+Outcome sample_variant(Timer& timer, Problem& problem, const Measure& request, const ScratchCopy& scratch,
                        const Bench::Announce& announce);
 
 }  // namespace autotune

@@ -16,6 +16,8 @@ Owned<CUmodule> load_module(const void* image) {
 Stream::Stream(int ordinal, const Device& device)
     : ordinal_(ordinal),
       resident_blocks_(device.sm_count * device.max_threads_per_sm / helper_block_size),
+      sm_count_(static_cast<unsigned>(device.sm_count)),
+      shared_bytes_(static_cast<int>(device.max_shared_per_block)),
       stream_(nullptr, DRIVER_FUNCTION(cuStreamDestroy)),
       module_(load_module(embedded::helper_kernels.data())) {
   CUstream stream = nullptr;
@@ -23,9 +25,30 @@ Stream::Stream(int ordinal, const Device& device)
   stream_.reset(stream);
   // All are loaded now: loading one while the stream waits at a gate could deadlock.
   for (const char* name :
-       {"paint", "fill_random", "evict", "hash_bytes", "inspect_guards", "compare", "survey", "watch_clock",
-        "start_loop", "continue_loop", "do_nothing", "multiply_add"}) {
+       {"paint", "paint_guards", "paint_shared", "perturb", "clear_unchecked", "sort_step", "sort_tiles",
+        "note_sensitivity", "fill_random", "evict", "hash_bytes", "inspect_guards", "compare", "survey",
+        "watch_clock", "start_loop", "continue_loop", "do_nothing", "multiply_add"}) {
     DRIVER(cuModuleGetFunction, &kernels_[name], module_.get(), name);
+  }
+  DRIVER(cuFuncSetAttribute, kernels_.at("paint_shared"), CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+         shared_bytes_);
+}
+
+void Stream::paint_shared_memory(uint64_t pattern) const {
+  int words = shared_bytes_ / static_cast<int>(sizeof pattern);
+  std::array<void*, 2> pointers{&words, &pattern};
+  DRIVER(cuLaunchKernel, kernels_.at("paint_shared"), 2 * sm_count_, 1, 1, helper_block_size, 1, 1,
+         shared_bytes_, handle(), pointers.data(), nullptr);
+}
+
+void Stream::sort(Elements data, int lanes) const {
+  const uint64_t vectors = data.count / lanes;
+  const uint64_t tile_threads = vectors / sort_tile * helper_block_size;
+  run("sort_tiles", tile_threads, data, lanes, uint64_t{2}, sort_tile);
+  for (uint64_t length = 2 * sort_tile; length / 2 < vectors; length *= 2) {
+    for (uint64_t distance = length / 2; distance >= sort_tile; distance /= 2)
+      run("sort_step", vectors / 2, data, lanes, SortStep{length, distance});
+    run("sort_tiles", tile_threads, data, lanes, length, length);
   }
 }
 

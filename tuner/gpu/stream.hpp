@@ -39,6 +39,11 @@ class Stream {
     run(kernel, bytes.size / 64, bytes, arguments...);
   }
 
+  /// Fills every SM's shared memory, which the next kernel then finds there.
+  void paint_shared_memory(uint64_t pattern) const;
+  /// Sorts vectors of so many lanes by their first lane, then their second, and so on.
+  void sort(Elements data, int lanes) const;
+
   /// Adds to the graph what `queue` queues, instead of running it.
   void capture(CUgraph graph, const std::function<void()>& queue) const;
 
@@ -49,6 +54,8 @@ class Stream {
  private:
   int ordinal_;
   uint64_t resident_blocks_;
+  unsigned sm_count_;
+  int shared_bytes_;  ///< the most for a block
   Owned<CUstream> stream_;
   Owned<CUmodule> module_;
   std::map<std::string_view, CUfunction> kernels_;

@@ -42,7 +42,7 @@ class ArgumentReader {
   size_t read(SpaceNode& node, const Argument* parent) {
     Fields fields(node, "this argument",
                   {"name", "type", "value", "fields", "count", "role", "fill", "placement", "texture",
-                   "symbol", "align", "rtol", "atol", "allow_nonfinite"});
+                   "symbol", "align", "rtol", "atol", "allow_nonfinite", "compare", "checked"});
     const SpaceNode& name = fields.require("name", "x");
     check_name(name.scalar(), "argument", name.where);
     Argument argument{.name = (parent != nullptr ? parent->name + "." : "") + name.text, .where = node.where};
@@ -53,10 +53,10 @@ class ArgumentReader {
     if (SpaceNode* symbol = fields.find("symbol")) argument.symbol = reading_.cpp_text(*symbol);
 
     if (fields.find("fields") != nullptr || fields.find("value") != nullptr) {
-      refuse_keys(
-          fields,
-          {"count", "role", "fill", "placement", "texture", "align", "rtol", "atol", "allow_nonfinite"},
-          fields.find("value") != nullptr ? "an argument with `value` is a scalar, and" : "a struct");
+      refuse_keys(fields,
+                  {"count", "role", "fill", "placement", "texture", "align", "rtol", "atol",
+                   "allow_nonfinite", "compare", "checked"},
+                  fields.find("value") != nullptr ? "an argument with `value` is a scalar, and" : "a struct");
     }
     if (fields.find("fields") != nullptr) {
       refuse_keys(fields, {"type", "value"}, "a struct");

@@ -46,15 +46,13 @@ FillSpec read_fill(const Reading& reading, SpaceNode& node, ElementType type) {
   if (node.text == "uniform" || node.text == "normal") {
     node.refuse("random integers need bounds; write `fill: {uniform: [0, 99]}`");
   }
-  Access access = per_size;
-  access.index = true;
-  if (!name_problem(node.text) && reading.scope(access).find(node.text) == nullptr) {
+  if (!name_problem(node.text) && reading.scope(per_element).find(node.text) == nullptr) {
     node.refuse(
         fmt::format("unknown fill {}; write a number, uniform, normal, {{uniform: [low, high]}}, "
                     "{{file: x.npy}} or an expression of i",
                     excerpt(node.text)));
   }
-  const Expression value = reading.expression(node, access, is_real);
+  const Expression value = reading.expression(node, per_element, is_real);
   const bool varies = std::ranges::binary_search(value.slots(), reading.space.index_slot());
   return {.kind = varies ? Fill::Kind::generated : Fill::Kind::constant, .value = value};
 }
@@ -128,7 +126,11 @@ void read_buffer(const Reading& reading, const Fields& fields, const Fields* ver
   }
 
   if (!buffer.is_result())
-    refuse_keys(fields, {"rtol", "atol", "allow_nonfinite"}, "a buffer that is no output or inout");
+    refuse_keys(fields, {"rtol", "atol", "allow_nonfinite", "compare", "checked"},
+                "a buffer that is no output or inout");
+  if (const SpaceNode* order = fields.find("compare"))
+    buffer.is_unordered = read_choice(*order, {"ordered", "unordered"}) == 1;
+  if (SpaceNode* checked = fields.find("checked")) buffer.checked = reading.expression(*checked, per_element);
   const ElementTraits& type = traits_of(buffer.type);
   Tolerance shared{.rtol = type.default_rtol};
   if (verify != nullptr) read_tolerance(reading, *verify, shared);

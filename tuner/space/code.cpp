@@ -30,6 +30,28 @@ std::string fill_statements(const Expression& value, ElementType type,
                      value.names_infinity() ? " && !isinf(result)" : "");
 }
 
+std::function<std::string(Slot)> generator_names(const Space& space) {
+  return [&](Slot slot) { return slot == space.index_slot() ? "i" : fmt::format("value{}", slot); };
+}
+
+/// A kernel that runs the statements for each index.
+std::string generator_source(const Space& space, ElementType element, const std::string& statements) {
+  const ElementTraits& type = traits_of(element);
+  std::string parameters;
+  for (Slot slot = 0; slot < space.index_slot(); ++slot)
+    parameters += ", long long " + generator_names(space)(slot);
+  return fmt::format(R"({}{}
+extern "C" __global__ void autotune_fill({}* data, long long count{}) {{
+  const long long stride = static_cast<long long>(gridDim.x) * blockDim.x;
+  for (long long i = static_cast<long long>(blockIdx.x) * blockDim.x + threadIdx.x; i < count; i += stride) {{
+    {}
+  }}
+}}
+)",
+                     type.header.empty() ? "" : fmt::format("#include <{}>\n", type.header),
+                     checked_arithmetic_source(), type.cpp_name, parameters, statements);
+}
+
 std::string macro_text(const Space& space, const Define& define, const Config& config, const Device& device) {
   if (define.text) return instantiate(space, *define.text, config);
   for (const Slot slot : define.value.slots()) {
@@ -123,23 +145,15 @@ std::string target_architecture(const std::vector<CompilerOption>& options, cons
 }
 
 std::string fill_source(const Space& space, const Argument& argument) {
-  const ElementTraits& type = traits_of(argument.type);
-  const auto code_of = [&](Slot slot) {
-    return slot == space.index_slot() ? "i" : fmt::format("value{}", slot);
-  };
-  std::string parameters;
-  for (Slot slot = 0; slot < space.index_slot(); ++slot) parameters += ", long long " + code_of(slot);
-  return fmt::format(R"({}{}
-extern "C" __global__ void autotune_fill({}* data, long long count{}) {{
-  const long long stride = static_cast<long long>(gridDim.x) * blockDim.x;
-  for (long long i = static_cast<long long>(blockIdx.x) * blockDim.x + threadIdx.x; i < count; i += stride) {{
-    {}
-  }}
-}}
-)",
-                     type.header.empty() ? "" : fmt::format("#include <{}>\n", type.header),
-                     checked_arithmetic_source(), type.cpp_name, parameters,
-                     fill_statements(argument.fill.value, argument.type, code_of));
+  return generator_source(space, argument.type,
+                          fill_statements(argument.fill.value, argument.type, generator_names(space)));
+}
+
+std::string mask_source(const Space& space, const Argument& argument) {
+  return generator_source(space, ElementType::boolean,
+                          fmt::format("const ::tuned::detail::Checked result = {};\n"
+                                      "    if (!result.ok) __trap();\n    data[i] = result.value != 0;",
+                                      argument.checked.value().to_cpp(generator_names(space))));
 }
 
 }  // namespace autotune

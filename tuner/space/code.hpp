@@ -57,5 +57,7 @@ std::string target_architecture(const std::vector<CompilerOption>& options, cons
 /// any one-dimensional launch. It traps if the expression overflows, divides by zero or does not fit the
 /// type.
 std::string fill_source(const Space& space, const Argument& argument);
+/// Likewise for its `checked`, with a bool for each element.
+std::string mask_source(const Space& space, const Argument& argument);
 
 }  // namespace autotune

@@ -20,6 +20,11 @@ struct Access {
 };
 
 inline constexpr Access per_size{.sizes = true, .device = true};
+inline constexpr Access per_element = [] {
+  Access access = per_size;
+  access.index = true;
+  return access;
+}();
 inline constexpr Access per_variant{.parameters = true, .device = true};
 inline constexpr Access per_launch{.parameters = true, .sizes = true, .device = true};
 

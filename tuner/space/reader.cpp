@@ -34,6 +34,12 @@ void read_reference(Reading& reading, SpaceNode& node) {
   reading.space.reference = read_helper(reading, fields);
 }
 
+void read_checker(Reading& reading, SpaceNode& node) {
+  Fields fields(node, "the checker", {"source", "kernel", "launch", "arguments"});
+  reading.space.checker = read_helper(reading, fields);
+  reading.space.checker->steps.front().is_checker = true;
+}
+
 double read_duration(SpaceNode& node) {
   const double seconds = parse_seconds(node.scalar());
   if (seconds <= 0)
@@ -88,8 +94,9 @@ Space read_instance(Reading reading, Fields& fields) {
 
   std::optional<Fields> verify;
   if (SpaceNode* node = fields.find("verify")) {
-    verify.emplace(*node, "`verify`",
-                   std::vector<std::string>{"reference", "sizes", "rtol", "atol", "allow_nonfinite"});
+    verify.emplace(
+        *node, "`verify`",
+        std::vector<std::string>{"reference", "checker", "sizes", "rtol", "atol", "allow_nonfinite"});
   }
   reading.has_setup = fields.find("setup") != nullptr;
   read_arguments(reading, fields.require("arguments", "[{name: y, type: float32, count: n, role: output}]"),
@@ -98,6 +105,7 @@ Space read_instance(Reading reading, Fields& fields) {
   if (reading.has_setup) read_setup(reading, *fields.find("setup"));
   if (verify) {
     if (SpaceNode* reference = verify->find("reference")) read_reference(reading, *reference);
+    if (SpaceNode* checker = verify->find("checker")) read_checker(reading, *checker);
     if (SpaceNode* checked = verify->find("sizes")) space.verify_sizes = read_sizes(reading, *checked);
   }
   if (SpaceNode* measure = fields.find("measure")) read_measurement(reading, *measure);

@@ -9,6 +9,7 @@
 #include "space/elements.hpp"
 #include "space/names.hpp"
 #include "space/npy.hpp"
+#include "space/valid_set.hpp"
 
 namespace autotune {
 namespace {
@@ -112,6 +113,19 @@ double resolve_bound(const Expression& bound, ElementType type, std::span<const 
   return grew ? std::nextafter(rounded, 0.0) : rounded;
 }
 
+/// All values but the index. `evaluate` first tries both ends, so that a mistake there gets its values named,
+/// where the generator could only trap.
+std::vector<int64_t> generator_values(std::span<const int64_t> values, int64_t count,
+                                      const std::function<void(std::span<const int64_t>)>& evaluate) {
+  std::vector<int64_t> probe(values.begin(), values.end());
+  for (const int64_t index : {int64_t{0}, count - 1}) {
+    probe.back() = index;
+    if (count > 0) evaluate(probe);
+  }
+  probe.pop_back();
+  return probe;
+}
+
 Fill resolve_fill(const Space& space, const Argument& argument, std::span<const int64_t> values) {
   const FillSpec& spec = argument.fill;
   Fill fill{.kind = spec.kind};
@@ -127,16 +141,17 @@ Fill resolve_fill(const Space& space, const Argument& argument, std::span<const 
     }
   }
   if (spec.kind == Fill::Kind::generated) {
-    fill.values.assign(values.begin(), values.end() - 1);
-    // A mistake at either end gets its values named here, where the generator could only trap.
-    const int64_t count = resolve_count(argument, values);
-    std::vector<int64_t> probe(values.begin(), values.end());
-    for (const int64_t index : {int64_t{0}, count - 1}) {
-      probe.back() = index;
-      if (count > 0) encode_element(spec.value, argument.type, probe);
-    }
+    fill.values = generator_values(
+        values, resolve_count(argument, values),
+        [&](std::span<const int64_t> probe) { encode_element(spec.value, argument.type, probe); });
   }
   return fill;
+}
+
+Fill resolve_mask(const Expression& checked, int64_t count, std::span<const int64_t> values) {
+  return {.kind = Fill::Kind::generated,
+          .values = generator_values(values, count,
+                                     [&](std::span<const int64_t> probe) { checked.evaluate(probe); })};
 }
 
 Texture resolve_texture(const Argument& buffer, std::span<const int64_t> values) {
@@ -206,6 +221,15 @@ Launch resolve_launch(const Space& space, const Config& config, const Size& size
   return resolve_steps(space, space.steps, space.loop, true, space.bind(config, size, device), device);
 }
 
+bool can_run(const Space& space, const Config& config, const Size& size, const Device& device) try {
+  return size_is_allowed(space, size, device) && is_valid_at(space, config, size, device) &&
+         std::ranges::none_of(resolve_launch(space, config, size, device).calls, [&](const KernelCall& call) {
+           return exceeded_limit(call.geometry, device).has_value();
+         });
+} catch (const InputError&) {
+  return false;
+}
+
 Workload resolve_workload(const Space& space, const Config& default_config, const Size& size,
                           const Device& device) {
   const std::vector<int64_t> values = space.bind(default_config, size, device);
@@ -221,11 +245,16 @@ Workload resolve_workload(const Space& space, const Config& default_config, cons
                   .tolerance = argument.tolerance};
     if (argument.expected) buffer.expected = resolve_data(*argument.expected, argument, values);
     if (argument.texture) buffer.texture = resolve_texture(argument, values);
-    needs_reference = needs_reference || (buffer.is_result() && !buffer.expected);
+    buffer.lanes = argument.lanes;
+    buffer.is_unordered = argument.is_unordered;
+    if (argument.checked) buffer.checked = resolve_mask(*argument.checked, buffer.count, values);
+    needs_reference |= buffer.is_result() && !buffer.expected && (space.reference || !space.checker);
     workload.buffers.push_back(std::move(buffer));
   }
   for (const Helper& setup : space.setup)
     workload.setup.push_back(resolve_call(space, setup.steps.front(), values, device));
+  if (const std::optional<Helper>& checker = space.checker)
+    workload.checker = resolve_steps(space, checker->steps, {}, space.sees_symbols(*checker), values, device);
   if (!needs_reference) return workload;
   const std::optional<Helper>& own = space.reference;
   workload.reference =

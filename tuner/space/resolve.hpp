@@ -23,4 +23,8 @@ Launch resolve_launch(const Space& space, const Config& config, const Size& size
 Workload resolve_workload(const Space& space, const Config& default_config, const Size& size,
                           const Device& device);
 
+/// Whether a launcher could take the variant at this size: all conditions hold, every expression has a value
+/// that fits, and the launch is within the device's limits.
+bool can_run(const Space& space, const Config& config, const Size& size, const Device& device);
+
 }  // namespace autotune

@@ -31,6 +31,23 @@ std::string Space::text_of(const KernelName& kernel) const {
   return kernel.spelled([&](Slot slot) { return parameters[slot].name; });
 }
 
+std::vector<const Argument*> Space::buffers() const {
+  std::vector<const Argument*> all;
+  for (const Argument& argument : arguments) {
+    if (argument.is_buffer()) all.push_back(&argument);
+  }
+  return all;
+}
+
+std::vector<const Helper*> Space::helpers() const {
+  std::vector<const Helper*> all;
+  all.reserve(setup.size() + 2);
+  for (const Helper& helper : setup) all.push_back(&helper);
+  if (checker) all.push_back(&*checker);
+  if (reference) all.push_back(&*reference);
+  return all;
+}
+
 bool Space::reads_parameter(const Expression& expression) const {
   return !expression.slots().empty() && expression.slots().front() < size_slot(0);
 }

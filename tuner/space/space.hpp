@@ -63,6 +63,7 @@ struct Step {
   LaunchSpec launch;
   std::vector<size_t> arguments;  ///< indices into Space::arguments, in the kernel's order
   Location where;
+  bool is_checker = false;  ///< its kernel takes one more argument, `int* wrong`
 };
 
 struct LoopSpec {
@@ -128,6 +129,8 @@ struct Argument {
   std::optional<Expression> align;  ///< bytes
   Tolerance tolerance;              ///< with the space's and the type's defaults applied
   std::optional<DataFile> expected;
+  bool is_unordered = false;
+  std::optional<Expression> checked;  ///< of the index `i`
   std::optional<TextureSpec> texture;
   Location where;
 
@@ -135,12 +138,24 @@ struct Argument {
   /// Whether the kernel reads what it held before the launch.
   bool is_input() const { return role == Role::input || role == Role::inout; }
   bool is_result() const { return is_buffer() && (role == Role::output || role == Role::inout); }
+  bool is_scratch() const { return is_buffer() && role == Role::scratch; }
+  /// Whether `init_scratch` can give it its fill.
+  bool has_computed_fill() const {
+    return is_scratch() && !symbol &&
+           (fill.kind == Fill::Kind::constant || fill.kind == Fill::Kind::generated);
+  }
+  /// Whether `launch` takes a plain pointer to it.
+  bool is_pointer() const { return is_buffer() && is_passed() && !texture; }
+  /// What any pointer to its type is aligned to.
+  int64_t element_alignment() const {
+    return std::min(16, traits_of(type).bytes * (lanes % 2 == 0 ? lanes : 1));
+  }
   /// Whether a kernel that lists no `arguments` takes it.
   bool is_passed() const { return !symbol && !offset; }
 };
 
-/// Kernels besides the tuned ones: the reference, or a set-up. Any parameter that they name has the default's
-/// value.
+/// Kernels besides the tuned ones: the reference, the checker, or a set-up. Any parameter that they name has
+/// the default's value.
 struct Helper {
   fs::path source;
   std::vector<Step> steps;
@@ -192,6 +207,7 @@ struct Space {
   std::vector<Expression> requirements;
 
   std::optional<Helper> reference;  ///< unset: the arguments' `expected`, or else the default variant
+  std::optional<Helper> checker;    ///< with it, results need no reference
   std::vector<Size> verify_sizes;
   Measurement measure;
   std::optional<int> max_instantiations;  ///< `dispatch.max_instantiations`
@@ -209,6 +225,10 @@ struct Space {
   /// Whether the macro reads a parameter that has several values.
   bool is_tuned(const Define& define) const;
   bool reads_parameter(const Expression& expression) const;
+  /// The arguments that are buffers, in the order of Workload::buffers.
+  std::vector<const Argument*> buffers() const;
+  /// The set-ups, then any checker, and then any reference.
+  std::vector<const Helper*> helpers() const;
   bool sees_symbols(const Helper& helper) const {
     return helper.source.lexically_normal() == source.lexically_normal();
   }

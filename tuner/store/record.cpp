@@ -43,10 +43,18 @@ void fields_of(Resources& resources, const auto& field) {
   field("shared_bytes", resources.shared_bytes);
 }
 
+void fields_of(SizeLimits& limits, const auto& field) {
+  field("sizes", limits.sizes, Optional{});
+  field("buffer_bytes", limits.buffer_bytes, Optional{});
+  field("unchecked_bytes", limits.unchecked_bytes, Optional{});
+}
+
 void fields_of(ShippedCode& code, const auto& field) {
   field("parameters", code.parameters);
   field("kernels", code.kernels);
   field("oldest_architecture", code.oldest_architecture);
+  field("alignments", code.alignments, Optional{});
+  field("limits", code.limits, Optional{});
 }
 
 void fields_of(InstanceRecord& instance, const auto& field) {
@@ -58,6 +66,8 @@ void fields_of(InstanceRecord& instance, const auto& field) {
   field("rows", instance.rows);
   field("failing", instance.failing, Optional{});
   field("code", instance.code, Optional{});
+  field("fills_scratch", instance.fills_scratch, Optional{});
+  field("checks", instance.checks, Optional{});
 }
 
 void fields_of(Fingerprint& fingerprint, const auto& field) {
@@ -86,6 +96,15 @@ void fields_of(Record& record, const auto& field) {
 }
 
 template <class T>
+bool is_set(const T& member) {
+  if constexpr (requires { member.empty(); }) {
+    return !member.empty();
+  } else {
+    return member != T{};
+  }
+}
+
+template <class T>
 concept HasFields = requires(T& value) { fields_of(value, 0); };
 
 }  // namespace
@@ -100,7 +119,7 @@ void to_json(OrderedJson& json, T value) {
     if constexpr (std::is_floating_point_v<Member>) {
       json[key] = std::round(member * 1e4) / 1e4;
     } else if constexpr (sizeof...(optional) > 0) {
-      if (!member.empty()) json[key] = member;
+      if (is_set(member)) json[key] = member;
     } else {
       json[key] = member;
     }

@@ -16,6 +16,8 @@
 namespace autotune {
 
 inline constexpr int record_format = 1;
+/// Grows when the checks change, so that what passed or failed earlier ones is checked again.
+inline constexpr int checks_revision = 1;
 
 /// The fastest correct variant at one tuned size.
 struct Winner {
@@ -38,13 +40,25 @@ struct Row {
   double loss = 0;  ///< against the winner of `size`: 0.01 is 1% slower
 };
 
-/// The machine code that was measured for a row or for the default.
+/// Where a variant was seen to go wrong as its sizes grew. It serves no size beyond these.
+struct SizeLimits {
+  Settings sizes;            ///< the largest value of each size that is named
+  int64_t buffer_bytes = 0;  ///< the most in any one buffer; 0 for no limit
+  int64_t unchecked_bytes =
+      0;  ///< if set, it still serves larger buffers than this, but was not checked with them
+
+  bool operator==(const SizeLimits&) const = default;
+};
+
+/// The machine code that was measured for a row or for the default, and what it needs.
 struct ShippedCode {
   Settings parameters;
   std::vector<Resources> kernels;  ///< for each step
   /// The oldest architecture for which a build may compile it, such as 80. It gave right results as compiled
   /// for that one. 0 if it was only checked as compiled for the GPU's own.
   int oldest_architecture = 0;
+  Settings alignments{};  ///< in bytes, of the pointers that need more than the space promises
+  SizeLimits limits{};
 };
 
 struct InstanceRecord {
@@ -57,6 +71,8 @@ struct InstanceRecord {
   /// What other GPUs' records, made from earlier sources, hand out and fails with these.
   std::vector<Settings> failing{};
   std::vector<ShippedCode> code{};
+  bool fills_scratch = false;  ///< `launch` must, since one row leaves it in a state that breaks another
+  int checks = 0;              ///< the checks_revision that the rows have passed
 };
 
 /// What the measurements depended on, besides the GPU and the space's definition.

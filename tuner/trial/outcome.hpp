@@ -21,8 +21,10 @@ constexpr bool disqualifies(Status status) { return status != Status::ok && stat
 
 enum class Purpose : uint8_t {
   measure,
-  survey,  ///< launch nothing of the variant's, and only give Outcome::ceilings
-  plain    ///< launch it once for a tool to watch, with no check, time or deadline
+  survey,      ///< launch nothing of the variant's, and only give Outcome::ceilings
+  plain,       ///< launch it once for a tool to watch, with no check, time or deadline
+  stress,      ///< check it on other inputs, guard zones and shared memory, with no time
+  blind_spots  ///< launch nothing of the variant's, and only find out which faults the check would miss
 };
 
 /// The most that a GPU was seen to do, not counting the launch. Zeros where that could not be measured.
@@ -57,6 +59,10 @@ struct Outcome {
   std::vector<int64_t> unwritten;  ///< for each buffer, the elements that the reference leaves alone
   double setup_seconds = 0;
   Ceilings ceilings{};
+  std::vector<double> scales{};   ///< for each result, the size of the numbers behind it or behind its change
+  double reference_seconds = 0;   ///< for one run
+  bool passes_untouched = false;  ///< doing nothing would pass the check
+  bool passes_other_inputs = false;  ///< the results for other inputs would
 };
 
 }  // namespace autotune

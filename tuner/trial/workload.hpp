@@ -1,6 +1,7 @@
 // What a GPU worker is asked to run, with every expression already evaluated.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -83,10 +84,22 @@ struct Loop {
   int64_t check_every = 1;  ///< iterations between looks at the flag
 };
 
+/// Where a buffer lies in its memory. By default it is aligned as cudaMalloc aligns, between guard zones.
+struct Position {
+  enum class Edge : uint8_t { none, start, end };
+
+  int64_t alignment = 0;  ///< if set, its address need be a multiple of no more than this
+  Edge edge =
+      Edge::none;  ///< which of its ends touches unmapped addresses, as nearly as the alignment allows
+
+  bool operator==(const Position&) const = default;
+};
+
 /// A buffer as one variant wants it.
 struct Allocation {
   int64_t count = 0;
   Placement placement = Placement::device;
+  Position position{};
 
   bool operator==(const Allocation&) const = default;
 };
@@ -118,11 +131,13 @@ struct Fill {
   /// generated: a kernel taking (T* data, long long count, long long value...), with `values` for the rest.
   KernelRef generator;
   std::vector<int64_t> values;
+
+  bool is_random() const { return kind == Kind::uniform || kind == Kind::normal; }
 };
 
 struct Tolerance {
   double rtol = 0;
-  std::optional<double> atol;  ///< unset: follows the output's scale
+  std::optional<double> atol;
   bool allow_nonfinite = false;
 };
 
@@ -149,9 +164,21 @@ struct Buffer {
   std::optional<FileData> expected;
   Coverage coverage = Coverage::some;
   std::optional<Texture> texture;
+  int lanes = 1;                  ///< `count` counts each of them
+  bool is_unordered = false;      ///< its vectors may come in any order
+  std::optional<Fill> checked{};  ///< gives a bool for each element: whether it is compared
+  double tuned_scale = 0;         ///< at a tiny size, the least of Outcome::scales at the tuned ones
 
   int64_t bytes() const { return count * traits_of(type).bytes; }
+  bool is_input() const { return role == Role::input || role == Role::inout; }
   bool is_result() const { return role == Role::output || role == Role::inout; }
+};
+
+/// Sizes far from the tuned ones are checked for faults of indexing, and need more room for rounding.
+enum class SizeKind : uint8_t {
+  ordinary,
+  tiny,  ///< a result may be degenerate, such as the variance of one value
+  huge   ///< sums are long, and there is no memory to spare
 };
 
 /// One size of a space: what all its variants share.
@@ -159,7 +186,16 @@ struct Workload {
   std::vector<Buffer> buffers;
   std::optional<Launch> reference;  ///< absent when every result has `expected`
   bool cold_l2 = true;
-  std::vector<KernelCall> setup;  ///< run after the fills
+  std::vector<KernelCall> setup;            ///< run after the fills
+  std::optional<Launch> default_variant{};  ///< if it is valid here; it shows how far right results vary
+  std::optional<Launch> checker{};          ///< its kernel takes one more argument, for its verdict
+  SizeKind size_kind = SizeKind::ordinary;
+
+  /// Whether other inputs can be drawn, and their right results be known.
+  bool has_draws() const {
+    return std::ranges::any_of(buffers, [](const Buffer& b) { return b.is_input() && b.fill.is_random(); }) &&
+           std::ranges::none_of(buffers, [](const Buffer& b) { return b.expected.has_value(); });
+  }
 };
 
 }  // namespace autotune

@@ -23,6 +23,7 @@ Campaign::Campaign(Rig& rig, const Space& tuned, const std::string& definition, 
                    bool fresh, const Observer& observer)
     : space(tuned),
       device(rig.gpu.hello().device),
+      memory_bytes(rig.gpu.hello().memory_bytes),
       default_config(autotune::default_config(space, device)),
       lab(rig, space, default_config),
       inputs(space, checked_foundations(lab.workshop()), rig.compilers.hasher()),

@@ -23,6 +23,7 @@ class Campaign {
 
   const Space& space;
   const Device device;
+  const int64_t memory_bytes;  ///< of this card
   const Config default_config;
   Lab lab;
   SpaceInputs inputs;

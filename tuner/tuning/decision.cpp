@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tuning/check_notes.hpp"
 #include "tuning/finals.hpp"
 #include "tuning/insight.hpp"
 #include "tuning/nearby_sizes.hpp"
 #include "tuning/notes.hpp"
+#include "tuning/row_checks.hpp"
+#include "tuning/shipped_code.hpp"
 
 namespace autotune {
 namespace {
@@ -32,6 +35,7 @@ class Decider {
         incumbents_(incumbents),
         same_(same),
         vetting_(campaign),
+        row_checks_(campaign, vetting_),
         finals_(campaign, vetting_, invitations(campaign, incumbents), seed, same.inputs && same.variants) {}
 
   Decision decide() {
@@ -43,17 +47,24 @@ class Decider {
       choose_winners();
       campaign_.timesheet.enter("dispatch");
       decision.record = same_.inputs && incumbents_stand() ? *incumbents_.record : new_record();
-    } while (has_a_finalist_fallen());
+    } while (has_a_finalist_fallen() || !rows_pass(decision.record));
     vetting_.report();
     decision.measured = describe_winners();
     campaign_.timesheet.enter("insight");
     add_insights(campaign_, decision.measured);
+    if (decision.record.checks != checks_revision) {
+      const bool has_earlier =
+          same_.inputs && incumbents_.record != nullptr && incumbents_.record->checks == checks_revision;
+      describe_shipped_code(campaign_, decision.record,
+                            has_earlier ? incumbents_.record->code : std::vector<ShippedCode>());
+    }
     decision.record.winners = decision.measured;
     for (size_t size = 0; size < winners_.size(); ++size) {
       if (same_.inputs && winners_[size] == incumbents_.at[size].winner)
         decision.record.winners[size] = *incumbents_.at[size].recorded_winner;
     }
     decision.notes = notes_on_bits(campaign_, finals_, incumbents_, winners_);
+    std::ranges::copy(notes_on_checks(campaign_, decision.record), std::back_inserter(decision.notes));
     decision.changes = describe_changes(campaign_, finals_, incumbents_, decision.record);
     return decision;
   }
@@ -198,6 +209,15 @@ class Decider {
                : std::nullopt;
   }
 
+  /// Notes in the record what its rows need.
+  bool rows_pass(InstanceRecord& record) {
+    if (record.checks == checks_revision) return true;
+    campaign_.timesheet.enter("row checks");
+    if (row_checks_.check(record, winners_)) return true;
+    vetting_.check(finals_.finalists());
+    return false;
+  }
+
   bool has_a_finalist_fallen() const {
     for (size_t size = 0; size < table_.size(); ++size) {
       const auto has_fallen = [&](const auto& entry) {
@@ -213,6 +233,7 @@ class Decider {
   const Incumbents& incumbents_;
   Continuity same_;
   Vetting vetting_;
+  RowChecks row_checks_;
   Finals finals_;
   std::vector<Config> winners_;
   TimeTable table_;

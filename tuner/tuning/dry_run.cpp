@@ -40,7 +40,7 @@ void compile_each(const Space& space, const std::vector<CheckedProgram*>& progra
 DryRun::DryRun(const Space& space, const Device& device)
     : space_(space), device_(device), default_(default_config(space, device)), valid_(space, device) {
   for (const Size& size : space.sizes) {
-    require_launchable_reference(space, resolve_workload(space, default_, size, device), size, device);
+    require_launchable_helpers(space, resolve_workload(space, default_, size, device), size, device);
   }
   // Every variant where that takes some milliseconds. Elsewhere, each value of each parameter beside the
   // default's others.

@@ -36,16 +36,26 @@ std::string reference_title(const Space& space) {
   return space.reference ? "the reference" : "the default variant, which serves as the reference,";
 }
 
-void require_launchable_reference(const Space& space, const Workload& workload, const Size& size,
-                                  const Device& device) {
-  if (!workload.reference) return;
-  for (const KernelCall& call : workload.reference->calls) {
-    if (const auto limit = exceeded_limit(call.geometry, device)) {
-      throw InputError(reference_place(space),
-                       fmt::format("{} cannot be launched{}: {}; change its `launch`", reference_title(space),
-                                   at_size(space.describe_size(size)), *limit));
+std::string t1_advice(const Space& space) {
+  if (!space.is_from_t1) return {};
+  return fmt::format("\nA T1 file has no place for such keys: `{}` writes it as a space that you can edit.",
+                     shell_line({"autotune", "import", space.file.string()}));
+}
+
+void require_launchable_helpers(const Space& space, const Workload& workload, const Size& size,
+                                const Device& device) {
+  const auto require_launchable = [&](const Launch& launch, const Location& where, const std::string& title) {
+    for (const KernelCall& call : launch.calls) {
+      if (const auto limit = exceeded_limit(call.geometry, device)) {
+        throw InputError(where, fmt::format("{} cannot be launched{}: {}; change its `launch`", title,
+                                            at_size(space.describe_size(size)), *limit));
+      }
     }
-  }
+  };
+  if (workload.reference)
+    require_launchable(*workload.reference, reference_place(space), reference_title(space));
+  if (workload.checker)
+    require_launchable(*workload.checker, space.checker.value().steps.front().where, "the checker");
 }
 
 void throw_setup_failure(const Space& space, const Size& size, const Outcome& outcome) {
@@ -65,8 +75,8 @@ void throw_setup_failure(const Space& space, const Size& size, const Outcome& ou
   }
   if (!space.setup.empty()) advice += ". The set-up kernels ran before it, and may be to blame";
   throw InputError(reference_place(space),
-                   fmt::format("{} is broken{} ({}): {}{}", reference_title(space), where,
-                               name_of(outcome.status), outcome.cause, advice));
+                   fmt::format("{} is broken{} ({}): {}{}{}", reference_title(space), where,
+                               name_of(outcome.status), outcome.cause, advice, t1_advice(space)));
 }
 
 }  // namespace autotune

@@ -27,9 +27,10 @@ size_t field_size(double time_us) {
   const Verdict& verdict = *sheet.verdicts[telling];
   const Settings where = verdict.failed_at.value_or(space.describe_size(space.sizes[telling]));
   throw AnswerIsNo(fmt::format(
-      "{}: no variant that runs{} passed every check. The default fails{} ({}): {}\n{}To see it again:\n  {}",
+      "{}: no variant that runs{} passed every check. The default fails{} ({}): {}{}\n{}To see it again:\n  "
+      "{}",
       space.title(), at_size(space.describe_size(space.sizes[size])), at_size(where), name_of(verdict.status),
-      verdict.cause,
+      verdict.cause, t1_advice(space),
       verdict.failed_at ? "If the kernel is not meant for such a size, say what it needs in `requires`. "
                         : "",
       reproduction(space.file, space.instance, space.describe(campaign.default_config), where)));
@@ -46,6 +47,14 @@ Finals::Finals(Campaign& campaign, Vetting& vetting, std::vector<Finalist> invit
       random_(seed),
       is_rematch_(is_rematch),
       races_(space_.sizes.size()) {}
+
+std::vector<Finalist> Finals::finalists() const {
+  std::vector<Finalist> entries;
+  for (size_t size = 0; size < races_.size(); ++size) {
+    for (const auto& [config, time] : races_[size].estimates()) entries.push_back({config, size});
+  }
+  return entries;
+}
 
 void Finals::settle() {
   // The races correct the times from which variants for several sizes were picked, so those are picked anew.
@@ -131,7 +140,7 @@ void Finals::admit(const std::vector<Finalist>& entries) {
     // Checking between launches disturbs a warm cache, but not one that is emptied anyway.
     if (space_.measure.cold_l2) races_[size].add_samples(result.config, result.outcome->samples_us);
   }
-  vetting_.check_nearby(entries);
+  vetting_.check(entries);
 }
 
 void Finals::run_races() {

@@ -24,6 +24,7 @@ class Finals {
   void settle();
 
   const Race& race(size_t size) const { return races_[size]; }
+  std::vector<Finalist> finalists() const;
   std::string output_hash(const Config& config, size_t size) const;
 
   /// The times of two variants on fresh samples, at any size. Nothing if either fails there.

@@ -78,6 +78,7 @@ std::string study_key(const Space& space, const std::string& definition, const C
   nlohmann::json document = nlohmann::json::parse(definition);
   for (const char* key : {"parameters", "sizes", "default", "dispatch"}) document.erase(key);
   std::vector<std::string> parts{AUTOTUNE_VERSION,
+                                 std::to_string(checks_revision),
                                  document.dump(),
                                  to_text(space.describe(default_config)),
                                  toolchain,

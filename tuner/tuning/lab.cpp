@@ -8,6 +8,7 @@
 #include "space/resolve.hpp"
 #include "trial/statistics.hpp"
 #include "tuning/failure_text.hpp"
+#include "tuning/nearby_sizes.hpp"
 
 namespace autotune {
 namespace {
@@ -17,10 +18,13 @@ Supply supply_of(const CompilePool::Result& code) {
   return {binary->hash, binary, [binary] { return AddBinary{binary->hash, binary->cubin}; }};
 }
 
-double volume_of(const Size& size) {
-  double volume = 1;
-  for (const int64_t extent : size) volume *= std::max(1.0, std::abs(static_cast<double>(extent)));
-  return volume;
+/// Whether a size that is much larger when tuned has shrunk to a few elements.
+bool is_tiny(const Space& space, const Size& size) {
+  for (size_t d = 0; d < size.size(); ++d) {
+    const auto is_larger = [&](const Size& tuned) { return tuned[d] / 4 >= size[d]; };
+    if (size[d] >= 0 && size[d] < 16 && std::ranges::any_of(space.sizes, is_larger)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -59,14 +63,15 @@ void Lab::compile_ahead(const std::vector<Config>& configs, std::optional<Compil
 
 void Lab::submit(const Experiment& experiment) {
   ++outstanding_;
+  const size_t number = submitted_++;
   if (const auto limit = limit_in_the_way(experiment.config, experiment.size)) {
-    finish({experiment}, Outcome{.status = Status::over_limit, .cause = *limit});
+    finish({experiment, nullptr, number}, Outcome{.status = Status::over_limit, .cause = *limit});
     return;
   }
   const Compiler compiler =
       experiment.is_for_comparison ? Compiler::nvrtc : workshop_.compiler_of(experiment.config);
   workshop_.request(workshop_.program(experiment.config, compiler, experiment.virtual_architecture),
-                    [this, experiment, number = submitted_++](const CompilePool::Result& code) {
+                    [this, experiment, number](const CompilePool::Result& code) {
                       if (number < cancelled_below_) return;
                       Pending pending{experiment, code, number};
                       if (code->status == Status::ok) {
@@ -90,15 +95,44 @@ std::vector<Result> Lab::poll() {
   return std::exchange(results_, {});
 }
 
+std::optional<std::pair<Experiment, Outcome>> Lab::first_failure(const std::vector<Experiment>& experiments) {
+  const size_t first = submitted_;
+  stops_at_failure_ = true;
+  for (const Experiment& experiment : experiments) submit(experiment);
+  std::optional<std::pair<Experiment, Outcome>> failure;
+  while (outstanding_ > 0 && !failure) {
+    for (const Result& result : poll()) {
+      if (result.is_failure() && !failure)
+        failure.emplace(experiments.at(result.number - first), *result.outcome);
+    }
+  }
+  stops_at_failure_ = false;
+  drop_experiments();
+  return failure;
+}
+
+Result Lab::run_alone(const Experiment& experiment) {
+  submit(experiment);
+  std::vector<Result> results;
+  while (results.empty()) results = poll();
+  return results.front();
+}
+
 void Lab::cancel() {
-  cancelled_below_ = submitted_;
   rig_.compilers.cancel();
+  drop_experiments();
+}
+
+void Lab::drop_experiments() {
+  cancelled_below_ = submitted_;
   for (auto& [size, station] : stations_) station.ready.clear();
   results_.clear();
   outstanding_ = 0;
 }
 
 void Lab::feed_gpu() {
+  // The next experiments would most likely crash the new worker too.
+  if (stops_at_failure_ && std::ranges::any_of(results_, &Result::is_failure)) return;
   while (rig_.gpu.has_room()) {
     Station* station = next_station();
     if (station == nullptr) return;
@@ -134,25 +168,39 @@ void Lab::start(Station& station, const Pending& pending) try {
   finish(pending, std::nullopt);
 }
 
-Job Lab::job_for(Station& station, const Pending& pending) {
-  const auto& [config, size, sampling, may_give_up, virtual_architecture, is_for_comparison] =
-      pending.experiment;
+std::string Lab::supply(const Size& size, const CompilePool::Result& code, Launch& launch,
+                        std::vector<Supply>& supplies) {
+  Station& station = station_at(size);
   if (!station.workload) prepare_workload(station, size);
-  Job job{.measure = {station.workload->id, resolve_launch(space_, config, size, rig_.gpu.hello().device),
-                      sampling},
-          .deadlines = deadlines_at(station, size)};
-  link_launch(job.measure.launch, *pending.code);
-  if (sampling.purpose == Purpose::plain) {
+  link_launch(launch, *code);
+  std::ranges::transform(station.workload_code, std::back_inserter(supplies), supply_of);
+  supplies.push_back(supply_of(code));
+  supplies.push_back(
+      {station.workload->id, station.workload, [workload = station.workload] { return *workload; }});
+  return station.workload->id;
+}
+
+Job Lab::job_for(Station& station, const Pending& pending) {
+  const Experiment& experiment = pending.experiment;
+  const Device& device = rig_.gpu.hello().device;
+  Job job{.measure = {
+              {}, resolve_launch(space_, experiment.config, experiment.size, device), experiment.sampling}};
+  job.measure.workload = supply(experiment.size, pending.code, job.measure.launch, job.supplies);
+  for (size_t i = 0; i < experiment.positions.size(); ++i)
+    job.measure.launch.allocations.at(i).position = experiment.positions[i];
+  job.deadlines = deadlines_at(station, experiment.size);
+  if (const std::optional<EarlierLaunch>& earlier = experiment.after) {
+    Predecessor& after = job.measure.after.emplace(
+        Predecessor{{}, resolve_launch(space_, earlier->config, earlier->size, device), earlier->scratch});
+    after.workload = supply(earlier->size, earlier->code, after.launch, job.supplies);
+    job.deadlines.setup_seconds += deadlines_at(station_at(earlier->size), earlier->size).setup_seconds;
+  }
+  if (experiment.sampling.purpose == Purpose::plain) {
     // A tool can slow a launch any number of times, or stop in it.
     constexpr double never = std::numeric_limits<double>::infinity();
     job.deadlines = {.setup_seconds = never, .slack_seconds = never};
   }
-  if (may_give_up) job.measure.sampling.give_up_us = station.give_up_us;
-
-  std::ranges::transform(station.workload_code, std::back_inserter(job.supplies), supply_of);
-  job.supplies.push_back(supply_of(pending.code));
-  job.supplies.push_back(
-      {station.workload->id, station.workload, [workload = station.workload] { return *workload; }});
+  if (experiment.may_give_up) job.measure.sampling.give_up_us = station.give_up_us;
   job.done = [this, pending](const std::optional<Outcome>& outcome, const std::string& printed) {
     if (pending.number < cancelled_below_) return;
     Station& home = station_at(pending.experiment.size);
@@ -168,13 +216,22 @@ Job Lab::job_for(Station& station, const Pending& pending) {
 
 void Lab::prepare_workload(Station& station, const Size& size) {
   static size_t workloads_made = 0;
-  Workload workload = resolve_workload(space_, default_, size, rig_.gpu.hello().device);
-  require_launchable_reference(space_, workload, size, rig_.gpu.hello().device);
+  const Device& device = rig_.gpu.hello().device;
+  Workload workload = resolve_workload(space_, default_, size, device);
+  require_launchable_helpers(space_, workload, size, device);
+  if (station.huge_seconds) {
+    workload.size_kind = SizeKind::huge;
+  } else if (!station.is_tuned && is_tiny(space_, size)) {
+    workload.size_kind = SizeKind::tiny;
+  }
+  if (can_run(space_, default_, size, device))
+    workload.default_variant = resolve_launch(space_, default_, size, device);
   station.workload_code = workshop_.link(workload);
   // Elsewhere than at the tuned sizes, a reference that leaves a gap where it had none has dropped a ragged
   // end.
   for (size_t i = 0; i < workload.buffers.size() && !station.is_tuned; ++i) {
     workload.buffers[i].coverage = fully_written_buffers_[i] ? Coverage::all : Coverage::any;
+    workload.buffers[i].tuned_scale = least_scales_[i];
   }
   station.workload =
       std::make_shared<const AddWorkload>(AddWorkload{std::to_string(++workloads_made), std::move(workload)});
@@ -183,6 +240,9 @@ void Lab::prepare_workload(Station& station, const Size& size) {
 Deadlines Lab::deadlines_at(const Station& station, const Size& size) const {
   constexpr double first_launch_seconds = 30;
   constexpr double slowest_against_default = 100;
+  constexpr double sorting_passes = 20;
+  if (const std::optional<double> seconds = station.huge_seconds)
+    return {.setup_seconds = 3 + 3 * *seconds, .slack_seconds = 2, .launch_seconds = 3 * *seconds};
   // For a size that has not been timed, the cost is taken to grow as the square of the volume at most.
   double default_us = station.default_us;
   double growth = 1;
@@ -201,7 +261,7 @@ Deadlines Lab::deadlines_at(const Station& station, const Size& size) const {
 
   double bytes = 0;
   for (const Buffer& buffer : station.workload->workload.buffers)
-    bytes += static_cast<double>(buffer.bytes());
+    bytes += static_cast<double>(buffer.bytes()) * (buffer.is_unordered ? sorting_passes : 1);
   const double checking_seconds = bytes / 20e9;
   return {.setup_seconds = 4 * stated.value_or(0) +
                            (is_first ? 4 * first_launch_seconds : 5 + 10 * growth * slowest_setup_seconds_),
@@ -210,15 +270,23 @@ Deadlines Lab::deadlines_at(const Station& station, const Size& size) const {
 }
 
 void Lab::learn_from(Station& station, const Pending& pending, const Outcome& outcome) {
-  if (pending.experiment.sampling.purpose != Purpose::measure ||
-      pending.experiment.virtual_architecture != 0 || pending.experiment.is_for_comparison)
-    return;
+  const Experiment& experiment = pending.experiment;
+  const Purpose purpose = experiment.sampling.purpose;
+  if (purpose != Purpose::measure && purpose != Purpose::stress) return;
+  if (experiment.is_probe && !(outcome.setup_failed && station.huge_seconds)) return;
   if (outcome.setup_failed) {
     station.setup_failure = outcome;
   } else if (disqualifies(outcome.status)) {
     disqualified_.insert(pending.experiment.config);
   }
-  if (outcome.status != Status::ok || !station.is_tuned || pending.experiment.config != default_) return;
+  if (outcome.status != Status::ok || purpose != Purpose::measure || !station.is_tuned ||
+      experiment.config != default_)
+    return;
+  if (station.reference_seconds == 0) station.reference_seconds = outcome.reference_seconds;
+  for (size_t i = 0; i < outcome.scales.size(); ++i) {
+    double& least = least_scales_[i];
+    if (least == 0 || (outcome.scales[i] > 0 && outcome.scales[i] < least)) least = outcome.scales[i];
+  }
   if (station.default_us == 0) station.default_us = estimate(outcome.samples_us).time_us;
   slowest_setup_seconds_ = std::max(slowest_setup_seconds_, outcome.setup_seconds);
   for (size_t i = 0; i < outcome.unwritten.size(); ++i) {
@@ -229,7 +297,7 @@ void Lab::learn_from(Station& station, const Pending& pending, const Outcome& ou
 void Lab::finish(const Pending& pending, std::optional<Outcome> outcome, const std::string& printed) {
   if (outcome && outcome->out_of_memory) outcome->disturbance = "the GPU was short of memory";
   results_.push_back({pending.experiment.config, pending.experiment.size, std::move(outcome), pending.code,
-                      printed, pending.experiment.virtual_architecture});
+                      printed, pending.experiment.virtual_architecture, pending.number});
 }
 
 }  // namespace autotune

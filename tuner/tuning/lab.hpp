@@ -11,13 +11,28 @@
 
 namespace autotune {
 
+/// Two checked launches, and no time.
+inline constexpr Sampling check_sampling{.samples = 1, .timed = false};
+inline constexpr Sampling stress_sampling{.timed = false, .purpose = Purpose::stress};
+
+/// A launch that leaves its scratch to an experiment.
+struct EarlierLaunch {
+  Config config;
+  Size size;
+  CompilePool::Result code;
+  std::vector<size_t> scratch;  ///< as in Predecessor
+};
+
 struct Experiment {
   Config config;
   Size size;
   Sampling sampling;
   bool may_give_up = false;  ///< at the size's give-up time, as it stands when the experiment's turn comes
-  int virtual_architecture = 0;    ///< as in Unit. A failure then says nothing about the variant itself.
-  bool is_for_comparison = false;  ///< runs NVRTC's code in place of nvcc's. The same holds for a failure.
+  bool is_probe = false;     ///< it asks what a variant needs, so a failure does not rule the variant out
+  int virtual_architecture = 0;       ///< as in Unit
+  bool is_for_comparison = false;     ///< runs NVRTC's code in place of nvcc's
+  std::vector<Position> positions{};  ///< for each buffer, or none
+  std::optional<EarlierLaunch> after{};
 };
 
 struct Result {
@@ -29,6 +44,10 @@ struct Result {
   CompilePool::Result code;  ///< none if its launch is over a limit of the device
   std::string printed;
   int virtual_architecture = 0;
+  size_t number = 0;  ///< counts the submitted experiments
+
+  /// Whether the variant ran and went wrong.
+  bool is_failure() const { return outcome && !outcome->setup_failed && disqualifies(outcome->status); }
 };
 
 /// Carries out experiments on one space, compiling ahead of the GPU. It decides nothing about the search.
@@ -56,11 +75,19 @@ class Lab {
   /// No result will come for what has been submitted.
   void cancel();
 
+  /// Runs the experiments, which must be the only ones, up to the first failure. Returns that, with its
+  /// experiment.
+  std::optional<std::pair<Experiment, Outcome>> first_failure(const std::vector<Experiment>& experiments);
+  Result run_alone(const Experiment& experiment);
+
   /// Lets a variant that has failed run again, as another compiler's code.
   void forget_failure(const Config& config) { disqualified_.erase(config); }
 
   /// As first measured in this run.
   double default_time_us(const Size& size) { return station_at(size).default_us; }
+  double reference_seconds(const Size& size) { return station_at(size).reference_seconds; }
+  /// Marks a size as SizeKind::huge. What takes much longer there than `seconds` is stopped.
+  void expect_huge(const Size& size, double seconds) { station_at(size).huge_seconds = seconds; }
   void set_give_up(const Size& size, double time_us) { station_at(size).give_up_us = time_us; }
   /// Frees the GPU's memory for a size that has no experiment outstanding.
   void release(const Size& size) { stations_.erase(size); }
@@ -78,6 +105,8 @@ class Lab {
     std::vector<CompilePool::Result> workload_code;
     std::optional<Outcome> setup_failure;
     double default_us = 0;
+    double reference_seconds = 0;
+    std::optional<double> huge_seconds;
     double give_up_us = 0;
     std::deque<Pending> ready;
   };
@@ -86,10 +115,14 @@ class Lab {
   std::optional<std::string> limit_in_the_way(const Config& config, const Size& size) const;
   void compile_ahead(const std::vector<Config>& configs, std::optional<Compiler> compiler,
                      int virtual_architecture);
+  void drop_experiments();
   void feed_gpu();
   Station* next_station();
   void start(Station& station, const Pending& pending);
   Job job_for(Station& station, const Pending& pending);
+  /// Links the launch, and adds what the worker needs for it to the supplies. Returns the workload's id.
+  std::string supply(const Size& size, const CompilePool::Result& code, Launch& launch,
+                     std::vector<Supply>& supplies);
   void prepare_workload(Station& station, const Size& size);
   Deadlines deadlines_at(const Station& station, const Size& size) const;
   void learn_from(Station& station, const Pending& pending, const Outcome& outcome);
@@ -104,8 +137,10 @@ class Lab {
   int turns_at_current_size_ = 0;
   std::set<Config> disqualified_;
   std::map<size_t, bool> fully_written_buffers_;  ///< by the reference, at all tuned sizes
+  std::map<size_t, double> least_scales_;         ///< by buffer, among the tuned sizes
   double slowest_setup_seconds_ = 0;
   std::vector<Result> results_;
+  bool stops_at_failure_ = false;
   size_t submitted_ = 0;
   size_t cancelled_below_ = 0;
   size_t outstanding_ = 0;

@@ -1,6 +1,12 @@
 #include "tuning/nearby_sizes.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "space/resolve.hpp"
+#include "space/valid_set.hpp"
 
 namespace autotune {
 namespace {
@@ -33,7 +39,48 @@ void move_dimensions(Size& size, const std::vector<size_t>& dimensions, const Si
   }
 }
 
+bool is_an_extent(int64_t value) { return value > 0 && value < int64_t{1} << 60; }
+
+/// A power of two that spans many tiles, yet keeps the whole problem at about a million elements.
+int64_t small_extent(size_t dimensions) {
+  constexpr std::array<int64_t, 4> by_dimensions{1 << 17, 1 << 17, 1024, 256};
+  return dimensions < by_dimensions.size() ? by_dimensions.at(dimensions) : 64;
+}
+
+/// `unit` times a prime, which is a multiple of no larger tile. It is below `extent` if there is room.
+int64_t odd_multiple(int64_t unit, int64_t extent, size_t skipped) {
+  const auto is_prime = [](int64_t odd) {
+    for (int64_t divisor = 3; divisor * divisor <= odd; divisor += 2) {
+      if (odd % divisor == 0) return false;
+    }
+    return true;
+  };
+  int64_t factor = (extent / unit - 1) | 1;
+  while (factor > 3 && (!is_prime(factor) || skipped-- > 0)) factor -= 2;
+  return unit <= extent ? unit * std::max<int64_t>(factor, 1) : extent;
+}
+
 }  // namespace
+
+bool has_expected_files(const Space& space) {
+  return std::ranges::any_of(space.arguments,
+                             [](const Argument& argument) { return argument.expected.has_value(); });
+}
+
+bool can_check(const Space& space, const Config& config, const Config& default_config, const Size& size,
+               const Device& device) try {
+  return !has_expected_files(space) && size_is_allowed(space, size, device) &&
+         is_valid_at(space, config, size, device) &&
+         (space.reference || space.checker || is_valid_at(space, default_config, size, device));
+} catch (const InputError&) {
+  return false;
+}
+
+double volume_of(const Size& size) {
+  double volume = 1;
+  for (const int64_t extent : size) volume *= std::max(1.0, std::abs(static_cast<double>(extent)));
+  return volume;
+}
 
 std::optional<Size> allowed_size_near(const Size& start, const Size& target, const SizeTest& is_allowed) {
   Size size = start;
@@ -67,11 +114,53 @@ std::set<Size> ragged_and_tiny_sizes(const Size& tuned, const SizeTest& is_allow
   for (const Rule rule : rules) {
     Size target = tuned;
     for (size_t d = 0; d < tuned.size(); ++d) {
-      const bool is_an_extent = tuned[d] > 0 && tuned[d] < int64_t{1} << 60;
-      if (is_an_extent) target[d] = std::max<int64_t>(1, rule(tuned[d], 2 * static_cast<int64_t>(d)));
+      if (is_an_extent(tuned[d]))
+        target[d] = std::max<int64_t>(1, rule(tuned[d], 2 * static_cast<int64_t>(d)));
     }
     if (const auto size = allowed_size_near(tuned, target, is_allowed)) sizes.insert(*size);
   }
+  return sizes;
+}
+
+std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowed) {
+  std::vector<size_t> extents;
+  Size round = tuned;
+  for (size_t d = 0; d < tuned.size(); ++d) {
+    if (!is_an_extent(tuned[d])) continue;
+    extents.push_back(d);
+    round[d] = std::min(static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(tuned[d]))),
+                        small_extent(tuned.size()));
+  }
+  std::set<Size> sizes;
+  const auto add = [&](const Size& target) {
+    if (const auto size = allowed_size_near(tuned, target, is_allowed)) sizes.insert(*size);
+  };
+  const auto add_alone = [&](size_t d, int64_t extent) {
+    Size target = round;
+    target[d] = extent;
+    add(target);
+  };
+  for (const int64_t unit : {1, 2, 4, 8, 16, 32}) {
+    Size all = round;
+    for (const size_t d : extents) {
+      all[d] = odd_multiple(unit, round[d], d);
+      add_alone(d, all[d]);
+    }
+    add(all);
+  }
+  for (const size_t d : extents) add_alone(d, 1);
+  return sizes;
+}
+
+std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed) {
+  std::set<Size> all = partly_aligned_sizes(tuned, is_allowed);
+  const double small_volume = 2 * volume_of(Size(tuned.size(), small_extent(tuned.size())));
+  std::ranges::copy_if(ragged_and_tiny_sizes(tuned, is_allowed), std::inserter(all, all.end()),
+                       [&](const Size& size) { return volume_of(size) <= small_volume; });
+  std::ranges::copy_if(space.verify_sizes, std::inserter(all, all.end()), is_allowed);
+  std::erase_if(all, [&](const Size& size) { return space.is_tuned(size); });
+  std::vector<Size> sizes(all.begin(), all.end());
+  std::ranges::stable_sort(sizes, {}, volume_of);
   return sizes;
 }
 

@@ -11,10 +11,29 @@ namespace autotune {
 
 using SizeTest = std::function<bool(const Size&)>;
 
+/// Whether results come from files, which belong to the size that they were made for.
+bool has_expected_files(const Space& space);
+
+/// Whether the variant may be run at a size that is not tuned, and its results be judged.
+bool can_check(const Space& space, const Config& config, const Config& default_config, const Size& size,
+               const Device& device);
+
+/// The product of the extents.
+double volume_of(const Size& size);
+
 /// An allowed size near `target`, other than `start`, which must be allowed itself.
 std::optional<Size> allowed_size_near(const Size& start, const Size& target, const SizeTest& is_allowed);
 
 /// Allowed sizes just below and above a tuned one that are as ragged as they can be, and tiny ones.
 std::set<Size> ragged_and_tiny_sizes(const Size& tuned, const SizeTest& is_allowed);
+
+/// Small sizes that reach the paths which kernels keep for aligned extents, and still leave a partial tile
+/// there. Each extent is in turn odd, and an odd multiple of 2, 4, 8, 16 and 32: alone, with the others
+/// round, and with them all alike. Each is also 1 alone.
+std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowed);
+
+/// Those, the small ones among the ragged and tiny, and the space's `verify.sizes`: smallest first, and
+/// without the tuned ones.
+std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed);
 
 }  // namespace autotune

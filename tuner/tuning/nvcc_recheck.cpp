@@ -29,7 +29,7 @@ void enter_with_confirmed_gaps(Campaign& campaign, const std::vector<Result>& re
     }
   }
   std::vector<Experiment> comparisons = repeats;
-  for (Experiment& comparison : comparisons) comparison.is_for_comparison = true;
+  for (Experiment& comparison : comparisons) comparison.is_probe = comparison.is_for_comparison = true;
   for (const Result& result : campaign.run(comparisons)) {
     if (result.outcome && result.outcome->status == Status::ok)
       campaign.board.put(result.config, campaign.space.index_of(result.size), verdict_of(result));

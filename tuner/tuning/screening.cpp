@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "tuning/adviser.hpp"
+#include "tuning/blind_checks.hpp"
 #include "tuning/nvcc_recheck.hpp"
 #include "tuning/other_cards.hpp"
 
@@ -52,6 +53,7 @@ class Screening {
     std::vector<Config> first = ask();
     campaign_.lab.compile_ahead(first);
     measure_default();
+    require_checks_that_can_fail(campaign_);
 
     campaign_.progress.phase = "screening";
     campaign_.timesheet.enter("screening");
@@ -144,13 +146,12 @@ class Screening {
       const Outcome& outcome = result.outcome.value();
       if (outcome.status != Status::ok) {
         const Settings where = space_.describe_size(size);
-        throw AnswerIsNo(
-            fmt::format("{}: the default variant fails{} ({}): {}\nMend the kernel, or choose another "
-                        "`default`. If only rounding differs, raise `rtol`; "
-                        "an output that it adds to needs `role: inout`, and a counter in scratch must be "
-                        "reset by the kernel. To see it again:\n  {}",
-                        space_.title(), at_size(where), name_of(outcome.status), outcome.cause,
-                        reproduction(space_.file, space_.instance, space_.describe(config), where)));
+        throw AnswerIsNo(fmt::format(
+            "{}: the default variant fails{} ({}): {}\nMend the kernel, or choose another "
+            "`default`. An output that it adds to needs `role: inout`, and a counter in scratch must be "
+            "reset by the kernel.{}\nTo see it again:\n  {}",
+            space_.title(), at_size(where), name_of(outcome.status), outcome.cause, t1_advice(space_),
+            reproduction(space_.file, space_.instance, space_.describe(config), where)));
       }
       if (!campaign_.board.sheet(config).verdicts[campaign_.space.index_of(size)]) take(result);
     }

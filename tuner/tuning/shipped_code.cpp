@@ -5,12 +5,10 @@
 
 #include "compile/resource_change.hpp"
 #include "space/resolve.hpp"
+#include "tuning/size_limits.hpp"
 
 namespace autotune {
 namespace {
-
-/// The sizes at which each variant is checked.
-using SizesByVariant = std::map<Config, std::vector<Size>>;
 
 bool launches_clusters(const Campaign& campaign, const Config& config, const Size& size) {
   return std::ranges::any_of(resolve_launch(campaign.space, config, size, campaign.device).calls,
@@ -30,7 +28,11 @@ std::map<Config, int> newest_failures(Campaign& campaign, const SizesByVariant& 
         if (architecture < first_with_clusters && launches_clusters(campaign, config, size)) {
           failures[config] = architecture;
         } else {
-          experiments.push_back({config, size, {.samples = 1, .timed = false}, false, architecture});
+          experiments.push_back({.config = config,
+                                 .size = size,
+                                 .sampling = check_sampling,
+                                 .is_probe = true,
+                                 .virtual_architecture = architecture});
         }
       }
     }
@@ -76,37 +78,40 @@ void prepare_for_older_builds(Campaign& campaign) {
   campaign.lab.compile_ahead_for_finals(configs, older.front());
 }
 
-std::vector<ShippedCode> describe_shipped_code(Campaign& campaign, const InstanceRecord& record,
-                                               const std::vector<ShippedCode>& earlier) {
+void describe_shipped_code(Campaign& campaign, InstanceRecord& record,
+                           const std::vector<ShippedCode>& earlier) {
   const Space& space = campaign.space;
-  SizesByVariant variants;
-  for (const Row& row : record.rows)
-    variants[space.find_config(row.parameters).value()].push_back(space.find_size(row.size).value());
-  variants.try_emplace(space.find_config(record.default_parameters).value(),
-                       std::vector<Size>{space.sizes.back()});
-
-  const auto find_earlier = [&](const Config& config) {
-    return std::ranges::find(earlier, space.describe(config), &ShippedCode::parameters);
-  };
-  SizesByVariant unknown = variants;
-  std::erase_if(unknown, [&](const auto& variant) { return find_earlier(variant.first) != earlier.end(); });
+  SizesByVariant unknown;
+  for (ShippedCode& shipped : record.code) {
+    if (const auto known = std::ranges::find(earlier, shipped.parameters, &ShippedCode::parameters);
+        known != earlier.end()) {
+      shipped = {shipped.parameters, known->kernels, known->oldest_architecture, shipped.alignments,
+                 known->limits};
+      continue;
+    }
+    std::vector<Size>& sizes = unknown[space.find_config(shipped.parameters).value()];
+    for (const Row& row : record.rows) {
+      if (row.parameters == shipped.parameters) sizes.push_back(space.find_size(row.size).value());
+    }
+    if (sizes.empty()) sizes.push_back(space.sizes.back());
+  }
+  campaign.timesheet.enter("architectures");
   const std::map<Config, int> oldest = oldest_architectures(campaign, unknown);
+  campaign.timesheet.enter("large sizes");
+  const std::map<Config, SizeLimits> limits = find_size_limits(campaign, record, unknown);
 
   Workshop& workshop = campaign.lab.workshop();
   const bool was_tried_for_older = !workshop.older_architectures().empty();
-  std::vector<ShippedCode> shipped;
-  for (const auto& [config, sizes] : variants) {
-    if (!unknown.contains(config)) {
-      shipped.push_back(*find_earlier(config));
-      continue;
-    }
+  for (ShippedCode& shipped : record.code) {
+    const Config config = space.find_config(shipped.parameters).value();
+    if (!unknown.contains(config)) continue;
     const CompilePool::Result code =
         workshop.compile({workshop.program(config, workshop.final_compiler())}).front();
-    shipped.push_back({space.describe(config),
-                       code->is_ok() ? resources_of_steps(space, *code) : std::vector<Resources>(),
-                       was_tried_for_older ? oldest.at(config) : 0});
+    shipped.kernels = code->is_ok() ? resources_of_steps(space, *code) : std::vector<Resources>();
+    shipped.oldest_architecture = was_tried_for_older ? oldest.at(config) : 0;
+    shipped.limits = limits.at(config);
   }
-  return shipped;
+  record.checks = checks_revision;
 }
 
 }  // namespace autotune

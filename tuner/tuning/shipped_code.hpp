@@ -7,11 +7,11 @@
 
 namespace autotune {
 
-/// Describes the code of the record's rows and of its default. A launcher's kernel may be built for an older
-/// architecture than the GPU's, with other `#if` branches, so each is also checked as such builds compile it.
-/// Entries of `earlier` are taken over.
-std::vector<ShippedCode> describe_shipped_code(Campaign& campaign, const InstanceRecord& record,
-                                               const std::vector<ShippedCode>& earlier);
+/// Completes the record's `code`, which must name its variants, and marks the record as checked. A launcher's
+/// kernel may be built for an older architecture than the GPU's, with other `#if` branches, so each variant
+/// is also checked as such builds compile it, and at large sizes. Entries of `earlier` spare that.
+void describe_shipped_code(Campaign& campaign, InstanceRecord& record,
+                           const std::vector<ShippedCode>& earlier);
 
 /// Starts to compile the likeliest rows for the oldest architecture, while the finals leave the cores idle.
 void prepare_for_older_builds(Campaign& campaign);

@@ -131,9 +131,6 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
               .variants = campaign.board.variants_tried() == campaign.log.variants_when_finished()};
     }
     Decision decision = decide(campaign, incumbents, same, options.search.seed);
-    rig.timesheet.enter("architectures");
-    decision.record.code = describe_shipped_code(campaign, decision.record,
-                                                 same.inputs ? recorded->code : std::vector<ShippedCode>());
     report.record.fingerprint.files.merge(campaign.inputs.all_files());
     rig.timesheet.enter("saving");
     const bool is_trusted = campaign.disturbance.empty() && options.search.shard.count == 1;

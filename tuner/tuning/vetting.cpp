@@ -3,48 +3,66 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.hpp"
 #include "space/valid_set.hpp"
 #include "tuning/nearby_sizes.hpp"
 
 namespace autotune {
-namespace {
 
-/// A file of expected results belongs to the size that it was made for.
-bool has_expected_files(const Space& space) {
-  return std::ranges::any_of(space.arguments,
-                             [](const Argument& argument) { return argument.expected.has_value(); });
+bool Vetting::can_check(const Config& config, const Size& size) const {
+  return autotune::can_check(campaign_.space, config, campaign_.default_config, size, campaign_.device);
 }
 
-}  // namespace
-
-bool Vetting::can_check(const Config& config, const Size& size) const try {
-  const Space& space = campaign_.space;
-  const Device& device = campaign_.device;
-  if (has_expected_files(space)) return false;
-  return size_is_allowed(space, size, device) && is_valid_at(space, config, size, device) &&
-         (space.reference || is_valid_at(space, campaign_.default_config, size, device));
-} catch (const InputError&) {
-  return false;
+void Vetting::add_stress(const Config& config, const Size& size, std::vector<Experiment>& experiments) {
+  if (!campaign_.board.sheet(config).is_disqualified() && stressed_.emplace(config, size).second)
+    experiments.push_back({config, size, stress_sampling});
 }
 
-void Vetting::check_nearby(const std::vector<Finalist>& entries) {
+std::set<Size> Vetting::run(std::vector<Experiment> experiments) {
+  std::ranges::stable_sort(experiments, {}, &Experiment::size);
+  std::set<Size> failing;
+  for (const Result& result : campaign_.run(experiments)) {
+    if (accept(result) && stressed_.contains({result.config, result.size}))
+      passed_.emplace(result.config, result.size);
+    if (result.is_failure()) failing.insert(result.size);
+  }
+  return failing;
+}
+
+void Vetting::check(const std::vector<Finalist>& entries) {
   const Space& space = campaign_.space;
   std::vector<Experiment> experiments;
   for (const Finalist& entry : entries) {
-    if (campaign_.board.sheet(entry.config).is_disqualified()) continue;
+    if (!campaign_.board.sheet(entry.config).is_sound_at(entry.size)) continue;
+    add_stress(entry.config, space.sizes[entry.size], experiments);
     const SizeTest is_allowed = [&](const Size& size) { return can_check(entry.config, size); };
+    for (const Size& size : failing_sizes_ | std::views::filter(is_allowed))
+      add_stress(entry.config, size, experiments);
     std::set<Size> sizes = ragged_and_tiny_sizes(space.sizes[entry.size], is_allowed);
     std::ranges::copy_if(space.verify_sizes, std::inserter(sizes, sizes.end()), is_allowed);
     for (const Size& size : sizes) {
-      if (campaign_.space.index_of(size) < space.sizes.size() || !checked_.emplace(entry.config, size).second)
-        continue;
-      experiments.push_back({entry.config, size, {.samples = 1, .timed = false}});
+      if (!space.is_tuned(size) && checked_.emplace(entry.config, size).second)
+        experiments.push_back({entry.config, size, check_sampling});
     }
   }
-  std::ranges::stable_sort(experiments, {}, &Experiment::size);
-  for (const Result& result : campaign_.run(experiments)) accept(result);
+  run(experiments);
+}
+
+std::vector<Size> Vetting::row_sizes(const Finalist& entry) const {
+  return sizes_for_rows(campaign_.space, campaign_.space.sizes[entry.size],
+                        [&](const Size& size) { return can_check(entry.config, size); });
+}
+
+bool Vetting::check_rows(const std::vector<Finalist>& rows) {
+  std::vector<Experiment> experiments;
+  for (const Finalist& row : rows) {
+    for (const Size& size : row_sizes(row)) add_stress(row.config, size, experiments);
+  }
+  const std::set<Size> failing = run(experiments);
+  failing_sizes_.insert(failing.begin(), failing.end());
+  return failing.empty();
 }
 
 bool Vetting::accept(const Result& result) {

@@ -31,17 +31,20 @@ Workshop::Workshop(CompilePool& pool, const Space& space, const Device& device, 
   const Toolkit quickest = choice_.search;
   const auto helper_programs = [&](const Toolkit& toolkit) {
     std::vector<Program> programs;
-    for (const Helper* helper : helpers()) programs.push_back(sources_.helper(*helper, toolkit));
+    for (const Helper* helper : space.helpers()) programs.push_back(sources_.helper(*helper, toolkit));
     return programs;
   };
-  std::map<size_t, Program> fills;
-  for (size_t i = 0; i < space.arguments.size(); ++i) {
-    if (space.arguments[i].fill.kind == Fill::Kind::generated)
-      fills[i] = sources_.fill(space.arguments[i], quickest);
+  std::vector<std::pair<Program, CompilePool::Result*>> generators;
+  for (size_t i = 0; const Argument* buffer : space.buffers()) {
+    if (buffer->fill.kind == Fill::Kind::generated)
+      generators.emplace_back(sources_.generator(fill_source(space, *buffer), quickest), &fills_[i]);
+    if (buffer->checked)
+      generators.emplace_back(sources_.generator(mask_source(space, *buffer), quickest), &masks_[i]);
+    ++i;
   }
   // All start at once. The pool keeps what it has compiled, so asking again below only waits for it.
   const auto ignore = [](const CompilePool::Result& /*code*/) {};
-  for (const auto& [argument, program] : fills) pool.request(program, first, ignore);
+  for (const auto& [program, code] : generators) pool.request(program, first, ignore);
   for (const Program& program : helper_programs(choice_.finals)) pool.request(program, first, ignore);
   // The default is also checked as a build for the oldest architecture compiles it, and a spare core can
   // begin now.
@@ -54,19 +57,11 @@ Workshop::Workshop(CompilePool& pool, const Space& space, const Device& device, 
   // A helper is not shipped, so it may also be one that only NVRTC can compile.
   for (size_t i = 0; i < helpers_.size(); ++i) {
     if (helpers_[i]->is_ok()) continue;
-    const CompilePool::Result other = pool.compile({sources_.helper(*helpers()[i], quickest)}, first).front();
+    const CompilePool::Result other =
+        pool.compile({sources_.helper(*space.helpers()[i], quickest)}, first).front();
     if (other->is_ok()) helpers_[i] = other;
   }
-  fills_.resize(space.arguments.size());
-  for (const auto& [argument, program] : fills) fills_[argument] = pool.compile({program}, first).front();
-}
-
-std::vector<const Helper*> Workshop::helpers() const {
-  std::vector<const Helper*> all;
-  all.reserve(space_.setup.size() + 1);
-  for (const Helper& setup : space_.setup) all.push_back(&setup);
-  if (space_.reference) all.push_back(&*space_.reference);
-  return all;
+  for (const auto& [program, code] : generators) *code = pool.compile({program}, first).front();
 }
 
 void Workshop::require_foundations() const {
@@ -79,15 +74,16 @@ void Workshop::require_foundations() const {
         "NVRTC compiles no host code and few standard headers. With `compiler: auto`, nvcc takes over then.";
   }
   require_usable(space_, space_.steps, *default_, "the default variant", advice);
-  for (size_t i = 0; const Helper* helper : helpers()) {
-    require_usable(space_, helper->steps, *helpers_[i],
-                   i < space_.setup.size() ? "the set-up" : "the reference", advice);
+  for (size_t i = 0; const Helper* helper : space_.helpers()) {
+    const char* role = helper->steps.front().is_checker ? "the checker" : "the reference";
+    require_usable(space_, helper->steps, *helpers_[i], i < space_.setup.size() ? "the set-up" : role,
+                   advice);
     ++i;
   }
-  for (size_t i = 0; i < fills_.size(); ++i) {
-    if (fills_[i])
-      require_usable(space_, {}, *fills_[i], fmt::format("the fill of '{}'", space_.arguments[i].name));
-  }
+  for (const auto& [buffer, code] : fills_)
+    require_usable(space_, {}, *code, fmt::format("the fill of '{}'", space_.buffers()[buffer]->name));
+  for (const auto& [buffer, code] : masks_)
+    require_usable(space_, {}, *code, fmt::format("the `checked` of '{}'", space_.buffers()[buffer]->name));
   refuse_tuned_values_in_kernels();
 }
 
@@ -132,11 +128,12 @@ std::vector<CompilePool::Result> Workshop::link(Workload& workload) const {
     link_launch(*workload.reference, *code.emplace_back(space_.reference ? helpers_.back() : default_));
   for (size_t i = 0; i < space_.setup.size(); ++i)
     workload.setup[i].kernel = kernel_in(*code.emplace_back(helpers_[i]), 0);
-  auto buffer = workload.buffers.begin();
-  for (size_t i = 0; i < fills_.size(); ++i) {
-    if (fills_[i]) buffer->fill.generator = kernel_in(*code.emplace_back(fills_[i]), 0);
-    if (space_.arguments[i].is_buffer()) ++buffer;
-  }
+  if (workload.checker) link_launch(*workload.checker, *code.emplace_back(helpers_[space_.setup.size()]));
+  if (workload.default_variant) link_launch(*workload.default_variant, *code.emplace_back(default_));
+  for (const auto& [buffer, fill] : fills_)
+    workload.buffers[buffer].fill.generator = kernel_in(*code.emplace_back(fill), 0);
+  for (const auto& [buffer, mask] : masks_)
+    workload.buffers[buffer].checked.value().generator = kernel_in(*code.emplace_back(mask), 0);
   return code;
 }
 

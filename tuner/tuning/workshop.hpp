@@ -57,7 +57,6 @@ class Workshop {
   const Sources& sources() const { return sources_; }
 
  private:
-  std::vector<const Helper*> helpers() const;
   void refuse_tuned_values_in_kernels() const;
 
   CompilePool& pool_;
@@ -69,8 +68,9 @@ class Workshop {
   Sources sources_;
   bool is_searching_ = true;
   CompilePool::Result default_;
-  std::vector<CompilePool::Result> helpers_;  ///< the set-ups, and then any reference
-  std::vector<CompilePool::Result> fills_;    ///< by argument
+  std::vector<CompilePool::Result> helpers_;     ///< as in Space::helpers
+  std::map<size_t, CompilePool::Result> fills_;  ///< by buffer, as are the next
+  std::map<size_t, CompilePool::Result> masks_;
 };
 
 /// Names the compiled kernels in the launch's calls.

@@ -21,7 +21,7 @@ int serve(const std::function<Hello()>& greet, const std::function<std::unique_p
     const std::unique_ptr<Bench> bench = open();
     BusyClock busy;
     const auto measure = [&](const Measure& request) {
-      Measured measured = bench->measure(request, [&](int launches) { reply(Running{launches}); });
+      Measured measured = bench->measure(request, reply);
       measured.busy_seconds = std::exchange(busy, {}).seconds();
       std::fflush(nullptr);  // what the kernel printed
       reply(measured);

@@ -10,8 +10,8 @@ namespace autotune {
 /// What a worker process does with its requests. Any method may throw if the machine cannot go on.
 class Bench {
  public:
-  /// To be called with their number before the variant's launches are queued.
-  using Announce = std::function<void(int launches)>;
+  /// To be called before the variant's launches are queued.
+  using Announce = std::function<void(const Running&)>;
 
   virtual ~Bench() = default;
 

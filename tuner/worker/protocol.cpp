@@ -12,18 +12,21 @@ AUTOTUNE_MESSAGE(KernelArgument, bytes, pointers)
 AUTOTUNE_MESSAGE(KernelCall, kernel, geometry, arguments)
 AUTOTUNE_MESSAGE(Symbol, variable, buffer, value)
 AUTOTUNE_MESSAGE(Loop, flag, limit, is_graph, check_every)
-AUTOTUNE_MESSAGE(Allocation, count, placement)
+AUTOTUNE_MESSAGE(Position, alignment, edge)
+AUTOTUNE_MESSAGE(Allocation, count, placement, position)
 AUTOTUNE_MESSAGE(Launch, calls, allocations, symbols, loop)
 AUTOTUNE_MESSAGE(Texture, lanes, width, height, is_2d, has_border, interpolates)
 AUTOTUNE_MESSAGE(FileData, path, offset, count)
 AUTOTUNE_MESSAGE(Fill, kind, element, low, high, file, source, generator, values)
 AUTOTUNE_MESSAGE(Tolerance, rtol, atol, allow_nonfinite)
-AUTOTUNE_MESSAGE(Buffer, name, type, count, role, fill, tolerance, expected, coverage, texture)
-AUTOTUNE_MESSAGE(Workload, buffers, reference, cold_l2, setup)
+AUTOTUNE_MESSAGE(Buffer, name, type, count, role, fill, tolerance, expected, coverage, texture, lanes,
+                 is_unordered, checked, tuned_scale)
+AUTOTUNE_MESSAGE(Workload, buffers, reference, cold_l2, setup, default_variant, checker, size_kind)
 AUTOTUNE_MESSAGE(Sampling, samples, budget_us, give_up_us, check_every_launch, timed, probe, purpose)
 AUTOTUNE_MESSAGE(Ceilings, gb_per_s, gflop_per_s, launch_us)
 AUTOTUNE_MESSAGE(Outcome, status, cause, setup_failed, out_of_memory, samples_us, output_hash, disturbance,
-                 unwritten, setup_seconds, ceilings)
+                 unwritten, setup_seconds, ceilings, scales, reference_seconds, passes_untouched,
+                 passes_other_inputs)
 AUTOTUNE_MESSAGE(Device, name, compute_major, compute_minor, sm_count, warp_size, max_threads_per_block,
                  max_threads_per_sm, max_blocks_per_sm, max_shared_per_block, max_shared_per_sm,
                  registers_per_sm, l2_bytes)
@@ -31,9 +34,10 @@ AUTOTUNE_MESSAGE(Device, name, compute_major, compute_minor, sm_count, warp_size
 AUTOTUNE_MESSAGE(AddBinary, id, cubin)
 AUTOTUNE_MESSAGE(AddWorkload, id, workload)
 AUTOTUNE_MESSAGE(Forget, id)
-AUTOTUNE_MESSAGE(Measure, workload, launch, sampling)
-AUTOTUNE_MESSAGE(Hello, device, card, driver, device_count, tool)
-AUTOTUNE_MESSAGE(Running, launches)
+AUTOTUNE_MESSAGE(Predecessor, workload, launch, scratch)
+AUTOTUNE_MESSAGE(Measure, workload, launch, sampling, after)
+AUTOTUNE_MESSAGE(Hello, device, card, driver, device_count, tool, memory_bytes)
+AUTOTUNE_MESSAGE(Running, launches, with_reference)
 AUTOTUNE_MESSAGE(Measured, outcome, worker_is_lost, busy_seconds)
 AUTOTUNE_MESSAGE(WorkerFailure, message)
 
@@ -65,8 +69,9 @@ void validate(const std::vector<KernelCall>& calls, size_t buffers) {
 void validate(const Launch& launch) {
   const size_t buffers = launch.allocations.size();
   validate(launch.calls, buffers);
-  for (const auto& [count, placement] : launch.allocations)
-    expect_in_range(count >= 0 && placement <= Placement::managed);
+  for (const auto& [count, placement, position] : launch.allocations)
+    expect_in_range(count >= 0 && placement <= Placement::managed && position.alignment >= 0 &&
+                    position.edge <= Position::Edge::end);
   for (const Symbol& symbol : launch.symbols) {
     expect_in_range(!symbol.buffer || *symbol.buffer < buffers);
     validate(symbol.value, buffers);
@@ -78,10 +83,13 @@ void validate(const Workload& workload) {
   for (const Buffer& buffer : workload.buffers) {
     expect_in_range(static_cast<size_t>(buffer.type) < element_types.size() && buffer.role <= Role::scratch &&
                     buffer.fill.kind <= Fill::Kind::generated && buffer.coverage <= Coverage::all &&
-                    buffer.count >= 0 && buffer.fill.source < workload.buffers.size());
+                    buffer.count >= 0 && buffer.lanes > 0 && buffer.fill.source < workload.buffers.size());
   }
   validate(workload.setup, workload.buffers.size());
-  if (workload.reference) validate(*workload.reference);
+  expect_in_range(workload.size_kind <= SizeKind::huge);
+  for (const auto* launch : {&workload.reference, &workload.default_variant, &workload.checker}) {
+    if (*launch) validate(**launch);
+  }
 }
 
 }  // namespace
@@ -95,7 +103,12 @@ WorkerRequest decode_request(std::string_view bytes) {
   if (const auto* added = std::get_if<AddWorkload>(&request)) validate(added->workload);
   if (const auto* measure = std::get_if<Measure>(&request)) {
     validate(measure->launch);
-    expect_in_range(measure->sampling.purpose <= Purpose::plain);
+    expect_in_range(measure->sampling.purpose <= Purpose::blind_spots);
+    if (measure->after) {
+      validate(measure->after->launch);
+      for (const size_t buffer : measure->after->scratch)
+        expect_in_range(buffer < measure->launch.allocations.size());
+    }
   }
   return request;
 }

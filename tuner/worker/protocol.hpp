@@ -28,10 +28,18 @@ struct Forget {
   std::string id;
 };
 
+/// A launch that comes first, and leaves its scratch to the one that is measured.
+struct Predecessor {
+  std::string workload;
+  Launch launch;
+  std::vector<size_t> scratch;  ///< the buffers that are handed on
+};
+
 struct Measure {
   std::string workload;
   Launch launch;
   Sampling sampling;
+  std::optional<Predecessor> after{};
 };
 
 /// Ends the worker in good order.
@@ -45,10 +53,12 @@ struct Hello {
   std::string driver;
   int device_count = 1;  ///< that the driver shows
   std::string tool{};    ///< the profiler, sanitizer or debugger under which the worker runs, if any
+  int64_t memory_bytes = 0;
 };
 
 struct Running {
   int launches = 0;
+  bool with_reference = false;  ///< it runs again too, to judge a doubtful result
 };
 
 struct Measured {

@@ -14,9 +14,10 @@ namespace {
 
 constexpr double worker_start_seconds = 120;
 
-double seconds_allowed(const Deadlines& deadlines, int launches) {
-  return launches == 0 ? deadlines.setup_seconds
-                       : deadlines.slack_seconds + launches * deadlines.launch_seconds;
+double seconds_allowed(const Deadlines& deadlines, const Running& running) {
+  if (running.launches == 0) return deadlines.setup_seconds;
+  return deadlines.slack_seconds + running.launches * deadlines.launch_seconds +
+         (running.with_reference ? deadlines.setup_seconds : 0);
 }
 
 /// The driver's error code does not say which assertion failed, but what it prints does.
@@ -44,7 +45,7 @@ void Supervisor::start() {
                                    Child::Handlers{[this](const std::string& bytes) { on_message(bytes); },
                                                    [this](const Ending& ending) { on_end(ending); }});
   child_has_greeted_ = false;
-  running_launches_ = 0;
+  running_ = {};
   supplied_.clear();
   child_->expect_message_within(worker_start_seconds);
   for (const Job& job : jobs_) send(job);
@@ -89,7 +90,7 @@ void Supervisor::send(const Job& job) {
 
 void Supervisor::arm_deadline() {
   if (!child_has_greeted_ || jobs_.empty()) return;
-  child_->expect_message_within(seconds_allowed(jobs_.front().deadlines, running_launches_));
+  child_->expect_message_within(seconds_allowed(jobs_.front().deadlines, running_));
 }
 
 void Supervisor::on_message(const std::string& bytes) {
@@ -99,7 +100,7 @@ void Supervisor::on_message(const std::string& bytes) {
     hello_ = hello;
     child_has_greeted_ = true;
   };
-  std::visit(Overloaded{greeted, [&](const Running& running) { running_launches_ = running.launches; },
+  std::visit(Overloaded{greeted, [&](const Running& running) { running_ = running; },
                         [&](const Measured& measured) {
                           busy_seconds_ += measured.busy_seconds;
                           finish_first(measured.outcome, measured.worker_is_lost);
@@ -126,7 +127,7 @@ void Supervisor::on_end(const Ending& ending) {
     start();
     return;
   }
-  Outcome outcome{.setup_failed = running_launches_ == 0};
+  Outcome outcome{.setup_failed = running_.launches == 0};
   // A worker reports a faulting kernel itself, and spins while it waits for a hanging one. So any other end
   // may not have been the variant's doing.
   if ((!ending.timed_out || ending.was_idle) && !std::exchange(jobs_.front().has_killed_a_worker, true)) {
@@ -136,7 +137,7 @@ void Supervisor::on_end(const Ending& ending) {
   if (ending.timed_out) {
     outcome.status = Status::timeout;
     outcome.cause = fmt::format("still running after {:.1f} s; `measure.timeout` sets the limit",
-                                seconds_allowed(jobs_.front().deadlines, running_launches_));
+                                seconds_allowed(jobs_.front().deadlines, running_));
   } else if (ending.signal == SIGKILL || ending.signal == SIGTERM) {
     throw give_up();
   } else {
@@ -149,7 +150,7 @@ void Supervisor::on_end(const Ending& ending) {
 void Supervisor::finish_first(const Outcome& outcome, bool worker_is_lost) {
   const Job job = std::move(jobs_.at(0));
   jobs_.pop_front();
-  running_launches_ = 0;
+  running_ = {};
   idle_deaths_ = 0;
   const std::string printed = child_->take_output();
   std::deque<Job> returned;

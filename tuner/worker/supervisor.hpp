@@ -71,7 +71,7 @@ class Supervisor {
   std::map<std::string, std::weak_ptr<const void>> supplied_;
   std::deque<Job> jobs_;
   double busy_seconds_ = 0;
-  int running_launches_ = 0;  ///< of the first job; 0 during its set-up
+  Running running_;  ///< of the first job; no launches during its set-up
 };
 
 }  // namespace autotune

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstring>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -80,6 +81,17 @@ inline thread_local std::function<void(void**)> on_arguments;
 }  // namespace fake
 
 inline cudaError_t cudaGetLastError() { return cudaSuccess; }
+
+inline cudaError_t cudaMemset2DAsync(void* data, std::size_t pitch, int value, std::size_t width,
+                                     std::size_t height, cudaStream_t) {
+  for (std::size_t row = 0; row < height; ++row)
+    std::memset(static_cast<char*>(data) + row * pitch, value, width);
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaMemsetAsync(void* data, int value, std::size_t bytes, cudaStream_t stream) {
+  return cudaMemset2DAsync(data, bytes, value, bytes, 1, stream);
+}
 
 inline cudaError_t cudaGetDevice(int* ordinal) {
   *ordinal = fake::current_device;

@@ -8,10 +8,22 @@
 namespace tuned::detail {
 
 /// Tells the current device's context from the one before a cudaDeviceReset, which also resets variables.
-/// Never 0.
+/// Never 0. Only the driver can be asked while a stream is being captured.
 inline unsigned long long current_context() {
+  using GetId = int (*)(void* context, unsigned long long* id);
+  static const GetId get_id = [] {
+    void* function = nullptr;
+    cudaGetDriverEntryPointByVersion("cuCtxGetId", &function, 12000, cudaEnableDefault);
+    return reinterpret_cast<GetId>(function);
+  }();
   unsigned long long id = 0;
-  cudaStreamGetId(cudaStreamLegacy, &id);
+  if (get_id != nullptr && get_id(nullptr, &id) != 0) {
+    // This thread has no context yet.
+    int ordinal = 0;
+    cudaGetDevice(&ordinal);
+    cudaSetDevice(ordinal);
+    get_id(nullptr, &id);
+  }
   return id + 1;
 }
 

@@ -1,0 +1,150 @@
+// Decides whether one element of a result is right. The worker's kernels and the host run the same functions.
+// docs/checks.md gives the rule and the reasons for its terms.
+#pragma once
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#include "trial/element_type.hpp"
+
+#ifdef __CUDACC__
+#define AUTOTUNE_HOST_DEVICE __host__ __device__ inline
+#else
+#define AUTOTUNE_HOST_DEVICE inline
+#endif
+
+namespace autotune {
+
+template <class To, class From>
+AUTOTUNE_HOST_DEVICE To from_bits(From bits) {
+  static_assert(sizeof(To) == sizeof(From));
+  To value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+AUTOTUNE_HOST_DEVICE bool is_floating(ElementType type) { return type >= ElementType::float16; }
+
+AUTOTUNE_HOST_DEVICE double value_of(uint64_t bits, ElementType type) {
+  switch (type) {
+    case ElementType::int8:
+      return static_cast<int8_t>(bits);
+    case ElementType::int16:
+      return static_cast<int16_t>(bits);
+    case ElementType::int32:
+      return static_cast<int32_t>(bits);
+    case ElementType::int64:
+      return static_cast<double>(static_cast<int64_t>(bits));
+    case ElementType::float16:
+      return __half2float(__ushort_as_half(static_cast<uint16_t>(bits)));
+    case ElementType::bfloat16:
+      return __bfloat162float(__ushort_as_bfloat16(static_cast<uint16_t>(bits)));
+    case ElementType::float32:
+      return from_bits<float>(static_cast<uint32_t>(bits));
+    case ElementType::float64:
+      return from_bits<double>(bits);
+    default:
+      return static_cast<double>(bits);
+  }
+}
+
+/// A pattern is eight bytes that repeat through memory. This is the element that it puts at an address.
+AUTOTUNE_HOST_DEVICE uint64_t pattern_at(uint64_t pattern, uint64_t address, int bytes) {
+  return bytes == 8 ? pattern : (pattern >> address % 8 * 8) & ((uint64_t{1} << 8 * bytes) - 1);
+}
+
+/// What a whole result contributes to the tolerance of its elements, or of their changes.
+struct ResultScale {
+  double rms = 0;    ///< an element's sensitivity counts only up to this
+  double floor = 0;  ///< room for cancellation against constants, which no change of the inputs reveals
+};
+
+struct Rule {
+  double rtol = 0;
+  double atol = 0;
+  double spread = 1;  ///< above 1 where the default's own results vary from launch to launch
+  double epsilon = 0;
+  double smallest_normal = 0;
+  ResultScale value;
+  bool is_update = false;  ///< the result replaces a start value, so its change is judged too
+  ResultScale change;
+};
+
+/// What is known of one right element. A sensitivity is how far it moves when the inputs move, per unit of
+/// their relative change. It is large where terms cancel, as rounding errors are.
+struct RightElement {
+  double value = 0;
+  double sensitivity = 0;
+  double start = 0;
+  double change_sensitivity = 0;
+};
+
+AUTOTUNE_HOST_DEVICE double room_for(double magnitude, double sensitivity, double rtol, ResultScale scale) {
+  return fmin(rtol * fmax(magnitude, scale.rms), rtol * (magnitude + 2 * sensitivity) + scale.floor);
+}
+
+/// The difference that rounding may explain, without `atol`.
+AUTOTUNE_HOST_DEVICE double rounding_room(const Rule& rule, const RightElement& right) {
+  if (rule.rtol == 0) return 0;
+  const double magnitude = fmax(fabs(right.value), rule.smallest_normal);
+  double room = room_for(magnitude, right.sensitivity, rule.rtol, rule.value);
+  if (rule.is_update && std::isfinite(right.start)) {
+    const double stored = 2 * rule.epsilon * fmax(magnitude, fabs(right.start));
+    const double change = fabs(right.value - right.start);
+    room = fmin(room, stored + room_for(change, right.change_sensitivity, rule.rtol, rule.change));
+  }
+  return rule.spread * room;
+}
+
+/// How many times its tolerance a value is off whose bits differ from the right one's. It passes with 1 or
+/// less.
+AUTOTUNE_HOST_DEVICE double excess_of(double actual, const Rule& rule, const RightElement& right) {
+  if (!std::isfinite(right.value) || !std::isfinite(actual))
+    return actual == right.value || (std::isnan(actual) && std::isnan(right.value)) ? 0 : HUGE_VAL;
+  const double room = rounding_room(rule, right);
+  const double beyond_atol = fabs(actual - right.value) - rule.atol;
+  // With no tolerance only the two zeros are alike, since distinct 64-bit integers can be equal as doubles.
+  if (room == 0) return beyond_atol <= 0 && (rule.atol > 0 || actual == 0) ? 0 : HUGE_VAL;
+  return beyond_atol <= 0 ? 0 : beyond_atol / room;
+}
+
+enum class Flaw : uint8_t { none, differs, not_written, not_updated, should_be_unwritten };
+
+struct Judgement {
+  Flaw flaw;
+  double excess;
+};
+
+/// `poison` is what the element held before the launch, if it is an output.
+AUTOTUNE_HOST_DEVICE Judgement judge_element(uint64_t bits, uint64_t poison, ElementType type,
+                                             const Rule& rule, const RightElement& right) {
+  const double actual = value_of(bits, type);
+  // Poison would pass for a NaN that is expected, but it was never written.
+  const double excess =
+      bits == poison && !std::isfinite(right.value) ? HUGE_VAL : excess_of(actual, rule, right);
+  if (excess <= 1) return {Flaw::none, excess};
+  if (bits == poison) return {Flaw::not_written, excess};
+  return {rule.is_update && actual == right.start ? Flaw::not_updated : Flaw::differs, excess};
+}
+
+/// Sensitivities are stored as the upper halves of doubles, which have their range and keep their order.
+AUTOTUNE_HOST_DEVICE uint32_t pack_sensitivity(double value) {
+  return static_cast<uint32_t>(from_bits<uint64_t>(value) >> 32);
+}
+
+AUTOTUNE_HOST_DEVICE double unpack_sensitivity(uint32_t bits) {
+  return from_bits<double>(uint64_t{bits} << 32);
+}
+
+/// Orders the elements of a type as their values are ordered.
+AUTOTUNE_HOST_DEVICE uint64_t sort_key(uint64_t bits, ElementType type, int bytes) {
+  const uint64_t sign = uint64_t{1} << (8 * bytes - 1);
+  if (is_floating(type) && (bits & sign) != 0) return ~bits & (sign - 1);
+  return value_of(sign, type) <= 0 ? bits ^ sign : bits;
+}
+
+}  // namespace autotune

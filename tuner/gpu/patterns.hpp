@@ -1,0 +1,35 @@
+// What memory holds where a right kernel does not look. Each pattern is eight bytes that repeat by address.
+#pragma once
+
+#include <array>
+
+#include "trial/workload.hpp"
+
+namespace autotune {
+
+/// What outputs hold before a checked launch. The first is a NaN in every floating type. The second is large
+/// and finite, for code that `fmax` or a comparison would shield from a NaN.
+inline constexpr std::array<uint64_t, 2> poisons{0xfff5fff5fff5fff5, 0x7b5a7b5a7b5a7b5a};
+
+/// What shared memory is filled with in turn: the poisons, a large negative number, and small integers.
+inline constexpr std::array<uint64_t, 4> shared_memory_patterns{poisons[0], poisons[1], 0xfb5afb5afb5afb5a,
+                                                                0x0003000300030003};
+
+/// What a guard zone holds. Any one value is absorbed by something: NaN by `fmaxf`, a small number by a sum.
+enum class Guard : uint8_t {
+  /// NaN around an input. Any other buffer has a small number of its own, which changes when anything is
+  /// added
+  /// to it or copied over it.
+  usual,
+  highest,  ///< of the element type, and finite
+  lowest,
+  swapped  ///< the small number around an input, and NaN around the others
+};
+
+/// `index` is the buffer's place in its workload.
+uint64_t guard_pattern(Guard guard, const Buffer& buffer, size_t index);
+
+/// The pattern that puts these bits in every element.
+uint64_t repeated(uint64_t element, int bytes);
+
+}  // namespace autotune

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "space/space.hpp"
+
+namespace autotune {
+
+struct FailurePattern {
+  size_t parameter;
+  std::set<int64_t> values;
+};
+
+/// The parameter with whose values every variant failed, and no other did. Nothing if there is none, or if it
+/// tells no more than a list of the failures would. `has_failed` has each variant that was tried.
+std::optional<FailurePattern> find_failure_pattern(const std::map<Config, bool>& has_failed);
+
+}  // namespace autotune

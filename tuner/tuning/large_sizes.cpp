@@ -1,0 +1,106 @@
+#include "tuning/large_sizes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "tuning/nearby_sizes.hpp"
+
+namespace autotune {
+namespace {
+
+/// Far enough past a wrap for a sum to miss the rest.
+constexpr double overshoot = 17.0 / 16;
+constexpr double largest_extent = 0x1p40;
+
+}  // namespace
+
+Ray::Ray(const Space& space, const Device& device, Config config, Size start, std::vector<size_t> dimensions)
+    : space_(space),
+      device_(device),
+      config_(std::move(config)),
+      start_(std::move(start)),
+      dimensions_(std::move(dimensions)) {
+  const std::vector<double> before = buffer_bytes(start_);
+  const std::vector<double> after = buffer_bytes(at(64));
+  for (size_t i = 0; i < before.size(); ++i) {
+    if (after[i] > before[i]) growing_.push_back(i);
+  }
+}
+
+Size Ray::at(double factor) const {
+  Size size = start_;
+  for (const size_t d : dimensions_)
+    size[d] = std::llround(std::min(static_cast<double>(start_[d]) * factor, largest_extent));
+  return size;
+}
+
+std::vector<double> Ray::buffer_bytes(const Size& size) const {
+  const std::vector<int64_t> values = space_.bind(config_, size, device_);
+  std::vector<double> bytes;
+  for (const Argument* buffer : space_.buffers()) {
+    try {
+      bytes.push_back(static_cast<double>(buffer->count.evaluate(values)) * buffer->lanes *
+                      traits_of(buffer->type).bytes);
+    } catch (const InputError&) {
+      bytes.push_back(HUGE_VAL);
+    }
+  }
+  return bytes;
+}
+
+double Ray::bytes_at(const Size& size) const {
+  const std::vector<double> bytes = buffer_bytes(size);
+  double most = 0;
+  for (const size_t i : growing_) most = std::max(most, bytes[i]);
+  return most;
+}
+
+double Ray::largest_buffer_at(const Size& size) const { return std::ranges::max(buffer_bytes(size)); }
+
+double Ray::memory_at(const Size& size) const {
+  const std::vector<double> bytes = buffer_bytes(size);
+  double total = 0;
+  for (size_t i = 0; const Argument* buffer : space_.buffers())
+    total += bytes[i++] * (1 + (buffer->is_result() ? 1 : 0) + (buffer->role == Role::inout ? 1 : 0));
+  return total;
+}
+
+double Ray::growth_at(const Size& size) const {
+  return std::max(volume_of(size) / volume_of(start_), bytes_at(size) / std::max(1.0, bytes_at(start_)));
+}
+
+std::vector<Ray::Point> Ray::wrap_points() const {
+  std::set<int64_t> wraps;
+  const std::vector<double> far_bytes = buffer_bytes(at(64));
+  for (const size_t i : growing_) {
+    // The largest buffer wraps first. Those that stay far smaller cannot be made to wrap.
+    if (far_bytes[i] * 8 < bytes_at(at(64))) continue;
+    const int64_t element = traits_of(space_.buffers()[i]->type).bytes;
+    const auto larger = static_cast<int64_t>(std::min(8.0, bytes_at(at(64)) / far_bytes[i]));
+    for (const int64_t wrap : {int64_t{1} << 31, int64_t{1} << 32})
+      wraps.insert({wrap, wrap * element * larger});
+  }
+  std::vector<Point> points;
+  for (const int64_t wrap : wraps) {
+    const double wanted = overshoot * static_cast<double>(wrap);
+    if (bytes_at(start_) > static_cast<double>(wrap) || bytes_at(at(largest_extent)) < wanted) continue;
+    double low = 1;
+    double high = largest_extent;
+    while (high > low * 1.001) {
+      const double middle = std::sqrt(low * high);
+      (bytes_at(at(middle)) < wanted ? low : high) = middle;
+    }
+    points.push_back({high, wrap});
+  }
+  if (dimensions_.size() == 1 && !growing_.empty()) {
+    for (const double extent : {0x1p16, 0x1p24}) {
+      const double factor = overshoot * extent / static_cast<double>(start_[dimensions_[0]]);
+      if (factor > overshoot && bytes_at(at(factor)) < 0x1p31) points.push_back({factor, 0});
+    }
+  }
+  std::ranges::sort(points, std::greater(), &Point::factor);
+  return points;
+}
+
+}  // namespace autotune

@@ -1,0 +1,46 @@
+// The sizes at which a narrow index or offset wraps. Nothing here runs a kernel.
+#pragma once
+
+#include "space/space.hpp"
+
+namespace autotune {
+
+/// The sizes that lie beyond a tuned one when some of its dimensions grow alike.
+class Ray {
+ public:
+  Ray(const Space& space, const Device& device, Config config, Size start, std::vector<size_t> dimensions);
+
+  const Size& start() const { return start_; }
+  const std::vector<size_t>& dimensions() const { return dimensions_; }
+  /// With each of its dimensions so many times as long.
+  Size at(double factor) const;
+
+  /// Of the largest buffer among those that grow. Infinity if a count cannot be computed.
+  double bytes_at(const Size& size) const;
+  /// Likewise among all buffers.
+  double largest_buffer_at(const Size& size) const;
+  /// Of all buffers, with the copies that checking takes.
+  double memory_at(const Size& size) const;
+  /// By how much the work is likely to have grown.
+  double growth_at(const Size& size) const;
+
+  struct Point {
+    double factor;
+    int64_t wrapping_bytes;  ///< where a 32-bit offset or index wraps; 0 where it is one of 16 or 24 bits
+  };
+  /// Points a little past each place where a narrow integer would wrap, largest first. There are none if no
+  /// buffer grows.
+  std::vector<Point> wrap_points() const;
+
+ private:
+  std::vector<double> buffer_bytes(const Size& size) const;
+
+  const Space& space_;
+  const Device& device_;
+  Config config_;
+  Size start_;
+  std::vector<size_t> dimensions_;
+  std::vector<size_t> growing_;  ///< buffers
+};
+
+}  // namespace autotune

@@ -1,0 +1,128 @@
+#include "tuning/row_checks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tuning/nearby_sizes.hpp"
+#include "tuning/pointer_checks.hpp"
+
+namespace autotune {
+namespace {
+
+/// The scratch that one row would leave to the next. `launch` can only fill what it gets a pointer to.
+std::vector<size_t> shared_scratch(const Space& space, bool is_filled_by_launch) {
+  std::vector<size_t> shared;
+  for (size_t i = 0; const Argument* buffer : space.buffers()) {
+    const bool is_own_copy = buffer->symbol && space.has_macros();
+    const bool is_filled = is_filled_by_launch && buffer->has_computed_fill() && buffer->is_pointer();
+    const bool holds_data = buffer->fill.kind == Fill::Kind::file || buffer->fill.kind == Fill::Kind::copy;
+    if (buffer->is_scratch() && !is_own_copy && !is_filled && !holds_data) shared.push_back(i);
+    ++i;
+  }
+  return shared;
+}
+
+}  // namespace
+
+bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners) {
+  const Space& space = campaign_.space;
+  const Config fallback = space.find_config(record.default_parameters).value();
+  std::vector<Finalist> launched;
+  std::vector<Finalist> all;
+  for (size_t size = 0; size < winners.size(); ++size) {
+    launched.push_back({space.find_config(record.rows[size].parameters).value(), size});
+    launched.push_back({fallback, size});
+    all.insert(all.end(), {{winners[size], size}, {space.find_config(record.best).value(), size}});
+  }
+  all.insert(all.end(), launched.begin(), launched.end());
+  if (!vetting_.check_rows(all)) return false;
+
+  Plan plan;
+  for (const Finalist& entry : launched) {
+    std::vector<Size>& sizes = plan[entry.config];
+    std::ranges::copy(vetting_.row_sizes(entry), std::back_inserter(sizes));
+    sizes.push_back(space.sizes[entry.size]);
+  }
+  for (auto& [config, sizes] : plan) {
+    std::ranges::sort(sizes, {}, [](const Size& size) { return std::pair(volume_of(size), size); });
+    sizes.erase(std::ranges::unique(sizes).begin(), sizes.end());
+    // One tuned size is enough, since the large ones are slow to set up.
+    const Size smallest_tuned =
+        *std::ranges::find_if(sizes, [&](const Size& size) { return space.is_tuned(size); });
+    std::erase_if(sizes, [&](const Size& size) {
+      return space.is_tuned(size) ? size != smallest_tuned : !vetting_.has_passed(config, size);
+    });
+  }
+  if (!check_shared_scratch(plan, record) || !check_pointers_of(plan, fallback)) return false;
+  record.code.clear();
+  for (const auto& variant : plan)
+    record.code.push_back(
+        {.parameters = space.describe(variant.first), .alignments = alignments_.at(variant)});
+  return true;
+}
+
+void RowChecks::disqualify(const Config& config, const Size& size, Outcome outcome) {
+  vetting_.accept({.config = config, .size = size, .outcome = std::move(outcome)});
+}
+
+bool RowChecks::check_pointers_of(const Plan& plan, const Config& last_resort) {
+  return std::ranges::all_of(plan, [&](const auto& variant) {
+    if (alignments_.contains(variant)) return true;
+    const auto& [config, sizes] = variant;
+    // Asking too much of the last resort would make `launch` refuse pointers that work.
+    const PointerNeeds needs = check_pointers(campaign_.lab, campaign_.space, campaign_.device, config, sizes,
+                                              config == last_resort);
+    if (needs.stray_access) {
+      disqualify(config, needs.stray_access->first, needs.stray_access->second);
+      return false;
+    }
+    alignments_[variant] = needs.alignments;
+    return true;
+  });
+}
+
+/// A caller keeps one scratch for all sizes, and so for all rows.
+bool RowChecks::check_shared_scratch(const Plan& plan, InstanceRecord& record) {
+  const Space& space = campaign_.space;
+  Workshop& workshop = campaign_.lab.workshop();
+  std::vector<EarlierLaunch> launches;
+  for (const auto& [config, sizes] : plan) {
+    if (shared_scratch(space, false).empty()) break;
+    const CompilePool::Result code =
+        workshop.compile({workshop.program(config, workshop.compiler_of(config))}).front();
+    for (const Size& size : std::set{sizes.front(), sizes[sizes.size() / 2], sizes.back()})
+      launches.push_back({config, size, code, {}});
+  }
+  for (const bool is_filled : {false, true}) {
+    record.fills_scratch = is_filled;
+    const std::vector<size_t> scratch = shared_scratch(space, is_filled);
+    if (scratch.empty()) return true;
+    std::vector<Experiment> experiments;
+    for (const EarlierLaunch& second : launches) {
+      for (EarlierLaunch first : launches) {
+        first.scratch = scratch;
+        experiments.push_back({.config = second.config,
+                               .size = second.size,
+                               .sampling = {.timed = false},
+                               .is_probe = true,
+                               .after = first});
+      }
+    }
+    auto failure = campaign_.lab.first_failure(experiments);
+    if (!failure) return true;
+    if (!is_filled && scratch != shared_scratch(space, true)) continue;
+    auto& [experiment, outcome] = *failure;
+    std::vector<std::string> names;
+    for (const size_t buffer : scratch) names.push_back(space.buffers()[buffer]->name);
+    outcome.cause = fmt::format(
+        "it fails on what {}{} leaves in the scratch buffer '{}', which may need a `fill`: {}",
+        to_text(space.describe(experiment.after->config)),
+        at_size(space.describe_size(experiment.after->size)), fmt::join(names, "' or '"), outcome.cause);
+    disqualify(experiment.config, experiment.size, outcome);
+    break;
+  }
+  return false;
+}
+
+}  // namespace autotune

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "store/record.hpp"
+#include "tuning/vetting.hpp"
+
+namespace autotune {
+
+/// The checks that are too slow for every finalist. They are for the variants that a record hands out.
+class RowChecks {
+ public:
+  RowChecks(Campaign& campaign, Vetting& vetting) : campaign_(campaign), vetting_(vetting) {}
+
+  /// Returns false if a variant fails, which is then disqualified. Otherwise notes in the record what its
+  /// rows need of their pointers and their scratch. `winners` has one for each size.
+  bool check(InstanceRecord& record, const std::vector<Config>& winners);
+
+ private:
+  /// Each variant, with the sizes at which it is checked, smallest first.
+  using Plan = std::map<Config, std::vector<Size>>;
+
+  bool check_pointers_of(const Plan& plan, const Config& last_resort);
+  bool check_shared_scratch(const Plan& plan, InstanceRecord& record);
+  void disqualify(const Config& config, const Size& size, Outcome outcome);
+
+  Campaign& campaign_;
+  Vetting& vetting_;
+  std::map<std::pair<Config, std::vector<Size>>, Settings> alignments_;
+};
+
+}  // namespace autotune
