@@ -13,6 +13,8 @@ from pool import Failure, run_with_retry
 from subject import Subject
 
 CONTROL = "control"
+# A row that ships, but that `launch` passes over where it fails.
+BARRED = "barred"
 # The most mutants of each kind for one subject. Barriers are few, so all of them are dropped in turn.
 QUOTAS = {"barrier": 8, "bound": 3, "index": 3, "tail": 3, "reset": 3, "term": 3, "type": 3}
 

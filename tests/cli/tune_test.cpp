@@ -144,8 +144,8 @@ TEST(Tune, SaysWhereTheTimeWent) {
     seconds += phase["seconds"].get<double>();
   }
   EXPECT_THAT(names, ::testing::UnorderedElementsAre("start", "default", "screening", "nvcc", "architectures",
-                                                     "finals", "dispatch", "row checks", "large sizes",
-                                                     "insight", "saving"));
+                                                     "finals", "dispatch", "checks", "row checks",
+                                                     "large sizes", "sanitizer", "insight", "saving"));
   EXPECT_NEAR(seconds, summary["seconds"].get<double>(), 1e-6);
   EXPECT_GT(summary["time"]["cores_busy"], 0);
   EXPECT_GT(summary["time"]["phases"]["finals"]["gpu_busy"], 0);

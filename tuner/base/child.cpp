@@ -87,7 +87,7 @@ void EventLoop::wait(double seconds) {
 }
 
 void EventLoop::pause(double seconds) {
-  for (const Stopwatch paused; paused.seconds() < seconds;) wait();
+  for (const Stopwatch paused; paused.seconds() < seconds;) wait(std::min(seconds, 0.1));
 }
 
 std::string Ending::text() const {

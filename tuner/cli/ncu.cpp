@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <boost/tokenizer.hpp>
@@ -65,8 +64,7 @@ std::vector<Counters> counters_in(const std::vector<std::vector<std::string>>& t
 }  // namespace
 
 fs::path find_ncu() {
-  if (const std::vector<fs::path> found = programs_on_path("ncu"); !found.empty()) return found.front();
-  if (fs::path ncu = toolkit_roots().front() / "bin/ncu"; access(ncu.c_str(), X_OK) == 0) return ncu;
+  if (fs::path ncu = find_toolkit_program("ncu"); !ncu.empty()) return ncu;
   throw MachineError(
       "ncu is neither on the PATH nor in the CUDA toolkit; install Nsight Compute, or add its folder to the "
       "PATH");

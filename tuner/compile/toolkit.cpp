@@ -76,4 +76,10 @@ const Toolkit& find_nvcc(const fs::path& of_the_build) {
   return entry->second;
 }
 
+fs::path find_toolkit_program(const std::string& name) {
+  if (const std::vector<fs::path> found = programs_on_path(name); !found.empty()) return found.front();
+  const fs::path program = toolkit_roots().front() / "bin" / name;
+  return access(program.c_str(), X_OK) == 0 ? program : fs::path();
+}
+
 }  // namespace autotune

@@ -15,4 +15,7 @@ std::vector<fs::path> toolkit_roots();
 /// $CUDACXX names none.
 const Toolkit& find_nvcc(const fs::path& of_the_build = {});
 
+/// A program on the PATH, or else in the toolkit. Empty if there is none.
+fs::path find_toolkit_program(const std::string& name);
+
 }  // namespace autotune

@@ -81,6 +81,12 @@ void Inspector::compare(size_t buffer, Elements data, uint64_t right_values, con
 void Inspector::compare_results(const Draw& draw, uint64_t poison) const {
   for (size_t i = 0; i < buffer_count(); ++i) {
     const Expectation& expected = draw.results[i];
+    const Buffer& buffer = buffers_.descriptions()[i];
+    // Without right values, an output can still be searched for the poison, unless that is an ordinary
+    // number.
+    if (!expected.values && buffer.role == Role::output && buffer.coverage == Coverage::all &&
+        is_floating(buffer.type) && !buffer.checked)
+      compare(i, compared_part(i), 0, expected, poison);
     if (!expected.values) continue;
     normalize(i, compared_part(i), expected, poison);
     compare(i, compared_part(i), expected.values.address(), expected, poison);

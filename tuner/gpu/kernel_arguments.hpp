@@ -58,7 +58,7 @@ struct Findings {
 
 /// The addresses of arrays with an entry for each element of a result. 0 stands for one that is absent.
 struct RightResult {
-  uint64_t values;
+  uint64_t values;          ///< without them, anything but the poison is right
   uint64_t unwritten_mask;  ///< bytes
   uint64_t starts;
   uint64_t sensitivities;  ///< packed

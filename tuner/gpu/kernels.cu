@@ -274,8 +274,9 @@ extern "C" __global__ void compare(Elements data, RightResult right, Rule rule, 
   WorstElement worst{};
   for (uint64_t i = first_index(); i < data.count; i += index_stride()) {
     const uint64_t bits = load_bits(data.address, i, data.bytes_each);
-    const uint64_t right_bits = load_bits(right.values, i, data.bytes_each);
     const uint64_t before = poison_of(data, i, poison);
+    if (right.values == 0 && bits != before) continue;
+    const uint64_t right_bits = right.values == 0 ? 0 : load_bits(right.values, i, data.bytes_each);
     const bool is_unwritten = is_set(right.unwritten_mask, i);
     if (bits == (is_unwritten ? before : right_bits)) continue;
     unmatched += mix(bits) - mix(is_unwritten ? 1 : right_bits);

@@ -1,4 +1,4 @@
-// autotune-worker DEVICE: the only process that touches the GPU.
+// autotune-worker DEVICE [REQUESTS]: the only process that touches the GPU.
 #include <cstdlib>
 
 #include "gpu/cuda_bench.hpp"
@@ -14,10 +14,15 @@ int main(int count, char** arguments) {
   // A launch that waits for its kernel would wait for ever behind a gate.
   unsetenv("CUDA_LAUNCH_BLOCKING");
   Hello gpu;
-  return serve([&] { return gpu = describe_gpu(ordinal); },
-               [&] {
-                 open_context(ordinal);
-                 if (!watching_tool().empty()) pause_profiler();
-                 return std::make_unique<CudaBench>(ordinal, gpu);
-               });
+  const auto greet = [&] { return gpu = describe_gpu(ordinal); };
+  const auto open = [&] {
+    open_context(ordinal);
+    if (!watching_tool().empty()) pause_profiler();
+    return std::make_unique<CudaBench>(ordinal, gpu);
+  };
+  if (count <= 2) return serve(greet, open);
+  return replay(arguments[2], [&] {
+    greet();
+    return open();
+  });
 }

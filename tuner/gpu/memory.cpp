@@ -63,7 +63,8 @@ void DeviceMemory::resize(size_t bytes, Placement placement, Position position) 
 }
 
 void DeviceMemory::map_device_memory(size_t bytes, size_t page) {
-  constexpr size_t unmapped = size_t{1} << 30;
+  // An index that wraps goes back by less than the buffer's own length.
+  const size_t unmapped = std::max(size_t{1} << 30, bytes);
   const CUmemAllocationProp properties = pinned_on(device_);
   CUmemGenericAllocationHandle memory = 0;
   DRIVER(cuMemCreate, &memory, bytes, &properties, 0);

@@ -55,10 +55,7 @@ class ResultLearner {
       draw_.results[i].values.allocate(stream_.ordinal(), buffer.bytes());
     }
     const ResultSummary inputs = survey_inputs();
-    const Stopwatch running;
     run_reference(poisons[0]);
-    stream_.synchronize();
-    const double seconds = running.seconds();
     for (const size_t i : results) keep_result(i);
 
     // The first poison is a NaN, but an ordinary value of an integer type.
@@ -70,7 +67,7 @@ class ResultLearner {
     inspector_.clear();
     inspector_.require_no_damage();
     for (const size_t i : results) learn_result(i, inputs);
-    return seconds;
+    return seconds_;
   }
 
  private:
@@ -112,7 +109,14 @@ class ResultLearner {
 
   void run_reference(uint64_t poison) {
     if (!workload_.reference) return;
-    problem_.run(problem_.admit(*workload_.reference), poison);
+    const ReadyLaunch launch = problem_.admit(*workload_.reference);
+    problem_.prepare(launch, poison);
+    stream_.synchronize();
+    const Stopwatch running;
+    launch.routine.run();
+    stream_.synchronize();
+    seconds_ = seconds_ == 0 ? running.seconds() : std::min(seconds_, running.seconds());
+    launch.routine.read_symbols();
     for (size_t i = 0; i < workload_.buffers.size(); ++i)
       inspector_.clear_unchecked(i, inspector_.compared_part(i));
   }
@@ -193,6 +197,7 @@ class ResultLearner {
   Inspector& inspector_;
   Draw& draw_;
   bool has_second_run_ = false;
+  double seconds_ = 0;
 };
 
 }  // namespace

@@ -43,6 +43,7 @@ std::string remedy_for_untouched(const Space& space) {
 
 void require_checks_that_can_fail(Campaign& campaign) {
   const Space& space = campaign.space;
+  campaign.timesheet.enter("checks");
   std::vector<Size> sizes = space.sizes;
   std::ranges::stable_sort(sizes, {}, volume_of);
   bool passes_untouched = true;

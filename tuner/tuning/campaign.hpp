@@ -49,6 +49,8 @@ class Campaign {
   std::vector<Result> run(const std::vector<Experiment>& experiments);
   /// What a program of this space has cost one process, on average. 0 while all came from the cache.
   double compile_seconds() const;
+  /// The GPU's number in this process.
+  int ordinal() const { return rig_.gpu.device(); }
   void pause(double seconds);
   /// Says each thing once.
   void warn(const std::string& message);

@@ -85,11 +85,11 @@ void note_unchecked_sizes(const InstanceRecord& record, Notes& notes) {
     if (code.limits.unchecked_bytes > 0) bytes.push_back(code.limits.unchecked_bytes);
   }
   if (bytes.empty()) return;
-  notes.push_back(
-      fmt::format("Buffers of over {}, where a 32-bit offset or index may wrap, were not checked for {} in "
-                  "the header: that "
-                  "needs more time or memory, or a reference that copes.",
-                  gibibytes(std::ranges::min(bytes)), counted(bytes.size(), "variant")));
+  notes.push_back(fmt::format(
+      "Results for buffers of over {}, where a 32-bit offset or index may wrap, were not checked for {} in "
+      "the header: that "
+      "needs more time or memory, or a reference that copes.",
+      gibibytes(std::ranges::min(bytes)), counted(bytes.size(), "variant")));
 }
 
 }  // namespace

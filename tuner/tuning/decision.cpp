@@ -11,7 +11,6 @@
 #include "tuning/nearby_sizes.hpp"
 #include "tuning/notes.hpp"
 #include "tuning/row_checks.hpp"
-#include "tuning/shipped_code.hpp"
 
 namespace autotune {
 namespace {
@@ -52,12 +51,6 @@ class Decider {
     decision.measured = describe_winners();
     campaign_.timesheet.enter("insight");
     add_insights(campaign_, decision.measured);
-    if (decision.record.checks != checks_revision) {
-      const bool has_earlier =
-          same_.inputs && incumbents_.record != nullptr && incumbents_.record->checks == checks_revision;
-      describe_shipped_code(campaign_, decision.record,
-                            has_earlier ? incumbents_.record->code : std::vector<ShippedCode>());
-    }
     decision.record.winners = decision.measured;
     for (size_t size = 0; size < winners_.size(); ++size) {
       if (same_.inputs && winners_[size] == incumbents_.at[size].winner)
@@ -65,6 +58,7 @@ class Decider {
     }
     decision.notes = notes_on_bits(campaign_, finals_, incumbents_, winners_);
     std::ranges::copy(notes_on_checks(campaign_, decision.record), std::back_inserter(decision.notes));
+    std::ranges::copy(row_checks_.notes(), std::back_inserter(decision.notes));
     decision.changes = describe_changes(campaign_, finals_, incumbents_, decision.record);
     return decision;
   }
@@ -212,8 +206,12 @@ class Decider {
   /// Notes in the record what its rows need.
   bool rows_pass(InstanceRecord& record) {
     if (record.checks == checks_revision) return true;
-    campaign_.timesheet.enter("row checks");
-    if (row_checks_.check(record, winners_)) return true;
+    const bool has_earlier =
+        same_.inputs && incumbents_.record != nullptr && incumbents_.record->checks == checks_revision;
+    if (row_checks_.check(record, winners_,
+                          has_earlier ? incumbents_.record->code : std::vector<ShippedCode>()))
+      return true;
+    campaign_.timesheet.enter("checks");
     vetting_.check(finals_.finalists());
     return false;
   }

@@ -140,7 +140,9 @@ void Finals::admit(const std::vector<Finalist>& entries) {
     // Checking between launches disturbs a warm cache, but not one that is emptied anyway.
     if (space_.measure.cold_l2) races_[size].add_samples(result.config, result.outcome->samples_us);
   }
+  campaign_.timesheet.enter("checks");
   vetting_.check(entries);
+  campaign_.timesheet.enter("finals");
 }
 
 void Finals::run_races() {

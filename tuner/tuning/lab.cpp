@@ -118,6 +118,19 @@ Result Lab::run_alone(const Experiment& experiment) {
   return results.front();
 }
 
+std::vector<WorkerRequest> Lab::plain_requests(const Config& config, const Size& size) try {
+  const CompilePool::Result code =
+      workshop_.compile({workshop_.program(config, workshop_.compiler_of(config))}).front();
+  if (!code->is_ok()) return {};
+  const Job job = job_for(station_at(size), {{config, size, {.purpose = Purpose::plain}}, code});
+  std::vector<WorkerRequest> requests;
+  for (const Supply& needed : job.supplies) requests.push_back(needed.request());
+  requests.emplace_back(job.measure);
+  return requests;
+} catch (const InputError&) {
+  return {};
+}
+
 void Lab::cancel() {
   rig_.compilers.cancel();
   drop_experiments();
@@ -219,7 +232,9 @@ void Lab::prepare_workload(Station& station, const Size& size) {
   const Device& device = rig_.gpu.hello().device;
   Workload workload = resolve_workload(space_, default_, size, device);
   require_launchable_helpers(space_, workload, size, device);
-  if (station.huge_seconds) {
+  const bool has_reference = workload.reference.has_value();
+  if (station.huge) {
+    if (!station.huge->compares) workload.reference = workload.checker = std::nullopt;
     workload.size_kind = SizeKind::huge;
   } else if (!station.is_tuned && is_tiny(space_, size)) {
     workload.size_kind = SizeKind::tiny;
@@ -230,7 +245,7 @@ void Lab::prepare_workload(Station& station, const Size& size) {
   // Elsewhere than at the tuned sizes, a reference that leaves a gap where it had none has dropped a ragged
   // end.
   for (size_t i = 0; i < workload.buffers.size() && !station.is_tuned; ++i) {
-    workload.buffers[i].coverage = fully_written_buffers_[i] ? Coverage::all : Coverage::any;
+    workload.buffers[i].coverage = has_reference && fully_written_buffers_[i] ? Coverage::all : Coverage::any;
     workload.buffers[i].tuned_scale = least_scales_[i];
   }
   station.workload =
@@ -241,8 +256,8 @@ Deadlines Lab::deadlines_at(const Station& station, const Size& size) const {
   constexpr double first_launch_seconds = 30;
   constexpr double slowest_against_default = 100;
   constexpr double sorting_passes = 20;
-  if (const std::optional<double> seconds = station.huge_seconds)
-    return {.setup_seconds = 3 + 3 * *seconds, .slack_seconds = 2, .launch_seconds = 3 * *seconds};
+  if (const std::optional<Huge>& huge = station.huge)
+    return {.setup_seconds = 3 + 3 * huge->seconds, .slack_seconds = 2, .launch_seconds = 3 * huge->seconds};
   // For a size that has not been timed, the cost is taken to grow as the square of the volume at most.
   double default_us = station.default_us;
   double growth = 1;
@@ -273,7 +288,7 @@ void Lab::learn_from(Station& station, const Pending& pending, const Outcome& ou
   const Experiment& experiment = pending.experiment;
   const Purpose purpose = experiment.sampling.purpose;
   if (purpose != Purpose::measure && purpose != Purpose::stress) return;
-  if (experiment.is_probe && !(outcome.setup_failed && station.huge_seconds)) return;
+  if (experiment.is_probe && !(outcome.setup_failed && station.huge)) return;
   if (outcome.setup_failed) {
     station.setup_failure = outcome;
   } else if (disqualifies(outcome.status)) {

@@ -79,6 +79,8 @@ class Lab {
   /// experiment.
   std::optional<std::pair<Experiment, Outcome>> first_failure(const std::vector<Experiment>& experiments);
   Result run_alone(const Experiment& experiment);
+  /// What another worker needs to launch a variant plainly. Nothing if it cannot be run at this size.
+  std::vector<WorkerRequest> plain_requests(const Config& config, const Size& size);
 
   /// Lets a variant that has failed run again, as another compiler's code.
   void forget_failure(const Config& config) { disqualified_.erase(config); }
@@ -86,8 +88,11 @@ class Lab {
   /// As first measured in this run.
   double default_time_us(const Size& size) { return station_at(size).default_us; }
   double reference_seconds(const Size& size) { return station_at(size).reference_seconds; }
-  /// Marks a size as SizeKind::huge. What takes much longer there than `seconds` is stopped.
-  void expect_huge(const Size& size, double seconds) { station_at(size).huge_seconds = seconds; }
+  /// Marks a size as SizeKind::huge. What takes much longer there than `seconds` is stopped. Unless it
+  /// `compares`, only crashes, guard zones and unwritten outputs are looked for.
+  void expect_huge(const Size& size, double seconds, bool compares) {
+    station_at(size).huge = {seconds, compares};
+  }
   void set_give_up(const Size& size, double time_us) { station_at(size).give_up_us = time_us; }
   /// Frees the GPU's memory for a size that has no experiment outstanding.
   void release(const Size& size) { stations_.erase(size); }
@@ -98,6 +103,11 @@ class Lab {
     CompilePool::Result code;
     size_t number = 0;
   };
+  struct Huge {
+    double seconds;
+    bool compares;
+  };
+
   /// All that belongs to one size.
   struct Station {
     bool is_tuned = false;
@@ -106,7 +116,7 @@ class Lab {
     std::optional<Outcome> setup_failure;
     double default_us = 0;
     double reference_seconds = 0;
-    std::optional<double> huge_seconds;
+    std::optional<Huge> huge;
     double give_up_us = 0;
     std::deque<Pending> ready;
   };

@@ -70,6 +70,16 @@ double Ray::growth_at(const Size& size) const {
   return std::max(volume_of(size) / volume_of(start_), bytes_at(size) / std::max(1.0, bytes_at(start_)));
 }
 
+double Ray::factor_for(double bytes) const {
+  double low = 1;
+  double high = largest_extent;
+  while (high > low * 1.001) {
+    const double middle = std::sqrt(low * high);
+    (bytes_at(at(middle)) < bytes ? low : high) = middle;
+  }
+  return high;
+}
+
 std::vector<Ray::Point> Ray::wrap_points() const {
   std::set<int64_t> wraps;
   const std::vector<double> far_bytes = buffer_bytes(at(64));
@@ -85,13 +95,7 @@ std::vector<Ray::Point> Ray::wrap_points() const {
   for (const int64_t wrap : wraps) {
     const double wanted = overshoot * static_cast<double>(wrap);
     if (bytes_at(start_) > static_cast<double>(wrap) || bytes_at(at(largest_extent)) < wanted) continue;
-    double low = 1;
-    double high = largest_extent;
-    while (high > low * 1.001) {
-      const double middle = std::sqrt(low * high);
-      (bytes_at(at(middle)) < wanted ? low : high) = middle;
-    }
-    points.push_back({high, wrap});
+    points.push_back({factor_for(wanted), wrap});
   }
   if (dimensions_.size() == 1 && !growing_.empty()) {
     for (const double extent : {0x1p16, 0x1p24}) {

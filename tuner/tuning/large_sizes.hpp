@@ -24,6 +24,9 @@ class Ray {
   /// By how much the work is likely to have grown.
   double growth_at(const Size& size) const;
 
+  /// The least factor at which bytes_at() is this, to within a thousandth.
+  double factor_for(double bytes) const;
+
   struct Point {
     double factor;
     int64_t wrapping_bytes;  ///< where a 32-bit offset or index wraps; 0 where it is one of 16 or 24 bits

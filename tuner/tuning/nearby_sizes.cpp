@@ -47,6 +47,13 @@ int64_t small_extent(size_t dimensions) {
   return dimensions < by_dimensions.size() ? by_dimensions.at(dimensions) : 64;
 }
 
+/// With one dimension at `extent`, and the others at most at `rest`.
+Size along(Size size, size_t dimension, int64_t extent, int64_t rest) {
+  for (int64_t& other : size) other = is_an_extent(other) ? std::min(other, rest) : other;
+  size[dimension] = extent;
+  return size;
+}
+
 /// `unit` times a prime, which is a multiple of no larger tile. It is below `extent` if there is room.
 int64_t odd_multiple(int64_t unit, int64_t extent, size_t skipped) {
   const auto is_prime = [](int64_t odd) {
@@ -152,8 +159,38 @@ std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowe
   return sizes;
 }
 
+std::set<Size> graded_sizes(const Size& tuned, const SizeTest& is_allowed) {
+  std::set<Size> sizes;
+  for (size_t d = 0; d < tuned.size(); ++d) {
+    if (!is_an_extent(tuned[d])) continue;
+    const auto add = [&](int64_t extent) {
+      if (const auto size = allowed_size_near(tuned, along(tuned, d, extent, 35), is_allowed))
+        sizes.insert(*size);
+    };
+    for (int64_t extent = 8; extent < std::min(tuned[d], small_extent(1)); extent *= 2) add(extent + 3);
+    Size longer = tuned;
+    while (longer[d] <= small_extent(1) && is_allowed(longer)) longer[d] *= 2;
+    if (longer[d] > small_extent(1) || longer[d] <= 2 * tuned[d]) continue;
+    add(longer[d] / 2);
+    add(longer[d] / 2 - 1);
+  }
+  return sizes;
+}
+
+std::set<Size> narrow_sizes(const Size& tuned, const SizeTest& is_allowed) {
+  const int64_t length = 16 * (tuned.size() == 1 ? 1031 : 131);
+  std::set<Size> sizes;
+  for (size_t d = 0; d < tuned.size(); ++d) {
+    const Size target = along(tuned, d, std::min(tuned[d], length), 12);
+    sizes.insert(allowed_size_near(tuned, target, is_allowed).value_or(tuned));
+  }
+  return sizes;
+}
+
 std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed) {
   std::set<Size> all = partly_aligned_sizes(tuned, is_allowed);
+  all.merge(graded_sizes(tuned, is_allowed));
+  all.merge(narrow_sizes(tuned, is_allowed));
   const double small_volume = 2 * volume_of(Size(tuned.size(), small_extent(tuned.size())));
   std::ranges::copy_if(ragged_and_tiny_sizes(tuned, is_allowed), std::inserter(all, all.end()),
                        [&](const Size& size) { return volume_of(size) <= small_volume; });

@@ -32,8 +32,16 @@ std::set<Size> ragged_and_tiny_sizes(const Size& tuned, const SizeTest& is_allow
 /// round, and with them all alike. Each is also 1 alone.
 std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowed);
 
-/// Those, the small ones among the ragged and tiny, and the space's `verify.sizes`: smallest first, and
-/// without the tuned ones.
+/// Sizes that are long in one dimension and short in the others. They have every number of tiles, to within a
+/// factor of two, up to the tuned extent. Where the constraints bound a dimension, they include that bound.
+std::set<Size> graded_sizes(const Size& tuned, const SizeTest& is_allowed);
+
+/// One for each dimension, in which it has enough for several tiles, and next to nothing in the others. They
+/// are small enough for a sanitizer.
+std::set<Size> narrow_sizes(const Size& tuned, const SizeTest& is_allowed);
+
+/// The partly aligned, the graded and the narrow sizes, the small ones among the ragged and tiny, and the
+/// space's `verify.sizes`: smallest first, and without the tuned ones.
 std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed);
 
 }  // namespace autotune

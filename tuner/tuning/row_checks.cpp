@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "tuning/nearby_sizes.hpp"
 #include "tuning/pointer_checks.hpp"
+#include "tuning/shipped_code.hpp"
 
 namespace autotune {
 namespace {
@@ -25,8 +27,10 @@ std::vector<size_t> shared_scratch(const Space& space, bool is_filled_by_launch)
 
 }  // namespace
 
-bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners) {
+bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners,
+                      const std::vector<ShippedCode>& earlier) {
   const Space& space = campaign_.space;
+  campaign_.timesheet.enter("row checks");
   const Config fallback = space.find_config(record.default_parameters).value();
   std::vector<Finalist> launched;
   std::vector<Finalist> all;
@@ -36,8 +40,44 @@ bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners
     all.insert(all.end(), {{winners[size], size}, {space.find_config(record.best).value(), size}});
   }
   all.insert(all.end(), launched.begin(), launched.end());
+  std::map<Config, Size> unwatched;
+  for (const Finalist& entry : all) {
+    if (!sanitized_.contains(entry.config)) unwatched[entry.config] = space.sizes[entry.size];
+  }
+  SanitizerRun sanitizer(campaign_, unwatched);
   if (!vetting_.check_rows(all)) return false;
 
+  const Plan plan = plan_for(launched);
+  if (!check_shared_scratch(plan, record) || !check_pointers_of(plan, fallback)) return false;
+  record.code.clear();
+  for (const auto& variant : plan)
+    record.code.push_back(
+        {.parameters = space.describe(variant.first), .alignments = alignments_.at(variant)});
+  described_.insert(described_.end(), earlier.begin(), earlier.end());
+  describe_shipped_code(campaign_, record, described_);
+  described_.insert(described_.end(), record.code.begin(), record.code.end());
+
+  std::ranges::copy(unwatched | std::views::keys, std::inserter(sanitized_, sanitized_.end()));
+  if (!passes(sanitizer)) return false;
+  record.checks = checks_revision;
+  return true;
+}
+
+bool RowChecks::passes(SanitizerRun& sanitizer) {
+  campaign_.timesheet.enter("sanitizer");
+  std::vector<Result> failures = sanitizer.failures();
+  // Where the reference does not cope, the kernel is not meant for the size.
+  std::erase_if(failures,
+                [&](const Result& failure) { return !vetting_.has_passed(failure.config, failure.size); });
+  for (const Result& failure : failures) vetting_.accept(failure);
+  if (!sanitizer.obstacle().empty())
+    notes_ = {fmt::format("compute-sanitizer did not check the rows' use of shared memory: {}.",
+                          sanitizer.obstacle())};
+  return failures.empty();
+}
+
+RowChecks::Plan RowChecks::plan_for(const std::vector<Finalist>& launched) const {
+  const Space& space = campaign_.space;
   Plan plan;
   for (const Finalist& entry : launched) {
     std::vector<Size>& sizes = plan[entry.config];
@@ -54,12 +94,7 @@ bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners
       return space.is_tuned(size) ? size != smallest_tuned : !vetting_.has_passed(config, size);
     });
   }
-  if (!check_shared_scratch(plan, record) || !check_pointers_of(plan, fallback)) return false;
-  record.code.clear();
-  for (const auto& variant : plan)
-    record.code.push_back(
-        {.parameters = space.describe(variant.first), .alignments = alignments_.at(variant)});
-  return true;
+  return plan;
 }
 
 void RowChecks::disqualify(const Config& config, const Size& size, Outcome outcome) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "store/record.hpp"
+#include "tuning/sanitizer.hpp"
 #include "tuning/vetting.hpp"
 
 namespace autotune {
@@ -11,13 +12,19 @@ class RowChecks {
   RowChecks(Campaign& campaign, Vetting& vetting) : campaign_(campaign), vetting_(vetting) {}
 
   /// Returns false if a variant fails, which is then disqualified. Otherwise notes in the record what its
-  /// rows need of their pointers and their scratch. `winners` has one for each size.
-  bool check(InstanceRecord& record, const std::vector<Config>& winners);
+  /// rows need, and marks it as checked. `winners` has one for each size, and `earlier` is as for
+  /// describe_shipped_code().
+  bool check(InstanceRecord& record, const std::vector<Config>& winners,
+             const std::vector<ShippedCode>& earlier);
+  /// What the last check could not do.
+  const std::vector<std::string>& notes() const { return notes_; }
 
  private:
   /// Each variant, with the sizes at which it is checked, smallest first.
   using Plan = std::map<Config, std::vector<Size>>;
 
+  Plan plan_for(const std::vector<Finalist>& launched) const;
+  bool passes(SanitizerRun& sanitizer);
   bool check_pointers_of(const Plan& plan, const Config& last_resort);
   bool check_shared_scratch(const Plan& plan, InstanceRecord& record);
   void disqualify(const Config& config, const Size& size, Outcome outcome);
@@ -25,6 +32,9 @@ class RowChecks {
   Campaign& campaign_;
   Vetting& vetting_;
   std::map<std::pair<Config, std::vector<Size>>, Settings> alignments_;
+  std::set<Config> sanitized_;
+  std::vector<ShippedCode> described_;
+  std::vector<std::string> notes_;
 };
 
 }  // namespace autotune

@@ -98,7 +98,7 @@ void describe_shipped_code(Campaign& campaign, InstanceRecord& record,
   campaign.timesheet.enter("architectures");
   const std::map<Config, int> oldest = oldest_architectures(campaign, unknown);
   campaign.timesheet.enter("large sizes");
-  const std::map<Config, SizeLimits> limits = find_size_limits(campaign, record, unknown);
+  const std::map<Config, SizeLimits> limits = find_size_limits(campaign, unknown);
 
   Workshop& workshop = campaign.lab.workshop();
   const bool was_tried_for_older = !workshop.older_architectures().empty();
@@ -111,7 +111,6 @@ void describe_shipped_code(Campaign& campaign, InstanceRecord& record,
     shipped.oldest_architecture = was_tried_for_older ? oldest.at(config) : 0;
     shipped.limits = limits.at(config);
   }
-  record.checks = checks_revision;
 }
 
 }  // namespace autotune

@@ -7,7 +7,7 @@
 
 namespace autotune {
 
-/// Completes the record's `code`, which must name its variants, and marks the record as checked. A launcher's
+/// Completes the record's `code`, which must name its variants. A launcher's
 /// kernel may be built for an older architecture than the GPU's, with other `#if` branches, so each variant
 /// is also checked as such builds compile it, and at large sizes. Entries of `earlier` spare that.
 void describe_shipped_code(Campaign& campaign, InstanceRecord& record,

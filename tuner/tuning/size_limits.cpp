@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "space/resolve.hpp"
 #include "tuning/large_sizes.hpp"
@@ -17,6 +18,11 @@ constexpr double share_of_memory = 0.7;
 struct Route {
   Ray ray;
   std::vector<Config> configs;
+  // The largest size that has been timed, from which the times at larger ones are estimated.
+  Size timed_size{};
+  double reference_seconds = 0;
+  double variant_seconds = 0;
+  bool has_had_pilot = false;
 };
 
 class LimitSearch {
@@ -40,18 +46,26 @@ class LimitSearch {
   }
 
   std::map<Config, SizeLimits> run() {
-    for (const Route& route : routes_) {
+    for (Route& route : routes_) {
+      route.timed_size = route.ray.start();
+      route.reference_seconds = campaign_.lab.reference_seconds(route.timed_size);
+      route.variant_seconds = campaign_.lab.default_time_us(route.timed_size) / 1e6;
       std::vector<Config> open = route.configs;
-      for (const Ray::Point& point : route.ray.wrap_points()) {
-        std::erase_if(open, [&](const Config& config) { return settles_at(config, route.ray, point); });
-        release();
-      }
+      for (const Ray::Point& point : route.ray.wrap_points())
+        std::erase_if(open, [&](const Config& config) { return settles_at(config, route, point); });
     }
+    release();
     return limits_;
   }
 
  private:
-  enum class Finding : uint8_t { right, wrong, unreachable, unknown };
+  enum class Finding : uint8_t {
+    right,
+    survives,  ///< it ran without a reference, and did no visible harm
+    wrong,
+    unreachable,
+    unknown
+  };
 
   /// The size that `launch` would give the variant near this point, if any.
   std::optional<Size> size_at(const Config& config, const Ray& ray, double factor) const {
@@ -75,64 +89,100 @@ class LimitSearch {
     return -1;
   }
 
-  /// For setting up the buffers, and for one run each of the reference and the variant.
-  double seconds_at(const Ray& ray, const Size& size) const {
+  /// For setting up the buffers, and for one run of the variant and perhaps of the reference.
+  static double seconds_at(const Route& route, const Size& size, bool compares) {
     constexpr double bytes_per_second = 200e9;
-    constexpr double launch_seconds = 20e-6;
-    const double at_start = std::max(0.0, campaign_.lab.reference_seconds(ray.start()) - launch_seconds) +
-                            campaign_.lab.default_time_us(ray.start()) / 1e6;
-    return at_start * ray.growth_at(size) + ray.memory_at(size) / bytes_per_second;
+    const double growth = route.ray.growth_at(size) / route.ray.growth_at(route.timed_size);
+    return (route.variant_seconds + (compares ? route.reference_seconds : 0)) * growth +
+           route.ray.memory_at(size) / bytes_per_second;
   }
 
-  Finding probe(const Config& config, const Ray& ray, double factor) {
+  /// A small size leaves most of the GPU idle, so its times overstate those of a large one. A size in between
+  /// tells more.
+  void run_pilot(const Config& config, Route& route) {
+    route.has_had_pilot = true;
+    double factor = 1;
+    while (seconds_at(route, route.ray.at(2 * factor), true) < quick_seconds / 10) factor *= 2;
+    if (factor > 1) probe(config, route, factor);
+  }
+
+  Finding probe(const Config& config, Route& route, double factor) {
+    const Ray& ray = route.ray;
     const std::optional<Size> size = size_at(config, ray, factor);
     if (!size) return Finding::unreachable;
     if (space_.is_tuned(*size)) return Finding::right;
-    const double seconds = seconds_at(ray, *size);
-    if (seconds > quick_seconds ||
-        ray.memory_at(*size) > share_of_memory * static_cast<double>(campaign_.memory_bytes) ||
-        ray.growth_at(*size) >= too_slow_growth_ ||
-        !can_check(space_, config, campaign_.default_config, *size, device_))
+    if (ray.memory_at(*size) > share_of_memory * static_cast<double>(campaign_.memory_bytes) ||
+        ray.growth_at(*size) >= too_slow_growth_ || has_expected_files(space_))
       return Finding::unknown;
-    if (size != held_) release();
-    held_ = size;
-    campaign_.lab.expect_huge(*size, seconds);
-    const Result result =
-        campaign_.run({{.config = config, .size = *size, .sampling = {.timed = false}, .is_probe = true}})
-            .front();
-    if (result.is_failure()) return Finding::wrong;
-    if (result.outcome && result.outcome->status == Status::ok) return Finding::right;
-    // The work has grown faster than the sizes, so other such sizes would take too long as well.
-    if (result.outcome && result.outcome->status == Status::timeout)
-      too_slow_growth_ = std::sqrt(ray.growth_at(*size));
+    if (!route.has_had_pilot && seconds_at(route, *size, true) > quick_seconds) run_pilot(config, route);
+    for (const bool compares : {true, false}) {
+      if (seconds_at(route, *size, compares) > quick_seconds) continue;
+      if (compares && (ray.bytes_at(*size) >= reference_fails_at_bytes_ ||
+                       !can_check(space_, config, campaign_.default_config, *size, device_)))
+        continue;
+      const Result result = run_at(config, route, *size, compares);
+      if (result.is_failure()) return Finding::wrong;
+      if (!result.outcome) continue;
+      if (result.outcome->status == Status::ok) return compares ? Finding::right : Finding::survives;
+      // The work has grown faster than the sizes, so other such sizes would take too long as well.
+      if (result.outcome->status == Status::timeout) too_slow_growth_ = std::sqrt(ray.growth_at(*size));
+      if (result.outcome->status == Status::timeout || !result.outcome->setup_failed) break;
+      if (!result.outcome->out_of_memory) reference_fails_at_bytes_ = ray.bytes_at(*size) / 2;
+    }
     return Finding::unknown;
   }
 
+  Result run_at(const Config& config, Route& route, const Size& size, bool compares) {
+    if (held_ != std::pair(size, compares)) release();
+    held_ = {size, compares};
+    campaign_.lab.expect_huge(size, seconds_at(route, size, compares), compares);
+    Result result = campaign_.lab.run_alone(
+        {.config = config, .size = size, .sampling = {.timed = false}, .is_probe = true});
+    const bool is_ok = result.outcome && result.outcome->status == Status::ok;
+    if (is_ok && compares && volume_of(size) > volume_of(route.timed_size)) {
+      route.timed_size = size;
+      route.reference_seconds = result.outcome->reference_seconds;
+      route.variant_seconds = result.outcome->samples_us.at(0) / 1e6;
+    }
+    return result;
+  }
+
   void release() {
-    if (held_) campaign_.lab.release(*std::exchange(held_, std::nullopt));
+    if (held_) campaign_.lab.release(std::exchange(held_, std::nullopt)->first);
   }
 
   /// Returns whether the smaller points can be left out.
-  bool settles_at(const Config& config, const Ray& ray, const Ray::Point& point) {
+  bool settles_at(const Config& config, Route& route, const Ray::Point& point) {
     SizeLimits& limits = limits_[config];
+    const Ray& ray = route.ray;
     if (limits.buffer_bytes > 0 &&
         ray.bytes_at(ray.at(point.factor)) > static_cast<double>(limits.buffer_bytes))
       return false;
-    const Finding finding = probe(config, ray, point.factor);
-    if (finding == Finding::wrong) bar(config, ray, last_right_factor(config, ray, point.factor));
-    if (finding == Finding::unknown && point.wrapping_bytes > 0)
+    const Finding finding = probe(config, route, point.factor);
+    if (finding == Finding::wrong) bar(config, ray, last_right_factor(config, route, point.factor));
+    if ((finding == Finding::unknown || finding == Finding::survives) && point.wrapping_bytes > 0)
       lower(limits.unchecked_bytes, point.wrapping_bytes);
     if (limits.buffer_bytes > 0 && limits.unchecked_bytes >= limits.buffer_bytes) limits.unchecked_bytes = 0;
     return finding == Finding::right || finding == Finding::wrong;
   }
 
-  /// Tries powers of two first, since limits tend to be such, and then comes within an eighth.
-  double last_right_factor(const Config& config, const Ray& ray, double wrong) {
+  /// Each failure may cost a new worker, so the likeliest limits come first: just short of each 32-bit wrap,
+  /// and then powers of two. The search ends within an eighth.
+  double last_right_factor(const Config& config, Route& route, double wrong) {
+    const auto passes = [&](double factor) {
+      const Finding finding = probe(config, route, factor);
+      return finding == Finding::right || finding == Finding::survives;
+    };
+    for (const Ray::Point& point : route.ray.wrap_points()) {
+      if (point.wrapping_bytes == 0 || point.factor > wrong) continue;
+      wrong = route.ray.factor_for(static_cast<double>(point.wrapping_bytes) * 63 / 64);
+      if (passes(wrong)) return wrong;
+    }
     double right = 1;
     while (wrong > right * 1.13) {
       const double power = std::exp2(std::round(std::log2(right * wrong) / 2));
       const double middle = power > right && power < wrong ? power : (right + wrong) / 2;
-      (probe(config, ray, middle) == Finding::right ? right : wrong) = middle;
+      (passes(middle) ? right : wrong) = middle;
     }
     return right;
   }
@@ -164,32 +214,31 @@ class LimitSearch {
   const Device& device_;
   std::vector<Route> routes_;
   std::map<Config, SizeLimits> limits_;
-  std::optional<Size> held_;  ///< the one large size that has buffers on the GPU
+  /// The one large size that has buffers on the GPU, and whether it has a reference.
+  std::optional<std::pair<Size, bool>> held_;
+  double reference_fails_at_bytes_ = HUGE_VAL;
   double too_slow_growth_ = HUGE_VAL;
 };
 
 }  // namespace
 
-std::map<Config, SizeLimits> find_size_limits(Campaign& campaign, const InstanceRecord& record,
-                                              const SizesByVariant& variants) {
-  const Space& space = campaign.space;
+std::map<Config, SizeLimits> find_size_limits(Campaign& campaign, const SizesByVariant& variants) {
+  // The largest sizes come first, since their times say most about still larger ones.
+  std::multimap<double, std::pair<Config, Size>, std::greater<>> starts;
+  for (const auto& [config, sizes] : variants) {
+    const Size largest = std::ranges::max(sizes, {}, volume_of);
+    starts.emplace(volume_of(largest), std::pair(config, largest));
+  }
   LimitSearch search(campaign);
-  const auto add_rays = [&](const Config& config, const Size& start, const Settings& bounds) {
-    std::vector<size_t> unbounded;
+  for (const auto& [config, start] : starts | std::views::values) {
+    std::vector<size_t> extents;
     for (size_t d = 0; d < start.size(); ++d) {
-      if (start[d] <= 0 || bounds.find(space.size_names[d]) != nullptr) continue;
-      unbounded.push_back(d);
+      if (start[d] <= 0) continue;
+      extents.push_back(d);
       search.add(config, start, {d});
     }
-    search.add(config, start, unbounded);
-  };
-  for (const Row& row : record.rows) {
-    const Config config = space.find_config(row.parameters).value();
-    if (variants.contains(config)) add_rays(config, space.find_size(row.size).value(), row.below);
+    search.add(config, start, extents);
   }
-  // It serves every size at which the rows are barred.
-  const Config fallback = space.find_config(record.default_parameters).value();
-  if (variants.contains(fallback)) add_rays(fallback, std::ranges::max(space.sizes, {}, volume_of), {});
   return search.run();
 }
 

@@ -1,15 +1,51 @@
 #include "worker/bench.hpp"
 
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
 
 #include "base/busy_clock.hpp"
+#include "base/files.hpp"
 #include "base/frame.hpp"
 #include "base/overloaded.hpp"
 #include "worker/watcher.hpp"
 
 namespace autotune {
+
+namespace {
+
+/// Returns false if the request is to quit.
+bool carry_out(Bench& bench, const std::string& message, const std::function<void(const Measure&)>& measure) {
+  bool goes_on = true;
+  std::visit(
+      Overloaded{[&](AddBinary binary) { bench.add(std::move(binary)); },
+                 [&](AddWorkload workload) { bench.add(std::move(workload)); },
+                 [&](const Forget& request) { bench.forget(request.id); },
+                 [&](const Measure& request) { measure(request); }, [&](Quit /*quit*/) { goes_on = false; }},
+      decode_request(message));
+  return goes_on;
+}
+
+}  // namespace
+
+int replay(const std::string& file, const std::function<std::unique_ptr<Bench>()>& open) try {
+  alarm(replay_seconds);
+  FrameReader requests;
+  requests.append(read_file(file));
+  const std::unique_ptr<Bench> bench = open();
+  while (const std::optional<std::string> message = requests.next()) {
+    carry_out(*bench, *message, [&](const Measure& request) {
+      if (bench->measure(request, [](const Running& /*running*/) {}).worker_is_lost) std::_Exit(EXIT_FAILURE);
+    });
+  }
+  std::puts(std::string(replay_is_done).c_str());
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
+}
 
 int serve(const std::function<Hello()>& greet, const std::function<std::unique_ptr<Bench>()>& open) try {
   Parent parent;
@@ -30,11 +66,7 @@ int serve(const std::function<Hello()>& greet, const std::function<std::unique_p
     bool is_wanted = true;
     while (const auto message = is_wanted ? parent.receive() : std::nullopt) {
       busy.set_busy(1);
-      std::visit(Overloaded{[&](AddBinary binary) { bench->add(std::move(binary)); },
-                            [&](AddWorkload workload) { bench->add(std::move(workload)); },
-                            [&](const Forget& request) { bench->forget(request.id); }, measure,
-                            [&](Quit /*quit*/) { is_wanted = false; }},
-                 decode_request(*message));
+      is_wanted = carry_out(*bench, *message, measure);
       busy.set_busy(0);
     }
   } catch (const std::exception& error) {

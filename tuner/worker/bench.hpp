@@ -25,4 +25,7 @@ class Bench {
 /// compiling can start while it does.
 int serve(const std::function<Hello()>& greet, const std::function<std::unique_ptr<Bench>()>& open);
 
+/// Carries out the requests in a file, with no coordinator. Returns the exit status.
+int replay(const std::string& file, const std::function<std::unique_ptr<Bench>()>& open);
+
 }  // namespace autotune

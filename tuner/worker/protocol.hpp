@@ -74,6 +74,11 @@ struct WorkerFailure {
 
 using WorkerReply = std::variant<Hello, Running, Measured, WorkerFailure>;
 
+// A worker can also replay framed requests from a file, for a tool to watch. It prints this after the last,
+// and ends by itself if that takes too long.
+inline constexpr std::string_view replay_is_done = "autotune-worker: all requests are done";
+inline constexpr unsigned replay_seconds = 15;
+
 std::string encode_request(const WorkerRequest& request);
 std::string encode_reply(const WorkerReply& reply);
 

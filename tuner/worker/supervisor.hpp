@@ -42,6 +42,8 @@ class Supervisor {
   /// Waits for the first worker to start. Throws MachineError if there is no usable GPU.
   const Hello& hello();
 
+  int device() const { return device_; }
+
   /// A few jobs wait in the worker, so that the GPU does not wait for the coordinator.
   bool has_room() const { return jobs_.size() < 8; }
   void submit(Job job);
