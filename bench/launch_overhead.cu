@@ -64,10 +64,13 @@ int main() {
   const auto scratch = tuned::reduce::scratch_bytes(elements);
   const float* in = zeroed<float>(elements * sizeof(float));
   auto* out = zeroed<float>(sizeof(float));
-  auto* partials = zeroed<float>(scratch.partials);
-  auto* ticket = zeroed<unsigned>(scratch.ticket);
+  float* partials = nullptr;
+  unsigned* ticket = nullptr;
+  check(cudaMalloc(&partials, scratch.partials));
+  check(cudaMalloc(&ticket, scratch.ticket));
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  check(tuned::reduce::init_scratch(partials, ticket, elements, stream));
 
   tuned::LaunchShape shape{};
   check(tuned::reduce::dispatch(elements, [&](auto, const tuned::LaunchShape& chosen) { shape = chosen; }));

@@ -12,6 +12,7 @@ constexpr int rounds = 32;
 
 void compare(bench::ColdTimer& timer, int n) {
   const bench::SumProblem sum(n);
+  bench::check(tuned::reduce::init_scratch(sum.partials.data(), sum.ticket.data(), sum.n));
   const bench::Launch tuned_sum = [&](cudaStream_t stream) {
     return tuned::reduce::launch(sum.in.data(), sum.out.data(), sum.partials.data(), sum.ticket.data(), sum.n,
                                  stream);

@@ -18,6 +18,11 @@ enum class Fault : uint8_t {
   // These show only in a cubin that has a variable named scripted_mark.
   wrong_if_marked = 9,
   slow_if_marked = 10,  ///< it takes twice as long
+  wrong_under_stress = 11,
+  // These show only at some places of the first buffer.
+  loads_vectors = 12,  ///< of 16 bytes
+  reads_past_the_end = 13,
+  needs_own_scratch = 14,  ///< it fails on what a variant without this fault leaves
 };
 
 }  // namespace autotune::testing

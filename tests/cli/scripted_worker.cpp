@@ -76,7 +76,7 @@ class ScriptedBench : public Bench {
     if (request.sampling.purpose == Purpose::blind_spots)
       return {{.passes_untouched = setting("SCRIPTED_BLIND") == "1"}};
     const int64_t number = count_measurement();
-    if (fault_of(*workload.reference) == Fault::as_reference) {
+    if (workload.reference && fault_of(*workload.reference) == Fault::as_reference) {
       return {{.status = Status::out_of_bounds, .cause = "scripted reference", .setup_failed = true}};
     }
     announce({1});
@@ -85,6 +85,7 @@ class ScriptedBench : public Bench {
            std::stoi(setting("SCRIPTED_SIGNAL")));
     }
 
+    const Position& position = request.launch.allocations.front().position;
     const bool is_stuck = is_within(number, "SCRIPTED_STUCK_FROM", "SCRIPTED_STUCK_TO");
     switch (is_stuck ? Fault::hang : fault_of(request.launch)) {
       case Fault::wrong:
@@ -94,7 +95,7 @@ class ScriptedBench : public Bench {
       case Fault::refused:
         return failure(Status::over_limit);
       case Fault::illegal_access:
-        return {failure(Status::crash).outcome, true};
+        return illegal_access();
       case Fault::hang:
         std::this_thread::sleep_for(std::chrono::seconds(20));
         break;
@@ -106,6 +107,19 @@ class ScriptedBench : public Bench {
         break;
       case Fault::wrong_if_marked:
         if (is_marked(request.launch)) return failure(Status::wrong_result);
+        break;
+      case Fault::wrong_under_stress:
+        if (request.sampling.purpose == Purpose::stress) return failure(Status::wrong_result);
+        break;
+      case Fault::loads_vectors:
+        if (position.alignment % 16 != 0) return illegal_access();
+        break;
+      case Fault::reads_past_the_end:
+        if (position.edge == Position::Edge::end) return illegal_access();
+        break;
+      case Fault::needs_own_scratch:
+        if (request.after && fault_of(request.after->launch) != Fault::needs_own_scratch)
+          return failure(Status::wrong_result);
         break;
       default:
         break;
@@ -120,6 +134,7 @@ class ScriptedBench : public Bench {
 
  private:
   static Measured failure(Status status) { return {{.status = status, .cause = "scripted"}}; }
+  static Measured illegal_access() { return {failure(Status::crash).outcome, true}; }
 
   bool is_marked(const Launch& launch) const {
     return binaries_.at(launch.calls.front().kernel.binary).find("scripted_mark") != std::string::npos;
@@ -153,6 +168,7 @@ Hello scripted_hello() {
   Hello hello{typical_device(90), setting("SCRIPTED_CARD", "GPU-scripted"),
               setting("SCRIPTED_DRIVER", "1.0")};
   hello.device.name = setting("SCRIPTED_GPU", "Scripted GPU");
+  hello.memory_bytes = std::stoll(setting("SCRIPTED_MEMORY", "0"));
   if (setting("SCRIPTED_DEVICES").empty()) return hello;
   const std::vector<std::string> names = listed("SCRIPTED_DEVICES");
   if (ordinal >= names.size()) throw std::runtime_error("there is no such device");
@@ -168,5 +184,6 @@ Hello scripted_hello() {
 int main(int count, char** words) {
   using namespace autotune::testing;
   ordinal = count > 1 ? std::stoi(words[1]) : 0;
-  return autotune::serve(scripted_hello, [] { return std::make_unique<ScriptedBench>(); });
+  const auto open = [] { return std::make_unique<ScriptedBench>(); };
+  return count > 2 ? autotune::replay(words[2], open) : autotune::serve(scripted_hello, open);
 }

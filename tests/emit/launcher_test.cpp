@@ -26,6 +26,20 @@ TEST(Launcher, BehavesAgainstAFakeRuntime) {
   }
 }
 
+TEST(Launcher, KeepsToWhatTheChecksFoundOfItsRows) {
+  const Project project;
+  Record record = project.record(project.text_of("needs.yaml"), h100(), {{"width=4", "rows=64 columns=64"}});
+  InstanceRecord& tuned = record.instances.front();
+  tuned.fills_scratch = true;
+  tuned.code = {{.parameters = settings_from("width=4"),
+                 .alignments = settings_from("out=16"),
+                 .limits = {settings_from("columns=65535"), int64_t{1} << 31}}};
+  project.emit({record});
+  EXPECT_THAT(
+      project.run(fmt::format("g++ {} -Iout -isystem fake_cuda needs.cpp && ./a.out", Project::strict)),
+      Succeeds());
+}
+
 TEST(Launcher, RefusesABuildThatDiffersFromTheTuning) {
   const CudaProject project;
   const std::string preprocess = "g++ -E -x c++ -Ifake_cuda -o /dev/null ";

@@ -64,6 +64,8 @@ def replaced(node: Any, place: Place, value: Any) -> Any:
     """A list stands for its first item, as a bare value stands for a list of one."""
     if not place:
         return value
+    if isinstance(node, list) and place == ("compare",):  # only a result has it
+        return [*node[:-1], replaced(node[-1], place, value)]
     if isinstance(node, list):
         return [replaced(node[0], place, value), *node[1:]]
     result = copy.copy(node)

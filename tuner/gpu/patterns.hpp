@@ -18,8 +18,7 @@ inline constexpr std::array<uint64_t, 4> shared_memory_patterns{poisons[0], pois
 /// What a guard zone holds. Any one value is absorbed by something: NaN by `fmaxf`, a small number by a sum.
 enum class Guard : uint8_t {
   /// NaN around an input. Any other buffer has a small number of its own, which changes when anything is
-  /// added
-  /// to it or copied over it.
+  /// added to it or copied over it.
   usual,
   highest,  ///< of the element type, and finite
   lowest,

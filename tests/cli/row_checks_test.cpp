@@ -1,0 +1,151 @@
+// What the tuner makes of faults that show only in the checks of finalists and rows.
+#include "cli/scripted_faults.hpp"
+#include "cli/scripted_project.hpp"
+
+namespace autotune::testing {
+namespace {
+
+using ::testing::Contains;
+using Json = nlohmann::json;
+
+/// Three variants that use shared memory and scratch. Tile 3 is the fastest, and tile 1 the default.
+class RowChecks : public ::testing::Test {
+ protected:
+  RowChecks() {
+    project_.write("kernel.cuh", R"(template <int tile>
+__global__ void kernel(int* out, int* counts, long long time_ns, long long fault) {
+  __shared__ int shared[tile];
+  shared[threadIdx.x % tile] = *counts;
+  __syncthreads();
+  *out = shared[fault % tile];
+})");
+    sanitize_with("");
+  }
+
+  /// The stand-in runs these lines, with its words in $*, and then the worker that they end with.
+  void sanitize_with(const std::string& lines) const {
+    const fs::path script =
+        project_.write("bin/compute-sanitizer", "#!/bin/sh\n" + lines + "\nshift $(($# - 3))\nexec \"$@\"\n");
+    fs::permissions(script, fs::perms::owner_exec, fs::perm_options::add);
+  }
+
+  Json tune(Fault fault, const std::string& where, const std::string& scratch_fill = "") const {
+    project_.write("space.yaml", fmt::format(R"yaml(source: kernel.cuh
+kernel: kernel<tile>
+sizes: {{n: [2**20]}}
+parameters: {{tile: [1, 2, 3]}}
+launch: {{block: 32, grid: 1}}
+arguments:
+  - {{name: out, type: int32, count: n, role: output}}
+  - {{name: counts, type: int32, count: 4, role: scratch{}}}
+  - {{name: time_ns, type: int64, value: 13000 - 1000 * tile}}
+  - {{name: fault, type: int64, value: "({}) ? {} : 0"}}
+)yaml",
+                                             scratch_fill, where, static_cast<int>(fault)));
+    return tune_again();
+  }
+
+  Json tune_again() const {
+    return project_.tune("", without_nvcc() + " PATH=$PWD/bin:$PATH SCRIPTED_MEMORY=80000000000");
+  }
+
+  int shipped_tile() const { return project_.recorded()["rows"][0]["parameters"]["tile"]; }
+
+  Json code_of(int tile) const {
+    const Json record = project_.recorded();
+    for (const Json& code : record["code"]) {
+      if (code["parameters"]["tile"] == tile) return code;
+    }
+    throw std::runtime_error("the record has no such variant");
+  }
+
+  CsvRow trial_of(int tile) const { return project_.trials_by("tile").at(std::to_string(tile)); }
+
+  static std::vector<std::string> notes_of(const Json& summary) { return summary["notes"]; }
+
+  ScriptedProject project_;
+};
+
+TEST_F(RowChecks, ARightRowShipsWithNoNeedsAndIsNotCheckedAgain) {
+  EXPECT_THAT(notes_of(tune(Fault::none, "true")), ::testing::ElementsAre(HasSubstr("changes the bits")));
+  EXPECT_EQ(shipped_tile(), 3);
+  EXPECT_FALSE(code_of(3).contains("alignments") || code_of(3).contains("limits"));
+
+  const std::string shipped = project_.shipped();
+  sanitize_with("touch ran");
+  tune_again();
+  EXPECT_EQ(project_.shipped(), shipped);
+  EXPECT_FALSE(fs::exists(project_ / "ran"));
+}
+
+TEST_F(RowChecks, AFinalistThatFailsOnOtherInputsLoses) {
+  tune(Fault::wrong_under_stress, "tile == 3");
+  EXPECT_EQ(shipped_tile(), 2);
+  EXPECT_EQ(trial_of(3).at("status"), "wrong_result");
+}
+
+TEST_F(RowChecks, ARowThatFailsOnlyAtPartlyAlignedSizesLoses) {
+  tune(Fault::wrong, "tile > 1 && n % 16 == 8");
+  EXPECT_EQ(shipped_tile(), 1);
+  EXPECT_THAT(trial_of(2).at("cause"), HasSubstr("at n="));
+}
+
+TEST_F(RowChecks, ARowThatNeedsAlignmentShipsWithThatNeed) {
+  EXPECT_THAT(notes_of(tune(Fault::loads_vectors, "tile == 3")),
+              Contains(HasSubstr("'out' aligned to 16 bytes")));
+  EXPECT_EQ(shipped_tile(), 3);
+  EXPECT_EQ(code_of(3)["alignments"]["out"], 16);
+  EXPECT_FALSE(code_of(1).contains("alignments"));
+}
+
+TEST_F(RowChecks, ARowThatReadsJustPastABufferLoses) {
+  tune(Fault::reads_past_the_end, "tile == 3");
+  EXPECT_EQ(shipped_tile(), 2);
+  EXPECT_THAT(trial_of(3).at("cause"), HasSubstr("past the end of 'out'"));
+}
+
+TEST_F(RowChecks, ARowThatFailsPastAWrapIsBarredFromThereOn) {
+  EXPECT_THAT(notes_of(tune(Fault::wrong, "tile == 3 && 4 * n > 2**32")), Contains(HasSubstr("barred")));
+  EXPECT_EQ(shipped_tile(), 3);
+  EXPECT_NEAR(code_of(3)["limits"]["buffer_bytes"].get<double>() / 0x1p32, 0.99, 0.01);
+  EXPECT_FALSE(code_of(1).contains("limits"));
+}
+
+TEST_F(RowChecks, ARowStaysWhereTheGpuHasNoRoomToCheckIt) {
+  tune(Fault::none, "true");
+  fs::remove_all(project_ / "out");
+  EXPECT_THAT(
+      notes_of(project_.tune("", without_nvcc() + " SCRIPTED_MEMORY=8000000000")),
+      Contains(HasSubstr("buffers of over 4 GiB, where a 32-bit offset or index may wrap, were not")));
+  EXPECT_EQ(shipped_tile(), 3);
+}
+
+TEST_F(RowChecks, ScratchThatAnotherRowSpoilsIsFilledByTheLauncher) {
+  tune(Fault::needs_own_scratch, "tile == 3", ", fill: 0");
+  EXPECT_EQ(shipped_tile(), 3);
+  EXPECT_EQ(project_.recorded()["fills_scratch"], true);
+}
+
+TEST_F(RowChecks, ARowThatOthersSpoilLosesIfItsScratchHasNoFill) {
+  tune(Fault::needs_own_scratch, "tile == 3");
+  EXPECT_EQ(shipped_tile(), 2);
+  EXPECT_THAT(trial_of(3).at("cause"), HasSubstr("scratch buffer 'counts', which may need a `fill`"));
+}
+
+TEST_F(RowChecks, OnlyTheRowInWhichTheSanitizerFindsARaceLoses) {
+  sanitize_with(
+      "case \"$*\" in *racecheck*kernelILi3E*) echo '========= Error: Race reported between';; esac");
+  tune(Fault::none, "true");
+  EXPECT_EQ(shipped_tile(), 2);
+  EXPECT_THAT(trial_of(3).at("cause"), HasSubstr("a barrier is missing"));
+  EXPECT_EQ(trial_of(1).at("status"), "ok");
+}
+
+TEST_F(RowChecks, ASanitizerThatFailsIsNotedAndFaultsNoRow) {
+  sanitize_with("exit 1");
+  EXPECT_THAT(notes_of(tune(Fault::none, "true")), Contains(HasSubstr("compute-sanitizer did not check")));
+  EXPECT_EQ(shipped_tile(), 3);
+}
+
+}  // namespace
+}  // namespace autotune::testing

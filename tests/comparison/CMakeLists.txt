@@ -1,0 +1,1 @@
+autotune_test(comparison autotune_gpu)
