@@ -154,10 +154,18 @@ extern "C" __global__ void paint_guards(Bytes whole, Bytes data, uint64_t patter
   paint_range(data.address + data.size, whole.address + whole.size, pattern);
 }
 
-/// A block has all the shared memory that one can, and so an SM to itself.
-extern "C" __global__ void paint_shared(int words, uint64_t pattern) {
+/// A block has all the shared memory that one can, and so an SM to itself. It also has nearly all registers.
+extern "C" __global__ void __launch_bounds__(helper_block_size, 1) paint_sm(int words, uint64_t pattern) {
   extern __shared__ volatile uint64_t shared[];
   for (int i = static_cast<int>(threadIdx.x); i < words; i += helper_block_size) shared[i] = pattern;
+  __syncthreads();
+  // All of these are loaded before any is stored, so each needs its own pair of registers.
+  constexpr int pairs = 122;
+  uint64_t held[pairs];
+#pragma unroll
+  for (int i = 0; i < pairs; ++i) held[i] = shared[i];
+#pragma unroll
+  for (int i = 0; i < pairs; ++i) shared[i] = held[i];
 }
 
 extern "C" __global__ void perturb(Elements data, Perturbation perturbation) {

@@ -11,9 +11,10 @@ namespace autotune {
 /// and finite, for code that `fmax` or a comparison would shield from a NaN.
 inline constexpr std::array<uint64_t, 2> poisons{0xfff5fff5fff5fff5, 0x7b5a7b5a7b5a7b5a};
 
-/// What shared memory is filled with in turn: the poisons, a large negative number, and small integers.
-inline constexpr std::array<uint64_t, 4> shared_memory_patterns{poisons[0], poisons[1], 0xfb5afb5afb5afb5a,
-                                                                0x0003000300030003};
+/// What shared memory and registers are filled with in turn: the poisons, a large negative number, and small
+/// integers.
+inline constexpr std::array<uint64_t, 4> sm_patterns{poisons[0], poisons[1], 0xfb5afb5afb5afb5a,
+                                                     0x0003000300030003};
 
 /// What a guard zone holds. Any one value is absorbed by something: NaN by `fmaxf`, a small number by a sum.
 enum class Guard : uint8_t {

@@ -39,8 +39,8 @@ class Stream {
     run(kernel, bytes.size / 64, bytes, arguments...);
   }
 
-  /// Fills every SM's shared memory, which the next kernel then finds there.
-  void paint_shared_memory(uint64_t pattern) const;
+  /// Fills every SM's shared memory and registers, where the next kernel then finds the pattern.
+  void paint_sms(uint64_t pattern) const;
   /// Sorts vectors of so many lanes by their first lane, then their second, and so on.
   void sort(Elements data, int lanes) const;
 

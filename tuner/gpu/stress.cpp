@@ -14,13 +14,13 @@ struct Round {
 
 /// The narrow draw follows a wide one, so that a stale extreme shows. The last round leaves the buffers as
 /// other requests expect them.
-constexpr std::array<Round, shared_memory_patterns.size()> rounds{
+constexpr std::array<Round, sm_patterns.size()> rounds{
     {{1, Guard::highest}, {2, Guard::lowest}, {0, Guard::swapped}, {0, Guard::usual}}};
 
 /// Which conditions change from round to round, and what is made fresh for each.
 struct Changes {
   bool draws = false;
-  bool shared_memory = false;
+  bool sms = false;                ///< what their shared memory and registers hold
   std::vector<size_t> guarded{};   ///< buffers
   std::vector<size_t> refilled{};  ///< scratch buffers
   bool reloads = false;            ///< the variant's `__device__` variables
@@ -32,7 +32,7 @@ class StressTest {
       : problem_(problem), buffers_(problem.workload().buffers), launch_(launch), announce_(announce) {}
 
   void run() {
-    Changes all{.draws = true, .shared_memory = true};
+    Changes all{.draws = true, .sms = true};
     for (size_t i = 0; i < buffers_.size(); ++i) all.guarded.push_back(i);
     if (const std::optional<Mismatch> mismatch = check(all))
       throw explain(describe(*mismatch, problem_.workload()));
@@ -57,7 +57,7 @@ class StressTest {
       const uint64_t poison = poisons.at(number % poisons.size());
       problem_.inspector().clear();
       problem_.prepare(*ready, poison);
-      if (changes.shared_memory) problem_.stream().paint_shared_memory(shared_memory_patterns.at(number));
+      if (changes.sms) problem_.stream().paint_sms(sm_patterns.at(number));
       ready->routine.run();
       ready->routine.read_symbols();
       problem_.check(*ready, poison);
@@ -76,11 +76,11 @@ class StressTest {
     ready.emplace(problem_.admit(launch_, scratch));
   }
 
-  /// Starts from zeros in shared memory and in `__device__` variables, as a new process would.
+  /// Starts from zeros in shared memory, in registers and in `__device__` variables, as a new process would.
   bool fails_with(const Changes& changes) {
     problem_.reset();
     problem_.modules().unload(launch_);
-    problem_.stream().paint_shared_memory(0);
+    problem_.stream().paint_sms(0);
     return check(changes).has_value();
   }
 
@@ -90,10 +90,10 @@ class StressTest {
       return KernelFailure(Status::wrong_result, fmt::format("{}: {}", cause, mismatch));
     };
     if (fails_with({})) return {Status::wrong_result, mismatch};
-    if (fails_with({.shared_memory = true})) {
+    if (fails_with({.sms = true})) {
       return wrong(
-          "its results depend on what shared memory held before, so it reads a place that it has not "
-          "written, or lacks a barrier");
+          "its results depend on what shared memory or registers held before, so it reads a place or a "
+          "variable that it has not written, or lacks a barrier");
     }
     for (size_t i = 0; i < buffers_.size(); ++i) {
       if (fails_with({.guarded = {i}}))

@@ -201,6 +201,7 @@ Job Lab::job_for(Station& station, const Pending& pending) {
   job.measure.workload = supply(experiment.size, pending.code, job.measure.launch, job.supplies);
   for (size_t i = 0; i < experiment.positions.size(); ++i)
     job.measure.launch.allocations.at(i).position = experiment.positions[i];
+  if (cuts_loop_short(station)) job.measure.launch.loop->limit = 1;
   job.deadlines = deadlines_at(station, experiment.size);
   if (const std::optional<EarlierLaunch>& earlier = experiment.after) {
     Predecessor& after = job.measure.after.emplace(
@@ -232,7 +233,7 @@ void Lab::prepare_workload(Station& station, const Size& size) {
   const Device& device = rig_.gpu.hello().device;
   Workload workload = resolve_workload(space_, default_, size, device);
   require_launchable_helpers(space_, workload, size, device);
-  const bool has_reference = workload.reference.has_value();
+  const bool knows_coverage = workload.reference && !cuts_loop_short(station);
   if (station.huge) {
     if (!station.huge->compares) workload.reference = workload.checker = std::nullopt;
     workload.size_kind = SizeKind::huge;
@@ -245,7 +246,8 @@ void Lab::prepare_workload(Station& station, const Size& size) {
   // Elsewhere than at the tuned sizes, a reference that leaves a gap where it had none has dropped a ragged
   // end.
   for (size_t i = 0; i < workload.buffers.size() && !station.is_tuned; ++i) {
-    workload.buffers[i].coverage = has_reference && fully_written_buffers_[i] ? Coverage::all : Coverage::any;
+    workload.buffers[i].coverage =
+        knows_coverage && fully_written_buffers_[i] ? Coverage::all : Coverage::any;
     workload.buffers[i].tuned_scale = least_scales_[i];
   }
   station.workload =

@@ -134,6 +134,10 @@ class Lab {
   std::string supply(const Size& size, const CompilePool::Result& code, Launch& launch,
                      std::vector<Supply>& supplies);
   void prepare_workload(Station& station, const Size& size);
+  /// With no result to compare, one iteration shows a wild access as well as all would.
+  bool cuts_loop_short(const Station& station) const {
+    return space_.loop && station.huge && !station.huge->compares;
+  }
   Deadlines deadlines_at(const Station& station, const Size& size) const;
   void learn_from(Station& station, const Pending& pending, const Outcome& outcome);
   void finish(const Pending& pending, std::optional<Outcome> outcome, const std::string& printed = {});

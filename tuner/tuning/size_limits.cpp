@@ -18,10 +18,10 @@ constexpr double share_of_memory = 0.7;
 struct Route {
   Ray ray;
   std::vector<Config> configs;
-  // The largest size that has been timed, from which the times at larger ones are estimated.
-  Size timed_size{};
-  double reference_seconds = 0;
-  double variant_seconds = 0;
+  // Estimates of one run, for each unit of Ray::growth_at().
+  double seconds_alone = 0;
+  double seconds_with_reference = 0;
+  double timed_growth = 1;  ///< the most at which the reference has been timed
   bool has_had_pilot = false;
 };
 
@@ -47,9 +47,7 @@ class LimitSearch {
 
   std::map<Config, SizeLimits> run() {
     for (Route& route : routes_) {
-      route.timed_size = route.ray.start();
-      route.reference_seconds = campaign_.lab.reference_seconds(route.timed_size);
-      route.variant_seconds = campaign_.lab.default_time_us(route.timed_size) / 1e6;
+      estimate_times(route);
       std::vector<Config> open = route.configs;
       for (const Ray::Point& point : route.ray.wrap_points())
         std::erase_if(open, [&](const Config& config) { return settles_at(config, route, point); });
@@ -92,9 +90,19 @@ class LimitSearch {
   /// For setting up the buffers, and for one run of the variant and perhaps of the reference.
   static double seconds_at(const Route& route, const Size& size, bool compares) {
     constexpr double bytes_per_second = 200e9;
-    const double growth = route.ray.growth_at(size) / route.ray.growth_at(route.timed_size);
-    return (route.variant_seconds + (compares ? route.reference_seconds : 0)) * growth +
+    return (compares ? route.seconds_with_reference : route.seconds_alone) * route.ray.growth_at(size) +
            route.ray.memory_at(size) / bytes_per_second;
+  }
+
+  void estimate_times(Route& route) {
+    const Size& start = route.ray.start();
+    route.seconds_alone = campaign_.lab.default_time_us(start) / 1e6;
+    route.seconds_with_reference = route.seconds_alone + campaign_.lab.reference_seconds(start);
+    if (!space_.loop || route.ray.wrap_points().empty()) return;
+    // Without a reference a loop runs only once, and that has not been timed yet.
+    const Config& config = route.configs.front();
+    const std::optional<Size> size = size_at(config, route.ray, 3);
+    if (size && !space_.is_tuned(*size)) run_at(config, route, *size, false);
   }
 
   /// A small size leaves most of the GPU idle, so its times overstate those of a large one. A size in between
@@ -138,11 +146,13 @@ class LimitSearch {
     campaign_.lab.expect_huge(size, seconds_at(route, size, compares), compares);
     Result result = campaign_.lab.run_alone(
         {.config = config, .size = size, .sampling = {.timed = false}, .is_probe = true});
-    const bool is_ok = result.outcome && result.outcome->status == Status::ok;
-    if (is_ok && compares && volume_of(size) > volume_of(route.timed_size)) {
-      route.timed_size = size;
-      route.reference_seconds = result.outcome->reference_seconds;
-      route.variant_seconds = result.outcome->samples_us.at(0) / 1e6;
+    if (!result.outcome || result.outcome->status != Status::ok) return result;
+    const double growth = route.ray.growth_at(size);
+    const double seconds = result.outcome->samples_us.at(0) / 1e6;
+    if (!compares || !space_.loop) route.seconds_alone = seconds / growth;
+    if (compares && growth > route.timed_growth) {
+      route.timed_growth = growth;
+      route.seconds_with_reference = (seconds + result.outcome->reference_seconds) / growth;
     }
     return result;
   }
