@@ -41,6 +41,8 @@ extern "C" void time_jacobi(int rows, int columns, double* results) {
   int* is_done = nullptr;
   check(cudaMallocHost(&is_done, sizeof *is_done));  // pinned, which is the quickest to copy to
 
+  check(tuned::jacobi::init_scratch(problem.v.data(), problem.unsettled.data(), problem.done.data(), rows,
+                                    columns, stream));
   const auto solve_tuned = [&] {
     check(tuned::jacobi::launch(problem.u.data(), problem.v.data(), problem.f.data(), problem.diagonal,
                                 problem.tolerance, problem.unsettled.data(), problem.done.data(),

@@ -33,27 +33,31 @@ class Failure:
 
     message: str
     is_crash: bool = False
+    follows_others: bool = False  # An earlier job in its process may be to blame.
 
 
-def serve(work: Callable[[Job], object], jobs: Sequence[Job], connection: Connection) -> None:
+def serve(
+    work: Callable[[Job], object], jobs: Sequence[Job], connection: Connection, last_start: float
+) -> None:
     # The signal's default action ends the process even within a call to the driver, or without a parent.
     signal.alarm(TIME_LIMIT)
     start = time.monotonic()
-    is_last = False
+    is_last = follows_others = False
     while not is_last and (index := connection.recv()) is not None:
         try:
             result = work(jobs[index])
         except CrashError as error:
-            result = Failure(str(error), is_crash=True)
+            result = Failure(str(error), is_crash=True, follows_others=follows_others)
         except Exception as error:
             result = Failure(f"{type(error).__name__}: {error}")
-        is_last = isinstance(result, Failure) or time.monotonic() - start > LAST_START
+        is_last = isinstance(result, Failure) or time.monotonic() - start > last_start
+        follows_others = True
         connection.send((result, is_last))
     os._exit(0)
 
 
 def run_all(
-    work: Callable[[Job], Result], jobs: Sequence[Job], processes: int
+    work: Callable[[Job], Result], jobs: Sequence[Job], processes: int, last_start: float = LAST_START
 ) -> Iterator[tuple[Job, Result | Failure]]:
     """Gives each job with its result, as they finish."""
     context = multiprocessing.get_context("fork")
@@ -71,7 +75,7 @@ def run_all(
     while waiting or busy:
         while waiting and len(busy) < processes:
             ours, theirs = context.Pipe()
-            process: Any = context.Process(target=serve, args=(work, jobs, theirs), daemon=True)
+            process: Any = context.Process(target=serve, args=(work, jobs, theirs, last_start), daemon=True)
             process.start()
             theirs.close()
             assign(ours, process)
@@ -93,11 +97,16 @@ def run_all(
 def run_with_retry(
     work: Callable[[Job], Result], jobs: Sequence[Job], processes: int
 ) -> Iterator[tuple[Job, Result | Failure]]:
-    """As run_all, but what fails without a crash is tried once more, with less beside it on the GPU."""
+    """As run_all, but what fails without a crash is tried once more, with less beside it on the GPU. A crash
+    counts only in a new process."""
+    crashed: list[Job] = []
     again: list[Job] = []
     for job, result in run_all(work, jobs, processes):
-        if isinstance(result, Failure) and not result.is_crash and len(again) < MOST_RETRIES:
+        if isinstance(result, Failure) and result.follows_others:
+            crashed.append(job)
+        elif isinstance(result, Failure) and not result.is_crash and len(again) < MOST_RETRIES:
             again.append(job)
         else:
             yield job, result
+    yield from run_all(work, crashed, processes, last_start=0)
     yield from run_all(work, again, max(1, processes // 3))

@@ -32,16 +32,16 @@ __global__ void kernel(int* out, int* counts, long long time_ns, long long fault
   Json tune(Fault fault, const std::string& where, const std::string& scratch_fill = "") const {
     project_.write("space.yaml", fmt::format(R"yaml(source: kernel.cuh
 kernel: kernel<tile>
-sizes: {{n: [2**20]}}
+sizes: {}
 parameters: {{tile: [1, 2, 3]}}
 launch: {{block: 32, grid: 1}}
 arguments:
-  - {{name: out, type: int32, count: n, role: output}}
+  - {{name: out, type: int32, count: n * m, role: output}}
   - {{name: counts, type: int32, count: 4, role: scratch{}}}
-  - {{name: time_ns, type: int64, value: 13000 - 1000 * tile}}
+  - {{name: time_ns, type: int64, value: "{}"}}
   - {{name: fault, type: int64, value: "({}) ? {} : 0"}}
 )yaml",
-                                             scratch_fill, where, static_cast<int>(fault)));
+                                             sizes_, scratch_fill, time_ns_, where, static_cast<int>(fault)));
     return tune_again();
   }
 
@@ -64,6 +64,8 @@ arguments:
   static std::vector<std::string> notes_of(const Json& summary) { return summary["notes"]; }
 
   ScriptedProject project_;
+  std::string time_ns_ = "13000 - 1000 * tile";
+  std::string sizes_ = "{n: 2**20, m: 1}";
 };
 
 TEST_F(RowChecks, ARightRowShipsWithNoNeedsAndIsNotCheckedAgain) {
@@ -105,10 +107,31 @@ TEST_F(RowChecks, ARowThatReadsJustPastABufferLoses) {
 }
 
 TEST_F(RowChecks, ARowThatFailsPastAWrapIsBarredFromThereOn) {
-  EXPECT_THAT(notes_of(tune(Fault::wrong, "tile == 3 && 4 * n > 2**32")), Contains(HasSubstr("barred")));
+  EXPECT_THAT(notes_of(tune(Fault::wrong, "tile == 3 && 4 * n * m > 2**32")), Contains(HasSubstr("barred")));
   EXPECT_EQ(shipped_tile(), 3);
   EXPECT_NEAR(code_of(3)["limits"]["buffer_bytes"].get<double>() / 0x1p32, 0.99, 0.01);
   EXPECT_FALSE(code_of(1).contains("limits"));
+}
+
+TEST_F(RowChecks, ARowThatFailsOnlyOnLongThinShapesIsBarredByThatDimension) {
+  sizes_ = "{n: 1024, m: 1024}";
+  tune(Fault::wrong, "tile == 3 && n > 200 * m && m > 16");
+  EXPECT_EQ(shipped_tile(), 3);
+  EXPECT_NEAR(code_of(3)["limits"]["sizes"]["n"].get<double>() / (200 * 35), 0.94, 0.06);
+}
+
+TEST_F(RowChecks, ARowLosesIfATunedSizeLiesBeyondWhereItFails) {
+  sizes_ = "[{n: 1024, m: 2**14}, {n: 2**13, m: 1024}]";
+  tune(Fault::wrong, "tile == 3 && n > 200 * m && m > 16");
+  EXPECT_EQ(shipped_tile(), 2);
+  EXPECT_EQ(trial_of(3).at("status"), "wrong_result");
+}
+
+TEST_F(RowChecks, ARowWhoseWorkGrowsAsTheSquareIsNotTakenToHang) {
+  sizes_ = "{n: 2**12, m: 1}";
+  time_ns_ = "n * n * m * m / 100 + 4000 - 1000 * tile";
+  EXPECT_THAT(notes_of(tune(Fault::hang, "n * m > 2**24")), Contains(HasSubstr("were not checked")));
+  EXPECT_FALSE(code_of(1)["limits"].contains("sizes") || code_of(1)["limits"].contains("buffer_bytes"));
 }
 
 TEST_F(RowChecks, ARowStaysWhereTheGpuHasNoRoomToCheckIt) {

@@ -32,7 +32,7 @@ TEST(Launcher, KeepsToWhatTheChecksFoundOfItsRows) {
   InstanceRecord& tuned = record.instances.front();
   tuned.fills_scratch = true;
   tuned.code = {{.parameters = settings_from("width=4"),
-                 .alignments = settings_from("out=16"),
+                 .alignments = settings_from("view.inner.out=16"),
                  .limits = {settings_from("columns=65535"), int64_t{1} << 31}}};
   project.emit({record});
   EXPECT_THAT(

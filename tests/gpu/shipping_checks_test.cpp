@@ -41,6 +41,12 @@ TEST_F(GpuShippingChecks, ARaceThatStaleSharedMemoryHidesLoses) {
   expect_only_right_value_ships("block", 32, "wrong_result");
 }
 
+TEST_F(GpuShippingChecks, ARaceThatOnlyTheSanitizerSeesLoses) {
+  ASSERT_TRUE(tunes("checks/hidden_race/k.yaml"));
+  expect_only_right_value_ships("barrier", true, "wrong_result");
+  expect_verdict("barrier", "false", "wrong_result", HasSubstr("racecheck"));
+}
+
 TEST_F(GpuShippingChecks, NothingShipsIfEveryVariantReadsUnwrittenSharedMemory) {
   expect_refusal("checks/uninit_shared/k.yaml", 1, ::testing::_);
 }

@@ -147,7 +147,7 @@ std::string launch_function(const Table& table, LaunchSignature signature) {
 
   std::vector<std::string> aligned;
   for (const LaunchArgument& passed : signature.arguments) {
-    if (needs_alignment(table, *passed.argument)) aligned.push_back(passed.name + ".address");
+    if (needs_alignment(table, *passed.argument)) aligned.push_back(signature.pointer_to(*passed.argument));
   }
   std::string lists = unset_symbol_checks(space, plan);
   if (table.fills_scratch) lists += scratch_fill_statement(space, signature, plan, stream);

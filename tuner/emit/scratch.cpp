@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "emit/cpp_text.hpp"
 #include "emit/formulas.hpp"
@@ -10,13 +11,12 @@
 namespace autotune::codegen {
 namespace {
 
-/// As in LauncherOf::scratch, with null for those that `is_given` does not accept.
+/// As in LauncherOf::scratch. `pointer_to` gives the code for one.
 std::string pointer_list(const Space& space, const LaunchSignature& signature,
-                         bool (*is_given)(const Argument&)) {
+                         const std::function<std::string(const LaunchArgument&)>& pointer_to) {
   std::vector<std::string> pointers;
   for (const LaunchArgument& passed : signature.arguments) {
-    if (is_sized_by_row(space, *passed.argument))
-      pointers.push_back(is_given(*passed.argument) ? passed.name + ".address" : "nullptr");
+    if (is_sized_by_row(space, *passed.argument)) pointers.push_back(pointer_to(passed));
   }
   return fmt::format("{{{}}}", fmt::join(pointers, ", "));
 }
@@ -56,6 +56,9 @@ std::string init_function(const Space& space, LaunchSignature signature) {
   }
   std::ranges::copy(size_declarations(signature.sizes), std::back_inserter(declarations));
   const std::string stream = signature.names.add("stream");
+  const std::string pointers = pointer_list(space, signature, [](const LaunchArgument& passed) {
+    return is_callers_scratch(*passed.argument) ? passed.name + ".address" : "nullptr";
+  });
   return fmt::format(R"(
 /// Gives new scratch buffers their `fill`, as far as `scratch_bytes` reaches. Call it before the first `launch`.
 template <class Space = Parameters>
@@ -63,8 +66,7 @@ static cudaError_t init_scratch({0}, cudaStream_t {1} = nullptr) {{
   return detail::fill_scratch<Space>(detail::any_row, {2}, {3}, {1});
 }}
 )",
-                     fmt::join(declarations, ", "), stream,
-                     pointer_list(space, signature, is_callers_scratch), sizes_literal(signature.sizes));
+                     fmt::join(declarations, ", "), stream, pointers, sizes_literal(signature.sizes));
 }
 
 }  // namespace
@@ -116,13 +118,15 @@ std::string scratch_fill_members(const Space& space) {
 std::string scratch_fill_statement(const Space& space, const LaunchSignature& signature,
                                    const std::string& plan, const std::string& stream) {
   if (!has_scratch(space)) return "";
+  const std::string pointers = pointer_list(space, signature, [&](const LaunchArgument& passed) {
+    return passed.argument->is_pointer() ? signature.pointer_to(*passed.argument) : "nullptr";
+  });
   return fmt::format(
       R"(  // One launch can leave scratch in a state that breaks the next.
   if ({0}.status != cudaSuccess) return {0}.status;
   if (const cudaError_t tuned_status = detail::fill_scratch<Space>({0}.row, {1}, {2}, {3})) return tuned_status;
 )",
-      plan, pointer_list(space, signature, [](const Argument& argument) { return argument.is_pointer(); }),
-      sizes_literal(signature.sizes), stream);
+      plan, pointers, sizes_literal(signature.sizes), stream);
 }
 
 }  // namespace autotune::codegen

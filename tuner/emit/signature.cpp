@@ -54,4 +54,18 @@ LaunchSignature launch_signature(const Space& space) {
   return signature;
 }
 
+std::string LaunchSignature::pointer_to(const Argument& buffer) const {
+  auto passed = std::ranges::find(arguments, &buffer, &LaunchArgument::argument);
+  if (!buffer.offset) return passed->name + ".address";
+  size_t offset = 0;
+  while (const std::optional<size_t> in_parent = passed->argument->offset) {
+    offset += *in_parent;
+    const auto member = static_cast<size_t>(passed - arguments.begin());
+    passed = std::ranges::find_if(arguments, [&](const LaunchArgument& other) {
+      return std::ranges::count(other.argument->members, member) > 0;
+    });
+  }
+  return fmt::format("{}.pointer_at({})", passed->name, offset);
+}
+
 }  // namespace autotune::codegen

@@ -20,6 +20,9 @@ struct LaunchSignature {
   std::vector<LaunchArgument> arguments;  ///< as in Space::arguments
   std::vector<std::string> declarations;  ///< of what the caller passes before the stream
   std::vector<std::string> sizes;         ///< the variable that holds each size
+
+  /// Code for the address of a buffer that Argument::is_pointer().
+  std::string pointer_to(const Argument& buffer) const;
 };
 
 LaunchSignature launch_signature(const Space& space);

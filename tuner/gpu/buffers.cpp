@@ -46,7 +46,8 @@ Buffers::Buffers(const Stream& stream, Modules& modules, const Workload& workloa
     const Buffer& buffer = descriptions_[i];
     allocations_.push_back({buffer.count});
     memory_.emplace_back(stream.ordinal(), buffer.bytes(), guarding);
-    if (buffer.role == Role::inout) originals_[i].emplace(stream.ordinal(), buffer.bytes(), Guarding::none);
+    if (buffer.role == Role::inout && !workload.is_uncompared())
+      originals_[i].emplace(stream.ordinal(), buffer.bytes(), Guarding::none);
     if (buffer.texture) textures_[i].emplace(buffer, memory_[i].data());
   }
 }

@@ -25,7 +25,10 @@ Problem::Problem(const Stream& stream, Modules& modules, const Workload& workloa
 }
 
 ReadyLaunch Problem::admit(const Launch& launch, const ScratchCopy& scratch) {
-  if (buffers_.allocate(launch.allocations)) refill();
+  // An uncompared workload saves the memory for the copies from which inout buffers are restored.
+  const bool has_lost_inouts = workload_.is_uncompared() && std::exchange(has_admitted_, true) &&
+                               std::ranges::count(workload_.buffers, Role::inout, &Buffer::role) > 0;
+  if (buffers_.allocate(launch.allocations) || has_lost_inouts) refill();
   buffers_.fill_scratch(buffers_.scratch());
   buffers_.restore_scratch(scratch);
   ReadyLaunch ready{{stream_, modules_, buffers_, launch}, {}};

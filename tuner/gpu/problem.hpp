@@ -66,6 +66,7 @@ class Problem {
   std::array<std::unique_ptr<Draw>, draw_count> draws_;
   int draw_ = 0;
   bool has_tried_other_draws_ = false;
+  bool has_admitted_ = false;
   double reference_seconds_ = 0;
 };
 

@@ -49,6 +49,7 @@ class ArgumentReader {
     if (parent != nullptr) {
       refuse_keys(fields, {"symbol"}, "a struct's member");
       argument.offset = 0;
+      argument.is_in_symbol = parent->symbol || parent->is_in_symbol;
     }
     if (SpaceNode* symbol = fields.find("symbol")) argument.symbol = reading_.cpp_text(*symbol);
 

@@ -117,8 +117,7 @@ void read_buffer(const Reading& reading, const Fields& fields, const Fields* ver
   buffer.count = reading.expression(*fields.find("count"), is_fixed ? per_size : per_launch);
 
   if (buffer.symbol || buffer.texture) refuse_keys(fields, {"placement"}, "a symbol or a texture");
-  if (!buffer.is_passed() || buffer.texture)
-    refuse_keys(fields, {"align"}, "a symbol, a texture or a struct's member");
+  if (!buffer.is_pointer()) refuse_keys(fields, {"align"}, "a texture, a symbol or a symbol's member");
   if (SpaceNode* align = fields.find("align")) buffer.align = reading.expression(*align, per_launch);
   if (const SpaceNode* placement = fields.find("placement")) {
     buffer.placement =

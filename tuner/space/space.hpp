@@ -115,6 +115,7 @@ struct Argument {
   int lanes = 1;                     ///< 4 for float4
   std::optional<KernelName> symbol;  ///< the variable that holds it, if it is not passed
   std::optional<size_t> offset;      ///< of a member, in its aggregate
+  bool is_in_symbol = false;         ///< it is a member, at any depth, of an aggregate with a `symbol`
   size_t bytes = sizeof(void*);      ///< as it is passed
   size_t alignment = sizeof(void*);
 
@@ -144,8 +145,8 @@ struct Argument {
     return is_scratch() && !symbol &&
            (fill.kind == Fill::Kind::constant || fill.kind == Fill::Kind::generated);
   }
-  /// Whether `launch` takes a plain pointer to it.
-  bool is_pointer() const { return is_buffer() && is_passed() && !texture; }
+  /// Whether `launch` is given a pointer to it, by itself or in a struct.
+  bool is_pointer() const { return is_buffer() && !symbol && !is_in_symbol && !texture; }
   /// What any pointer to its type is aligned to.
   int64_t element_alignment() const {
     return std::min(16, traits_of(type).bytes * (lanes % 2 == 0 ? lanes : 1));

@@ -191,6 +191,8 @@ struct Workload {
   std::optional<Launch> checker{};          ///< its kernel takes one more argument, for its verdict
   SizeKind size_kind = SizeKind::ordinary;
 
+  /// Whether a variant is only launched once, to see whether it does visible harm.
+  bool is_uncompared() const { return size_kind == SizeKind::huge && !reference && !checker; }
   /// Whether other inputs can be drawn, and their right results be known.
   bool has_draws() const {
     return std::ranges::any_of(buffers, [](const Buffer& b) { return b.is_input() && b.fill.is_random(); }) &&

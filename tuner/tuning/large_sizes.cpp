@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "space/resolve.hpp"
 #include "tuning/nearby_sizes.hpp"
 
 namespace autotune {
@@ -35,6 +36,17 @@ Size Ray::at(double factor) const {
   return size;
 }
 
+std::optional<Size> Ray::allowed_size_at(const Config& config, double factor) const {
+  const Size target = at(factor);
+  // `requires` may want a multiple of a power of two.
+  for (int64_t unit = 1; unit <= 1 << 20; unit *= 2) {
+    Size size = target;
+    for (const size_t d : dimensions_) size[d] = (size[d] + unit - 1) / unit * unit;
+    if (bytes_at(size) < 2 * bytes_at(target) && can_run(space_, config, size, device_)) return size;
+  }
+  return std::nullopt;
+}
+
 std::vector<double> Ray::buffer_bytes(const Size& size) const {
   const std::vector<int64_t> values = space_.bind(config_, size, device_);
   std::vector<double> bytes;
@@ -58,11 +70,13 @@ double Ray::bytes_at(const Size& size) const {
 
 double Ray::largest_buffer_at(const Size& size) const { return std::ranges::max(buffer_bytes(size)); }
 
-double Ray::memory_at(const Size& size) const {
+double Ray::memory_at(const Size& size, bool compares) const {
   const std::vector<double> bytes = buffer_bytes(size);
   double total = 0;
-  for (size_t i = 0; const Argument* buffer : space_.buffers())
-    total += bytes[i++] * (1 + (buffer->is_result() ? 1 : 0) + (buffer->role == Role::inout ? 1 : 0));
+  for (size_t i = 0; const Argument* buffer : space_.buffers()) {
+    const int copies = (buffer->is_result() ? 1 : 0) + (buffer->role == Role::inout ? 1 : 0);
+    total += bytes[i++] * (compares ? 1 + copies : 1);
+  }
   return total;
 }
 
@@ -98,7 +112,7 @@ std::vector<Ray::Point> Ray::wrap_points() const {
     points.push_back({factor_for(wanted), wrap});
   }
   if (dimensions_.size() == 1 && !growing_.empty()) {
-    for (const double extent : {0x1p16, 0x1p24}) {
+    for (const double extent : {0x1p15, 0x1p16, 0x1p24}) {
       const double factor = overshoot * extent / static_cast<double>(start_[dimensions_[0]]);
       if (factor > overshoot && bytes_at(at(factor)) < 0x1p31) points.push_back({factor, 0});
     }

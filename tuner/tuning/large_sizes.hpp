@@ -5,7 +5,7 @@
 
 namespace autotune {
 
-/// The sizes that lie beyond a tuned one when some of its dimensions grow alike.
+/// The sizes that lie beyond a start when some of its dimensions grow alike.
 class Ray {
  public:
   Ray(const Space& space, const Device& device, Config config, Size start, std::vector<size_t> dimensions);
@@ -14,13 +14,15 @@ class Ray {
   const std::vector<size_t>& dimensions() const { return dimensions_; }
   /// With each of its dimensions so many times as long.
   Size at(double factor) const;
+  /// The size near that which `launch` would give this variant, if any.
+  std::optional<Size> allowed_size_at(const Config& config, double factor) const;
 
   /// Of the largest buffer among those that grow. Infinity if a count cannot be computed.
   double bytes_at(const Size& size) const;
   /// Likewise among all buffers.
   double largest_buffer_at(const Size& size) const;
-  /// Of all buffers, with the copies that checking takes.
-  double memory_at(const Size& size) const;
+  /// Of all buffers, with any copies that comparing the results takes.
+  double memory_at(const Size& size, bool compares) const;
   /// By how much the work is likely to have grown.
   double growth_at(const Size& size) const;
 

@@ -159,13 +159,17 @@ std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowe
   return sizes;
 }
 
+std::optional<Size> thin_size(const Size& tuned, size_t dimension, int64_t extent,
+                              const SizeTest& is_allowed) {
+  return allowed_size_near(tuned, along(tuned, dimension, extent, 35), is_allowed);
+}
+
 std::set<Size> graded_sizes(const Size& tuned, const SizeTest& is_allowed) {
   std::set<Size> sizes;
   for (size_t d = 0; d < tuned.size(); ++d) {
     if (!is_an_extent(tuned[d])) continue;
     const auto add = [&](int64_t extent) {
-      if (const auto size = allowed_size_near(tuned, along(tuned, d, extent, 35), is_allowed))
-        sizes.insert(*size);
+      if (const auto size = thin_size(tuned, d, extent, is_allowed)) sizes.insert(*size);
     };
     for (int64_t extent = 8; extent < std::min(tuned[d], small_extent(1)); extent *= 2) add(extent + 3);
     Size longer = tuned;

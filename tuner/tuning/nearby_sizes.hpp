@@ -32,6 +32,10 @@ std::set<Size> ragged_and_tiny_sizes(const Size& tuned, const SizeTest& is_allow
 /// round, and with them all alike. Each is also 1 alone.
 std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowed);
 
+/// An allowed size with this extent in one dimension, and a little over one warp in the others.
+std::optional<Size> thin_size(const Size& tuned, size_t dimension, int64_t extent,
+                              const SizeTest& is_allowed);
+
 /// Sizes that are long in one dimension and short in the others. They have every number of tiles, to within a
 /// factor of two, up to the tuned extent. Where the constraints bound a dimension, they include that bound.
 std::set<Size> graded_sizes(const Size& tuned, const SizeTest& is_allowed);

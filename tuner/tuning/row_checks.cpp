@@ -54,8 +54,10 @@ bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners
     record.code.push_back(
         {.parameters = space.describe(variant.first), .alignments = alignments_.at(variant)});
   described_.insert(described_.end(), earlier.begin(), earlier.end());
-  describe_shipped_code(campaign_, record, described_);
+  const std::vector<Result> failures = describe_shipped_code(campaign_, record, described_);
   described_.insert(described_.end(), record.code.begin(), record.code.end());
+  for (const Result& failure : failures) vetting_.accept(failure);
+  if (!failures.empty()) return false;
 
   std::ranges::copy(unwatched | std::views::keys, std::inserter(sanitized_, sanitized_.end()));
   if (!passes(sanitizer)) return false;

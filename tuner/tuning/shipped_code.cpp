@@ -78,8 +78,8 @@ void prepare_for_older_builds(Campaign& campaign) {
   campaign.lab.compile_ahead_for_finals(configs, older.front());
 }
 
-void describe_shipped_code(Campaign& campaign, InstanceRecord& record,
-                           const std::vector<ShippedCode>& earlier) {
+std::vector<Result> describe_shipped_code(Campaign& campaign, InstanceRecord& record,
+                                          const std::vector<ShippedCode>& earlier) {
   const Space& space = campaign.space;
   SizesByVariant unknown;
   for (ShippedCode& shipped : record.code) {
@@ -98,7 +98,7 @@ void describe_shipped_code(Campaign& campaign, InstanceRecord& record,
   campaign.timesheet.enter("architectures");
   const std::map<Config, int> oldest = oldest_architectures(campaign, unknown);
   campaign.timesheet.enter("large sizes");
-  const std::map<Config, SizeLimits> limits = find_size_limits(campaign, unknown);
+  const LargeSizeFindings large = check_large_sizes(campaign, unknown);
 
   Workshop& workshop = campaign.lab.workshop();
   const bool was_tried_for_older = !workshop.older_architectures().empty();
@@ -109,8 +109,9 @@ void describe_shipped_code(Campaign& campaign, InstanceRecord& record,
         workshop.compile({workshop.program(config, workshop.final_compiler())}).front();
     shipped.kernels = code->is_ok() ? resources_of_steps(space, *code) : std::vector<Resources>();
     shipped.oldest_architecture = was_tried_for_older ? oldest.at(config) : 0;
-    shipped.limits = limits.at(config);
+    shipped.limits = large.limits.at(config);
   }
+  return large.failures;
 }
 
 }  // namespace autotune

@@ -8,9 +8,14 @@ namespace autotune {
 /// The tuned sizes that each variant serves.
 using SizesByVariant = std::map<Config, std::vector<Size>>;
 
+struct LargeSizeFindings {
+  std::map<Config, SizeLimits> limits;
+  std::vector<Result> failures;  ///< that no limit can keep out, since a tuned size lies beyond them
+};
+
 /// Checks each variant past the points where a narrow index or offset wraps, if the GPU has room and that is
 /// quick. Where one fails, finds out how far it can be trusted. Any row may get any size, if those nearer to
 /// it are passed over.
-std::map<Config, SizeLimits> find_size_limits(Campaign& campaign, const SizesByVariant& variants);
+LargeSizeFindings check_large_sizes(Campaign& campaign, const SizesByVariant& variants);
 
 }  // namespace autotune

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <type_traits>
 
 namespace tuned {
@@ -38,6 +39,12 @@ template <std::size_t bytes>
 struct Value {
   template <class Object, std::enable_if_t<sizeof(Object) == bytes && !std::is_pointer_v<Object>, int> = 0>
   Value(const Object& object) : address(&object) {}
+
+  const void* pointer_at(std::size_t offset) const {
+    const void* pointer = nullptr;
+    std::memcpy(&pointer, static_cast<const char*>(address) + offset, sizeof pointer);
+    return pointer;
+  }
 
   const void* address;
 };

@@ -1,8 +1,13 @@
 // A launcher whose one row, of width 4, needs aligned pointers and filled scratch, and fails at large sizes.
 #include "expect.hpp"
 
+struct View {
+  int pitch;
+  float* out;
+};
+
 template <int width>
-void needs(float*, float*) {}
+void needs(View, float*) {}
 
 #include "tuned/needs.cuh"
 
@@ -12,7 +17,7 @@ alignas(16) float output[8];
 float peaks[5];
 
 int width_for(float* out, long long rows, long long columns) {
-  EXPECT(tuned::needs::launch(out, peaks, rows, columns) == cudaSuccess);
+  EXPECT(tuned::needs::launch(View{0, out}, peaks, rows, columns) == cudaSuccess);
   return fake::last_launch.kernel == reinterpret_cast<const void*>(needs<4>) ? 4 : 1;
 }
 
