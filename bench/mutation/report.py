@@ -125,7 +125,9 @@ class Summary:
             share = caught / max(1, len(self.faulty))
             print(f"{who} caught {caught} of {len(self.faulty)} faulty mutants: {share:.1%}")
             if who == "autotune":
-                barred = sum(bool(each.autotune and each.autotune.by.startswith(BARRED)) for each in self.faulty)
+                barred = sum(
+                    bool(each.autotune and each.autotune.by.startswith(BARRED)) for each in self.faulty
+                )
                 print(f"  {barred} of those ship, but are barred where the judge saw them fail")
                 is_met = share >= TARGET_SHARE and len(self.faulty) >= TARGET_FAULTY
                 result = "met" if is_met else "MISSED"

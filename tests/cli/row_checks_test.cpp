@@ -30,7 +30,8 @@ __global__ void kernel(int* out, int* counts, long long time_ns, long long fault
   }
 
   Json tune(Fault fault, const std::string& where, const std::string& scratch_fill = "") const {
-    project_.write("space.yaml", fmt::format(R"yaml(source: kernel.cuh
+    project_.write("space.yaml",
+                   fmt::format(R"yaml(source: kernel.cuh
 kernel: kernel<tile>
 sizes: {}
 parameters: {{tile: [1, 2, 3]}}
@@ -40,8 +41,9 @@ arguments:
   - {{name: counts, type: int32, count: 4, role: scratch{}}}
   - {{name: time_ns, type: int64, value: "{}"}}
   - {{name: fault, type: int64, value: "({}) ? {} : 0"}}
+{}
 )yaml",
-                                             sizes_, scratch_fill, time_ns_, where, static_cast<int>(fault)));
+                               sizes_, scratch_fill, time_ns_, where, static_cast<int>(fault), more_));
     return tune_again();
   }
 
@@ -65,6 +67,7 @@ arguments:
 
   ScriptedProject project_;
   std::string time_ns_ = "13000 - 1000 * tile";
+  std::string more_ = "verify: {reference: {kernel: kernel<1>}}";
   std::string sizes_ = "{n: 2**20, m: 1}";
 };
 
@@ -134,6 +137,55 @@ TEST_F(RowChecks, ARowWhoseWorkGrowsAsTheSquareIsNotTakenToHang) {
   EXPECT_FALSE(code_of(1)["limits"].contains("sizes") || code_of(1)["limits"].contains("buffer_bytes"));
 }
 
+TEST_F(RowChecks, LargeSizesAreFoundWhateverTheSpaceRequires) {
+  for (const char* requirement : {"is_pow2(n) && m == 1", "n % 1000 == 0 && m == 1"}) {
+    fs::remove_all(project_ / "out");
+    sizes_ = requirement[0] == 'n' ? "{n: 10**6, m: 1}" : "{n: 2**20, m: 1}";
+    more_ = fmt::format("requires: ['{}']", requirement);
+    tune(Fault::out_of_bounds, "tile == 3 && 4 * n > 2**32");
+    EXPECT_NEAR(code_of(3)["limits"]["buffer_bytes"].get<double>() / 0x1p32, 0.99, 0.011) << requirement;
+  }
+}
+
+TEST_F(RowChecks, AReferenceThatCannotBeLaunchedThereDoesNotHideAFault) {
+  more_ = "verify: {reference: {kernel: kernel<1>, launch: {block: 32, grid: [1, 'ceil_div(n * m, 1024)']}}}";
+  tune(Fault::illegal_access, "tile == 3 && 4 * n * m > 2**32");
+  EXPECT_NEAR(code_of(3)["limits"]["buffer_bytes"].get<double>() / 0x1p32, 0.99, 0.01);
+}
+
+TEST_F(RowChecks, AKernelThatOnlyTakesRoundSizesIsNotBarredFromLargerOnes) {
+  sizes_ = "[{n: 512, m: 8192}, {n: 4096, m: 512}]";
+  EXPECT_THAT(notes_of(tune(Fault::also_as_reference, "n % 32 != 0 || m % 32 != 0")),
+              ::testing::Each(Not(HasSubstr("barred"))));
+  EXPECT_EQ(shipped_tile(), 3);
+}
+
+TEST_F(RowChecks, WithNoReferenceARowThatDisagreesWithTheDefaultBarsBoth) {
+  more_ = "";
+  tune(Fault::differs, "tile == 3 && 4 * n * m > 2**32");
+  EXPECT_EQ(code_of(1)["limits"]["buffer_bytes"], code_of(3)["limits"]["buffer_bytes"]);
+  EXPECT_GT(code_of(1)["limits"]["buffer_bytes"], 0);
+}
+
+TEST_F(RowChecks, ABarOutlivesARunThatCannotGetAsFar) {
+  tune(Fault::wrong, "tile == 3 && 4 * n * m > 2**32");
+  const Json bar = code_of(3)["limits"]["buffer_bytes"];
+  project_.tune("", without_nvcc() + " SCRIPTED_DRIVER=2.0 SCRIPTED_MEMORY=4000000000");
+  EXPECT_EQ(code_of(3)["limits"]["buffer_bytes"], bar);
+}
+
+TEST_F(RowChecks, ARecordFromBeforeTheChecksIsStaleAndGivesWayToACheckedOne) {
+  tune(Fault::wrong, "tile == 3 && 4 * n * m > 2**32");
+  fs::copy(project_ / "out", project_ / "checked", fs::copy_options::recursive);
+  auto record = nlohmann::ordered_json::parse(project_.read(ScriptedProject::record));
+  record["instances"][0].erase("checks");
+  for (auto& code : record["instances"][0]["code"]) code.erase("limits");
+  project_.write(ScriptedProject::record, record.dump());
+  EXPECT_THAT(project_.autotune("status space.yaml", without_nvcc()).out, HasSubstr("this version's checks"));
+  EXPECT_EQ(project_.autotune("merge checked").status, 0);
+  EXPECT_TRUE(code_of(3).contains("limits"));
+}
+
 TEST_F(RowChecks, ARowStaysWhereTheGpuHasNoRoomToCheckIt) {
   tune(Fault::none, "true");
   fs::remove_all(project_ / "out");
@@ -164,10 +216,17 @@ TEST_F(RowChecks, OnlyTheRowInWhichTheSanitizerFindsARaceLoses) {
   EXPECT_EQ(trial_of(1).at("status"), "ok");
 }
 
-TEST_F(RowChecks, ASanitizerThatFailsIsNotedAndFaultsNoRow) {
+TEST_F(RowChecks, ASanitizerThatFailsIsNotedAndTriedAgainByTheNextRun) {
   sanitize_with("exit 1");
   EXPECT_THAT(notes_of(tune(Fault::none, "true")), Contains(HasSubstr("compute-sanitizer did not check")));
   EXPECT_EQ(shipped_tile(), 3);
+
+  const std::string shipped = project_.shipped();
+  EXPECT_THAT(notes_of(tune_again()), Contains(HasSubstr("compute-sanitizer did not check")));
+  EXPECT_EQ(project_.shipped(), shipped);
+  sanitize_with("");
+  tune_again();
+  EXPECT_FALSE(project_.recorded().contains("lacks_sanitizer"));
 }
 
 }  // namespace

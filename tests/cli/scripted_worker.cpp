@@ -76,7 +76,8 @@ class ScriptedBench : public Bench {
     if (request.sampling.purpose == Purpose::blind_spots)
       return {{.passes_untouched = setting("SCRIPTED_BLIND") == "1"}};
     const int64_t number = count_measurement();
-    if (workload.reference && fault_of(*workload.reference) == Fault::as_reference) {
+    const Fault of_reference = workload.reference ? fault_of(*workload.reference) : Fault::none;
+    if (of_reference == Fault::as_reference || of_reference == Fault::also_as_reference) {
       return {{.status = Status::out_of_bounds, .cause = "scripted reference", .setup_failed = true}};
     }
     announce({1});
@@ -85,12 +86,31 @@ class ScriptedBench : public Bench {
            std::stoi(setting("SCRIPTED_SIGNAL")));
     }
 
-    const Position& position = request.launch.allocations.front().position;
     const bool is_stuck = is_within(number, "SCRIPTED_STUCK_FROM", "SCRIPTED_STUCK_TO");
-    switch (is_stuck ? Fault::hang : fault_of(request.launch)) {
+    if (const auto failed = act_out(is_stuck ? Fault::hang : fault_of(request.launch), request))
+      return *failed;
+    Outcome outcome =
+        success(request, workload, is_within(number, "SCRIPTED_DISTURBED_FROM", "SCRIPTED_DISTURBED_TO"));
+    if (is_within(number, "SCRIPTED_STRAY_FROM", "SCRIPTED_STRAY_TO")) {
+      for (double& sample_us : outcome.samples_us) sample_us *= 2;
+    }
+    return {outcome};
+  }
+
+ private:
+  static Measured failure(Status status) { return {{.status = status, .cause = "scripted"}}; }
+  static Measured illegal_access() { return {failure(Status::crash).outcome, true}; }
+
+  std::optional<Measured> act_out(Fault fault, const Measure& request) const {
+    const Position& position = request.launch.allocations.front().position;
+    switch (fault) {
       case Fault::wrong:
         return failure(Status::wrong_result);
+      case Fault::differs:
+        if (workloads_.at(request.workload).reference) return failure(Status::wrong_result);
+        break;
       case Fault::out_of_bounds:
+      case Fault::also_as_reference:
         return failure(Status::out_of_bounds);
       case Fault::refused:
         return failure(Status::over_limit);
@@ -124,17 +144,8 @@ class ScriptedBench : public Bench {
       default:
         break;
     }
-    Outcome outcome =
-        success(request, workload, is_within(number, "SCRIPTED_DISTURBED_FROM", "SCRIPTED_DISTURBED_TO"));
-    if (is_within(number, "SCRIPTED_STRAY_FROM", "SCRIPTED_STRAY_TO")) {
-      for (double& sample_us : outcome.samples_us) sample_us *= 2;
-    }
-    return {outcome};
+    return std::nullopt;
   }
-
- private:
-  static Measured failure(Status status) { return {{.status = status, .cause = "scripted"}}; }
-  static Measured illegal_access() { return {failure(Status::crash).outcome, true}; }
 
   bool is_marked(const Launch& launch) const {
     return binaries_.at(launch.calls.front().kernel.binary).find("scripted_mark") != std::string::npos;
@@ -154,6 +165,7 @@ class ScriptedBench : public Bench {
       outcome.samples_us.push_back((is_disturbed ? 1000 / time_us : time_us) *
                                    (1 + noise * normal_(random_)));
     }
+    outcome.run_seconds = time_us / 1e6;
     if (is_disturbed && sampling.timed) outcome.disturbance = "another process is using the GPU";
     return outcome;
   }

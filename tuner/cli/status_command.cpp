@@ -75,6 +75,9 @@ std::vector<std::string> check_record(CompilePool& pool, const SpaceFile& file, 
   now.build_options = file.instances.front().build.recorded_options;
   std::vector<std::string> changes = changes_since(record, file.definition, now);
   if (!compiles) changes.emplace_back("it does not compile with the headers that are found now");
+  if (std::ranges::any_of(record.instances,
+                          [](const InstanceRecord& tuned) { return tuned.checks < checks_revision; }))
+    changes.emplace_back("its rows have not had this version's checks");
   if (record.is_provisional) changes.emplace_back("it is provisional, from a shard or a disturbed run");
   return changes;
 }

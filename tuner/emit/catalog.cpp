@@ -162,7 +162,14 @@ Config default_of(const Space& space, const std::vector<const Record*>& records,
   return default_config(space, newest.gpu);
 }
 
-/// What was found with the present sources replaces what was found with earlier ones.
+/// What was found with the present sources replaces what was found with earlier ones, as far as it reaches.
+bool is_replaced(const Config& config, const ShippedCode& earlier,
+                 const std::multimap<Config, ShippedCode>& current) {
+  const auto [first, last] = current.equal_range(config);
+  return std::any_of(first, last,
+                     [&](const auto& found) { return !found.second.limits.leaves_open(earlier.limits); });
+}
+
 void add_findings(Table& table, const std::vector<const Record*>& records, const Record& newest) {
   for (const bool is_current : {true, false}) {
     const std::multimap<Config, ShippedCode> current = table.findings;
@@ -172,7 +179,7 @@ void add_findings(Table& table, const std::vector<const Record*>& records, const
       table.fills_scratch |= tuned->fills_scratch;
       for (const ShippedCode& code : tuned->code) {
         const std::optional<Config> config = table.space.find_config(code.parameters);
-        if (config && !current.contains(*config) &&
+        if (config && !is_replaced(*config, code, current) &&
             std::ranges::count(table.rows, *config, &TableRow::config) > 0)
           table.findings.emplace(*config, code);
       }

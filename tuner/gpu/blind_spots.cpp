@@ -16,18 +16,19 @@ bool passes_untouched(Problem& problem, const Launch& launch) {
 }
 
 bool passes_results_of(const Draw* other, Problem& problem) {
+  if (other == nullptr) return false;
   Inspector& inspector = problem.inspector();
-  return other != nullptr && !find_mismatch(problem, [&] {
-           inspector.clear();
-           for (size_t i = 0; i < other->results.size(); ++i) {
-             const Expectation& expected = problem.draw().results[i];
-             if (!expected.values) continue;
-             Elements results = inspector.compared_part(i);
-             results.address = other->results[i].values.address();
-             inspector.compare(i, results, expected.values.address(), expected, poisons[0]);
-           }
-           inspector.read();
-         });
+  return !find_mismatch(problem, [&] {
+    inspector.clear();
+    for (size_t i = 0; i < other->results.size(); ++i) {
+      const Expectation& expected = problem.draw().results[i];
+      if (!expected.values) continue;
+      Elements results = inspector.compared_part(i);
+      results.address = other->results[i].values.address();
+      inspector.compare(i, results, expected.values.address(), expected, poisons[0]);
+    }
+    inspector.read();
+  });
 }
 
 }  // namespace

@@ -21,8 +21,7 @@ std::string out_of_memory(const Workload& workload, const Launch& launch) {
   for (size_t i = 0; i < workload.buffers.size(); ++i) {
     const Buffer& buffer = workload.buffers[i];
     const double bytes = static_cast<double>(launch.allocations.at(i).count) * traits_of(buffer.type).bytes;
-    const int copies = 1 + (buffer.is_result() ? 1 : 0) + (buffer.role == Role::inout ? 1 : 0);
-    total += bytes * copies;
+    total += bytes * (workload.is_uncompared() ? 1 : copies_to_compare(buffer.role));
     sizes += fmt::format("{}'{}' {}", sizes.empty() ? "" : ", ", buffer.name, mebibytes(bytes));
   }
   size_t free = 0;
@@ -73,7 +72,7 @@ Measured CudaBench::measure(const Measure& request, const Announce& announce) {
                 true};
       }
       if (!error.is_out_of_memory()) throw;
-      entry.problem.reset();
+      entry.problem = nullptr;
       if (release_problems_but(entry)) continue;
       Outcome outcome = failure(Status::over_limit, out_of_memory(entry.workload, request.launch));
       outcome.out_of_memory = true;
@@ -121,10 +120,11 @@ Outcome CudaBench::measure_on(Entry& entry, const Measure& request, const Announ
     stress_variant(problem, request.launch, announce);
     return {};
   }
+  const Stopwatch running;
   Outcome outcome = sample_variant(timer_, problem, request, *progress.scratch, announce);
+  outcome.run_seconds = running.seconds();
   if (request.sampling.timed) outcome.disturbance = watch_.current(request.sampling.probe);
   outcome.setup_seconds = entry.setup_seconds;
-  outcome.reference_seconds = problem.reference_seconds();
   for (const Expectation& expected : problem.draw().results) {
     outcome.unwritten.push_back(expected.unwritten);
     outcome.scales.push_back(std::min(expected.summary.working_scale(),
@@ -154,7 +154,7 @@ void CudaBench::recover(Entry& entry, const Launch& launch) {
   stream_.synchronize();
   modules_.unload(launch);
   if (entry.problem) {
-    entry.problem->reset();
+    entry.problem->restore();
   } else if (entry.workload.reference) {
     modules_.unload(*entry.workload.reference);
   }

@@ -310,7 +310,7 @@ extern "C" __global__ void note_sensitivity(Elements moved, uint64_t moved_start
                                             double size) {
   for (uint64_t i = first_index(); i < moved.count; i += index_stride()) {
     const auto raise = [&](uint64_t array, double shift) {
-      uint32_t& known = at<uint32_t>(array, i);
+      auto& known = at<uint32_t>(array, i);
       if (isfinite(shift)) known = max(known, pack_sensitivity(fabs(shift) / size));
     };
     const double shift = load_value(moved.address, i, moved) - load_value(still.values, i, moved);

@@ -20,7 +20,7 @@ Problem::Problem(const Stream& stream, Modules& modules, const Workload& workloa
   refill();
   if (!workload.setup.empty()) require_repeatable_setup();
   draws_[0] = std::make_unique<Draw>(workload.buffers.size());
-  reference_seconds_ = learn_results(*this, workload.size_kind != SizeKind::huge);
+  learn_results(*this, workload.size_kind != SizeKind::huge);
   if (workload.reference && workload.size_kind != SizeKind::huge) require_repeatable_reference();
 }
 
@@ -73,7 +73,7 @@ void Problem::refill() {
   inspector_.remember_inputs();
 }
 
-void Problem::reset() {
+void Problem::restore() {
   draw_ = 0;
   for (size_t i = 0; i < workload_.buffers.size(); ++i) buffers_.set_guard(i, Guard::usual);
   refill();
@@ -89,7 +89,7 @@ void Problem::use_draw(int number) {
 void Problem::learn_other_draws() {
   if (std::exchange(has_tried_other_draws_, true) || !workload_.has_draws()) return;
   for (int number = 1; number < draw_count; ++number) learn_draw(number);
-  reset();
+  restore();
 }
 
 void Problem::learn_draw(int number) try {

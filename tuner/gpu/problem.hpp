@@ -44,14 +44,13 @@ class Problem {
   /// Fills the buffers with the present draw again, whatever they hold.
   void refill();
   /// The same with draw 0 and the usual guards.
-  void reset();
+  void restore();
 
   const Stream& stream() const { return stream_; }
   Modules& modules() { return modules_; }
   const Workload& workload() const { return workload_; }
   Buffers& buffers() { return buffers_; }
   Inspector& inspector() { return inspector_; }
-  double reference_seconds() const { return reference_seconds_; }
 
  private:
   void require_repeatable_setup();
@@ -67,7 +66,6 @@ class Problem {
   int draw_ = 0;
   bool has_tried_other_draws_ = false;
   bool has_admitted_ = false;
-  double reference_seconds_ = 0;
 };
 
 }  // namespace autotune

@@ -4,8 +4,6 @@
 
 #include <bit>
 
-#include "base/stopwatch.hpp"
-
 namespace autotune {
 namespace {
 
@@ -46,7 +44,7 @@ class ResultLearner {
         inspector_(problem.inspector()),
         draw_(problem.draw()) {}
 
-  double learn(bool repeats) {
+  void learn(bool repeats) {
     std::vector<size_t> results;
     for (size_t i = 0; i < workload_.buffers.size(); ++i) {
       const Buffer& buffer = workload_.buffers[i];
@@ -67,7 +65,6 @@ class ResultLearner {
     inspector_.clear();
     inspector_.require_no_damage();
     for (const size_t i : results) learn_result(i, inputs);
-    return seconds_;
   }
 
  private:
@@ -110,13 +107,8 @@ class ResultLearner {
   void run_reference(uint64_t poison) {
     if (!workload_.reference) return;
     const ReadyLaunch launch = problem_.admit(*workload_.reference);
-    problem_.prepare(launch, poison);
+    problem_.run(launch, poison);
     stream_.synchronize();
-    const Stopwatch running;
-    launch.routine.run();
-    stream_.synchronize();
-    seconds_ = seconds_ == 0 ? running.seconds() : std::min(seconds_, running.seconds());
-    launch.routine.read_symbols();
     for (size_t i = 0; i < workload_.buffers.size(); ++i)
       inspector_.clear_unchecked(i, inspector_.compared_part(i));
   }
@@ -197,11 +189,10 @@ class ResultLearner {
   Inspector& inspector_;
   Draw& draw_;
   bool has_second_run_ = false;
-  double seconds_ = 0;
 };
 
 }  // namespace
 
-double learn_results(Problem& problem, bool repeats) { return ResultLearner(problem).learn(repeats); }
+void learn_results(Problem& problem, bool repeats) { ResultLearner(problem).learn(repeats); }
 
 }  // namespace autotune

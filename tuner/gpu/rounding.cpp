@@ -155,8 +155,8 @@ class ToleranceWidener {
       const double needed = found[i].worst.judgement.excess;
       if (needed > 1 && needed <= most_spread) draw_.results[i].rule.spread = needed;
     }
-  } catch (
-      const KernelFailure&) {  // NOLINT(bugprone-empty-catch): a default that cannot run here has no spread
+  } catch (const KernelFailure&) {  // NOLINT(bugprone-empty-catch)
+    // A default that cannot run here has no spread.
   }
 
   Problem& problem_;

@@ -78,7 +78,7 @@ class StressTest {
 
   /// Starts from zeros in shared memory, in registers and in `__device__` variables, as a new process would.
   bool fails_with(const Changes& changes) {
-    problem_.reset();
+    problem_.restore();
     problem_.modules().unload(launch_);
     problem_.stream().paint_sms(0);
     return check(changes).has_value();

@@ -147,6 +147,10 @@ struct Argument {
   }
   /// Whether `launch` is given a pointer to it, by itself or in a struct.
   bool is_pointer() const { return is_buffer() && !symbol && !is_in_symbol && !texture; }
+  /// As a double, since a size far beyond the tuned ones could overflow an integer.
+  double buffer_bytes(const std::vector<int64_t>& values) const {
+    return static_cast<double>(count.evaluate(values)) * lanes * traits_of(type).bytes;
+  }
   /// What any pointer to its type is aligned to.
   int64_t element_alignment() const {
     return std::min(16, traits_of(type).bytes * (lanes % 2 == 0 ? lanes : 1));

@@ -68,6 +68,7 @@ void fields_of(InstanceRecord& instance, const auto& field) {
   field("code", instance.code, Optional{});
   field("fills_scratch", instance.fills_scratch, Optional{});
   field("checks", instance.checks, Optional{});
+  field("lacks_sanitizer", instance.lacks_sanitizer, Optional{});
 }
 
 void fields_of(Fingerprint& fingerprint, const auto& field) {

@@ -47,6 +47,10 @@ struct SizeLimits {
   int64_t unchecked_bytes =
       0;  ///< if set, it still serves larger buffers than this, but was not checked with them
 
+  /// Whether the check stopped short of the wrap at which an earlier one saw the variant fail.
+  bool leaves_open(const SizeLimits& earlier) const {
+    return buffer_bytes == 0 && unchecked_bytes > 0 && unchecked_bytes < earlier.buffer_bytes / 8 * 9;
+  }
   bool operator==(const SizeLimits&) const = default;
 };
 
@@ -71,8 +75,9 @@ struct InstanceRecord {
   /// What other GPUs' records, made from earlier sources, hand out and fails with these.
   std::vector<Settings> failing{};
   std::vector<ShippedCode> code{};
-  bool fills_scratch = false;  ///< `launch` must, since one row leaves it in a state that breaks another
-  int checks = 0;              ///< the checks_revision that the rows have passed
+  bool fills_scratch = false;    ///< `launch` must, since one row leaves it in a state that breaks another
+  int checks = 0;                ///< the checks_revision that the rows have passed
+  bool lacks_sanitizer = false;  ///< compute-sanitizer could not do its part, so the next run tries again
 };
 
 /// What the measurements depended on, besides the GPU and the space's definition.

@@ -60,7 +60,7 @@ struct Outcome {
   double setup_seconds = 0;
   Ceilings ceilings{};
   std::vector<double> scales{};   ///< for each result, the size of the numbers behind it or behind its change
-  double reference_seconds = 0;   ///< for one run
+  double run_seconds = 0;         ///< for the launches and their checks
   bool passes_untouched = false;  ///< doing nothing would pass the check
   bool passes_other_inputs = false;  ///< the results for other inputs would
 };

@@ -14,6 +14,12 @@ namespace autotune {
 
 enum class Role : uint8_t { input, output, inout, scratch };
 
+/// How many times its size a buffer takes, with its right values and with the start values of an inout.
+constexpr int copies_to_compare(Role role) {
+  if (role == Role::inout) return 3;
+  return role == Role::output ? 2 : 1;
+}
+
 /// In the order of CUfunc_cache and cudaFuncCache.
 enum class CacheConfig : uint8_t { none, shared, l1, equal };
 

@@ -53,6 +53,7 @@ void note_needs(const InstanceRecord& record, Notes& notes) {
   for (const ShippedCode& code : record.code) {
     const std::string variant = code.parameters.entries.empty() ? "The kernel" : to_text(code.parameters);
     std::vector<std::string> needs;
+    needs.reserve(code.alignments.entries.size());
     for (const auto& [name, bytes] : code.alignments.entries)
       needs.push_back(fmt::format("'{}' aligned to {} bytes", name, to_text(bytes)));
     if (!needs.empty()) {
@@ -62,6 +63,7 @@ void note_needs(const InstanceRecord& record, Notes& notes) {
                       variant, fmt::join(needs, " and ")));
     }
     std::vector<std::string> bars;
+    bars.reserve(code.limits.sizes.entries.size() + 1);
     for (const auto& [name, most] : code.limits.sizes.entries)
       bars.push_back(fmt::format("{} is over {}", name, to_text(most)));
     if (code.limits.buffer_bytes > 0)
@@ -87,8 +89,7 @@ void note_unchecked_sizes(const InstanceRecord& record, Notes& notes) {
   if (bytes.empty()) return;
   notes.push_back(fmt::format(
       "Results for buffers of over {}, where a 32-bit offset or index may wrap, were not checked for {} in "
-      "the header: that "
-      "needs more time or memory, or a reference that copes.",
+      "the header: that needs more time or memory, or a reference that copes.",
       gibibytes(std::ranges::min(bytes)), counted(bytes.size(), "variant")));
 }
 

@@ -205,15 +205,27 @@ class Decider {
 
   /// Notes in the record what its rows need.
   bool rows_pass(InstanceRecord& record) {
-    if (record.checks == checks_revision) return true;
+    if (record.checks == checks_revision && !record.lacks_sanitizer) return true;
     const bool has_earlier =
         same_.inputs && incumbents_.record != nullptr && incumbents_.record->checks == checks_revision;
     if (row_checks_.check(record, winners_,
-                          has_earlier ? incumbents_.record->code : std::vector<ShippedCode>()))
+                          has_earlier ? incumbents_.record->code : std::vector<ShippedCode>())) {
+      if (same_.sources) keep_open_bars(record);
       return true;
+    }
     campaign_.timesheet.enter("checks");
     vetting_.check(finals_.finalists());
     return false;
+  }
+
+  /// A run with less memory or time may not get as far as the one that found a fault.
+  void keep_open_bars(InstanceRecord& record) const {
+    for (ShippedCode& code : record.code) {
+      for (const ShippedCode& earlier : incumbents_.record->code) {
+        if (earlier.parameters == code.parameters && code.limits.leaves_open(earlier.limits))
+          code.limits.buffer_bytes = earlier.limits.buffer_bytes;
+      }
+    }
   }
 
   bool has_a_finalist_fallen() const {

@@ -13,6 +13,7 @@ namespace autotune {
 /// How much is as it was when the earlier record was made.
 struct Continuity {
   bool inputs = false;    ///< the space and the fingerprint
+  bool sources = false;   ///< the space and its files
   bool dispatch = false;  ///< the space's rules for choosing rows
   bool variants = false;  ///< nothing has been screened since
 };

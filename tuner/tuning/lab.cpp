@@ -124,6 +124,7 @@ std::vector<WorkerRequest> Lab::plain_requests(const Config& config, const Size&
   if (!code->is_ok()) return {};
   const Job job = job_for(station_at(size), {{config, size, {.purpose = Purpose::plain}}, code});
   std::vector<WorkerRequest> requests;
+  requests.reserve(job.supplies.size() + 1);
   for (const Supply& needed : job.supplies) requests.push_back(needed.request());
   requests.emplace_back(job.measure);
   return requests;
@@ -232,7 +233,6 @@ void Lab::prepare_workload(Station& station, const Size& size) {
   static size_t workloads_made = 0;
   const Device& device = rig_.gpu.hello().device;
   Workload workload = resolve_workload(space_, default_, size, device);
-  require_launchable_helpers(space_, workload, size, device);
   const bool knows_coverage = workload.reference && !cuts_loop_short(station);
   if (station.huge) {
     if (!station.huge->compares) workload.reference = workload.checker = std::nullopt;
@@ -240,6 +240,7 @@ void Lab::prepare_workload(Station& station, const Size& size) {
   } else if (!station.is_tuned && is_tiny(space_, size)) {
     workload.size_kind = SizeKind::tiny;
   }
+  require_launchable_helpers(space_, workload, size, device);
   if (can_run(space_, default_, size, device))
     workload.default_variant = resolve_launch(space_, default_, size, device);
   station.workload_code = workshop_.link(workload);
@@ -299,7 +300,7 @@ void Lab::learn_from(Station& station, const Pending& pending, const Outcome& ou
   if (outcome.status != Status::ok || purpose != Purpose::measure || !station.is_tuned ||
       experiment.config != default_)
     return;
-  if (station.reference_seconds == 0) station.reference_seconds = outcome.reference_seconds;
+  station.setup_seconds = outcome.setup_seconds;
   for (size_t i = 0; i < outcome.scales.size(); ++i) {
     double& least = least_scales_[i];
     if (least == 0 || (outcome.scales[i] > 0 && outcome.scales[i] < least)) least = outcome.scales[i];

@@ -87,7 +87,7 @@ class Lab {
 
   /// As first measured in this run.
   double default_time_us(const Size& size) { return station_at(size).default_us; }
-  double reference_seconds(const Size& size) { return station_at(size).reference_seconds; }
+  double setup_seconds(const Size& size) { return station_at(size).setup_seconds; }
   /// Marks a size as SizeKind::huge. What takes much longer there than `seconds` is stopped. Unless it
   /// `compares`, only crashes, guard zones and unwritten outputs are looked for.
   void expect_huge(const Size& size, double seconds, bool compares) {
@@ -115,7 +115,7 @@ class Lab {
     std::vector<CompilePool::Result> workload_code;
     std::optional<Outcome> setup_failure;
     double default_us = 0;
-    double reference_seconds = 0;
+    double setup_seconds = 0;
     std::optional<Huge> huge;
     double give_up_us = 0;
     std::deque<Pending> ready;

@@ -16,12 +16,14 @@ constexpr double largest_extent = 0x1p40;
 
 }  // namespace
 
-Ray::Ray(const Space& space, const Device& device, Config config, Size start, std::vector<size_t> dimensions)
+Ray::Ray(const Space& space, const Device& device, Config config, Size start, std::vector<size_t> dimensions,
+         bool only_doubles)
     : space_(space),
       device_(device),
       config_(std::move(config)),
       start_(std::move(start)),
-      dimensions_(std::move(dimensions)) {
+      dimensions_(std::move(dimensions)),
+      only_doubles_(only_doubles) {
   const std::vector<double> before = buffer_bytes(start_);
   const std::vector<double> after = buffer_bytes(at(64));
   for (size_t i = 0; i < before.size(); ++i) {
@@ -36,15 +38,22 @@ Size Ray::at(double factor) const {
   return size;
 }
 
+double Ray::factor_of(const Size& size) const {
+  return static_cast<double>(size[dimensions_.front()]) / static_cast<double>(start_[dimensions_.front()]);
+}
+
 std::optional<Size> Ray::allowed_size_at(const Config& config, double factor) const {
-  const Size target = at(factor);
-  // `requires` may want a multiple of a power of two.
-  for (int64_t unit = 1; unit <= 1 << 20; unit *= 2) {
-    Size size = target;
+  // `requires` may want a multiple of a power of two or of some other number, or a power of two.
+  std::set<Size> candidates{at(std::exp2(std::ceil(std::log2(factor))))};
+  if (!only_doubles_) candidates.insert(at(std::ceil(factor)));
+  for (int64_t unit = 1; unit <= 1 << 20 && !only_doubles_; unit *= 2) {
+    Size size = at(factor);
     for (const size_t d : dimensions_) size[d] = (size[d] + unit - 1) / unit * unit;
-    if (bytes_at(size) < 2 * bytes_at(target) && can_run(space_, config, size, device_)) return size;
+    if (factor_of(size) < 2 * factor) candidates.insert(size);
   }
-  return std::nullopt;
+  const auto nearest = std::ranges::find_if(
+      candidates, [&](const Size& size) { return can_run(space_, config, size, device_); });
+  return nearest == candidates.end() ? std::nullopt : std::optional(*nearest);
 }
 
 std::vector<double> Ray::buffer_bytes(const Size& size) const {
@@ -52,8 +61,7 @@ std::vector<double> Ray::buffer_bytes(const Size& size) const {
   std::vector<double> bytes;
   for (const Argument* buffer : space_.buffers()) {
     try {
-      bytes.push_back(static_cast<double>(buffer->count.evaluate(values)) * buffer->lanes *
-                      traits_of(buffer->type).bytes);
+      bytes.push_back(buffer->buffer_bytes(values));
     } catch (const InputError&) {
       bytes.push_back(HUGE_VAL);
     }
@@ -73,10 +81,8 @@ double Ray::largest_buffer_at(const Size& size) const { return std::ranges::max(
 double Ray::memory_at(const Size& size, bool compares) const {
   const std::vector<double> bytes = buffer_bytes(size);
   double total = 0;
-  for (size_t i = 0; const Argument* buffer : space_.buffers()) {
-    const int copies = (buffer->is_result() ? 1 : 0) + (buffer->role == Role::inout ? 1 : 0);
-    total += bytes[i++] * (compares ? 1 + copies : 1);
-  }
+  for (size_t i = 0; const Argument* buffer : space_.buffers())
+    total += bytes[i++] * (compares ? copies_to_compare(buffer->role) : 1);
   return total;
 }
 

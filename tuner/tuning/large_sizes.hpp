@@ -8,7 +8,9 @@ namespace autotune {
 /// The sizes that lie beyond a start when some of its dimensions grow alike.
 class Ray {
  public:
-  Ray(const Space& space, const Device& device, Config config, Size start, std::vector<size_t> dimensions);
+  /// If it `only_doubles`, its sizes keep every factor of the start, and powers of two stay so.
+  Ray(const Space& space, const Device& device, Config config, Size start, std::vector<size_t> dimensions,
+      bool only_doubles = false);
 
   const Size& start() const { return start_; }
   const std::vector<size_t>& dimensions() const { return dimensions_; }
@@ -23,6 +25,8 @@ class Ray {
   double largest_buffer_at(const Size& size) const;
   /// Of all buffers, with any copies that comparing the results takes.
   double memory_at(const Size& size, bool compares) const;
+  /// The inverse of at().
+  double factor_of(const Size& size) const;
   /// By how much the work is likely to have grown.
   double growth_at(const Size& size) const;
 
@@ -45,6 +49,7 @@ class Ray {
   Config config_;
   Size start_;
   std::vector<size_t> dimensions_;
+  bool only_doubles_;
   std::vector<size_t> growing_;  ///< buffers
 };
 

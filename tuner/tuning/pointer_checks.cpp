@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace autotune {
 namespace {
@@ -49,10 +50,7 @@ class PointerCheck {
   }
 
   bool holds_a_vector(size_t buffer) const {
-    const Argument& argument = *buffers_[buffer];
-    return argument.count.evaluate(space_.bind(config_, sizes_.back(), device_)) * argument.lanes *
-               traits_of(argument.type).bytes >=
-           widest_vector;
+    return buffers_[buffer]->buffer_bytes(space_.bind(config_, sizes_.back(), device_)) >= widest_vector;
   }
 
   bool passes_with(size_t buffer, int64_t alignment) {
@@ -81,8 +79,8 @@ class PointerCheck {
   }
 
   std::optional<std::pair<Size, Outcome>> find_stray_access() {
-    std::vector<size_t> all;
-    for (const auto& [buffer, needed] : needed_) all.push_back(buffer);
+    const auto pointers = std::views::keys(needed_);
+    const std::vector<size_t> all(pointers.begin(), pointers.end());
     for (const Position::Edge edge : {Position::Edge::end, Position::Edge::start}) {
       if (!first_failure(all, edge)) continue;
       for (const size_t buffer : all) {
@@ -90,8 +88,7 @@ class PointerCheck {
         if (!failure) continue;
         const std::string cause = fmt::format(
             "it reads {} '{}', which crashes where no memory is mapped there ({}); if the buffer is meant to "
-            "be "
-            "longer, raise its `count`",
+            "be longer, raise its `count`",
             edge == Position::Edge::end ? "past the end of" : "before the start of", buffers_[buffer]->name,
             failure->second.cause);
         return std::pair(failure->first.size, Outcome{.status = Status::out_of_bounds, .cause = cause});

@@ -7,35 +7,51 @@
 
 namespace autotune {
 
-RayProbe::RayProbe(Campaign& campaign, const Ray& ray, const Size& tuned, double quick_seconds)
-    : campaign_(campaign), ray_(ray), quick_seconds_(quick_seconds) {
-  const double seconds = campaign.lab.default_time_us(tuned) / 1e6;
-  const double timed_growth = ray.start() == tuned ? 1 : 0;
-  paces_[false] = {seconds, timed_growth};
-  paces_[true] = {seconds + campaign.lab.reference_seconds(tuned), timed_growth};
+RayProbe::RayProbe(Campaign& campaign, const Ray& ray, Size tuned, double quick_seconds)
+    : campaign_(campaign), ray_(ray), tuned_(std::move(tuned)), quick_seconds_(quick_seconds) {
+  const double default_us = campaign.lab.default_time_us(tuned_);
+  paces_[false] = {default_us / 1e6, default_us};
+  // The set-up of a tuned size runs the reference twice.
+  paces_[true] = {default_us / 1e6 + campaign.lab.setup_seconds(tuned_) / 2, default_us};
 }
 
 RayProbe::Finding RayProbe::probe(const Config& config, double factor) {
   const std::optional<Size> size = ray_.allowed_size_at(config, factor);
   if (!size) return Finding::unreachable;
   if (campaign_.space.is_tuned(*size)) return Finding::right;
-  const auto has_failed = [&] { return failures_.contains(config) && failures_.at(config).factor <= factor; };
+  const auto has_failed = [&] { return failures_.contains(config) && failures_.at(config).size <= *size; };
   for (const bool compares : {true, false}) {
     if (has_failed() || !can_run_at(config, *size, compares) || !is_quick(config, *size, compares)) continue;
-    if (passes(config, factor, *size, compares)) return compares ? Finding::right : Finding::survives;
+    if (passes(config, *size, compares)) return compares ? Finding::right : Finding::survives;
   }
   return has_failed() ? Finding::wrong : Finding::unknown;
+}
+
+bool RayProbe::is_disputed(const Config& config) {
+  const Result& failure = first_failure(config);
+  return differs_from_the_default(failure) && !run(config, failure.size, false).is_failure();
 }
 
 void RayProbe::release() {
   if (held_) campaign_.lab.release(std::exchange(held_, std::nullopt)->first);
 }
 
-/// For setting up the buffers, and for one run of the variant and perhaps of the reference.
-double RayProbe::seconds_at(const Size& size, bool compares) const {
-  constexpr double bytes_per_second = 400e9;
-  return paces_.at(compares).seconds * ray_.growth_at(size) +
-         ray_.memory_at(size, compares) / bytes_per_second;
+double RayProbe::tuned_us(const Config& config) const {
+  const std::optional<Verdict>& verdict =
+      campaign_.board.sheet(config).verdicts[campaign_.space.index_of(tuned_)];
+  return verdict ? verdict->time.time_us : 0;
+}
+
+double RayProbe::seconds_at(const Config& config, const Size& size, bool compares) const {
+  const Pace& pace = paces_.at(compares);
+  const double slower_by_us = std::max(0.0, tuned_us(config) - pace.variant_us);
+  return pace.seconds * ray_.growth_at(size) + slower_by_us / 1e6 * volume_of(size) / volume_of(tuned_);
+}
+
+/// If the work grew as the square of the sizes.
+double RayProbe::longest_seconds_at(const Config& config, const Size& size, bool compares) const {
+  const double beyond_timed = ray_.growth_at(size) / std::max(1.0, paces_.at(compares).timed_growth);
+  return seconds_at(config, size, compares) * std::max(1.0, beyond_timed);
 }
 
 bool RayProbe::can_run_at(const Config& config, const Size& size, bool compares) const {
@@ -47,53 +63,67 @@ bool RayProbe::can_run_at(const Config& config, const Size& size, bool compares)
          (!compares || can_check(space, config, campaign_.default_config, size, campaign_.device));
 }
 
-/// If the work grew as the square of the sizes.
-double RayProbe::longest_seconds_at(const Size& size, bool compares) const {
-  const Pace& pace = paces_.at(compares);
-  const double growth = ray_.growth_at(size);
-  return pace.seconds * growth * std::max(1.0, growth / std::max(1.0, pace.timed_growth));
-}
-
 /// A small size leaves most of the GPU idle, so its time overstates that of a large one. Work that grows
-/// faster than the sizes has the opposite effect. So ever larger sizes are timed, until the estimate can be
-/// trusted.
+/// faster than the sizes has the opposite effect. So ever larger sizes are timed, until the estimate holds.
 bool RayProbe::is_quick(const Config& config, const Size& size, bool compares) {
+  const Pace& pace = paces_.at(compares);
   const auto takes_at_most = [&](const Size& tried, double seconds) {
-    return seconds_at(tried, compares) <= seconds && longest_seconds_at(tried, compares) <= 8 * seconds;
+    return seconds_at(config, tried, compares) <= seconds &&
+           longest_seconds_at(config, tried, compares) <= 8 * seconds;
   };
-  while (!takes_at_most(size, quick_seconds_)) {
-    double factor = 1;
-    while (takes_at_most(ray_.at(1.4 * factor), quick_seconds_ / 4)) factor *= 1.4;
+  constexpr double step = 1.4;
+  while (pace.timed_growth == 0 || !takes_at_most(size, quick_seconds_)) {
+    double factor = ray_.start() == tuned_ ? step : 1;
+    while (pace.timed_growth > 0 && takes_at_most(ray_.at(step * factor), quick_seconds_ / 4)) factor *= step;
     const std::optional<Size> pilot = ray_.allowed_size_at(config, factor);
-    if (!pilot || ray_.growth_at(*pilot) < 2 * paces_.at(compares).timed_growth ||
-        !can_run_at(config, *pilot, compares) || !passes(config, factor, *pilot, compares))
+    if (!pilot || ray_.growth_at(*pilot) < 2 * pace.timed_growth ||
+        (*pilot != ray_.start() && !takes_at_most(*pilot, quick_seconds_)))
       return false;
+    if (campaign_.space.is_tuned(*pilot)) return takes_at_most(size, quick_seconds_);
+    if (!can_run_at(config, *pilot, compares) || !passes(config, *pilot, compares)) return false;
   }
   return true;
 }
 
-bool RayProbe::passes(const Config& config, double factor, const Size& size, bool compares) {
-  if (held_ != std::pair(size, compares)) release();
-  held_ = {size, compares};
-  campaign_.lab.expect_huge(size, seconds_at(size, compares) + longest_seconds_at(size, compares) / 3,
-                            compares);
-  const Result result = campaign_.lab.run_alone(
+Result RayProbe::run(const Config& config, const Size& size, bool compares) {
+  if (held_ != std::pair(size, compares)) {
+    release();
+    campaign_.lab.release(size);  // an earlier check may have set it up in another way
+    held_ = {size, compares};
+  }
+  campaign_.lab.expect_huge(
+      size, seconds_at(config, size, compares) + longest_seconds_at(config, size, compares) / 3, compares);
+  return campaign_.lab.run_alone(
       {.config = config, .size = size, .sampling = {.timed = false}, .is_probe = true});
+}
+
+bool RayProbe::passes(const Config& config, const Size& size, bool compares) {
+  const Result result = run(config, size, compares);
   if (!result.outcome) return false;
   const Outcome& outcome = *result.outcome;
-  const double growth = ray_.growth_at(size);
-  if (outcome.status == Status::ok) {
-    if (Pace& pace = paces_.at(compares); growth > pace.timed_growth)
-      pace = {(outcome.samples_us.at(0) / 1e6 + outcome.reference_seconds) / growth, growth, pace.most_bytes};
-  } else if (result.is_failure()) {
-    if (!failures_.contains(config) || factor < failures_.at(config).factor)
-      failures_[config] = {factor, result};
-  } else if (outcome.setup_failed && !outcome.out_of_memory) {
+  Pace& pace = paces_.at(compares);
+  // Long sums by atomics can differ so much from launch to launch that the default fails against itself.
+  const bool is_unrepeatable =
+      compares && differs_from_the_default(result) && run(campaign_.default_config, size, true).is_failure();
+  if (is_unrepeatable || (outcome.setup_failed && !outcome.out_of_memory)) {
     // A crash or a timeout costs a new worker, and is likely to recur at the next smaller wrap.
     const bool is_costly = outcome.status == Status::crash || outcome.status == Status::timeout;
-    paces_.at(compares).most_bytes = ray_.bytes_at(size) / (is_costly ? 2.1 : 1.01);
+    pace.most_bytes = ray_.bytes_at(size) / (is_costly ? 2.1 : 1.01);
+  } else if (result.is_failure()) {
+    if (!failures_.contains(config) || size < failures_.at(config).size) failures_[config] = result;
+  } else if (outcome.status == Status::ok && ray_.growth_at(size) > pace.timed_growth) {
+    constexpr double fixed_seconds = 0.02;  // at most, for loading code and mapping memory
+    const double seconds = outcome.setup_seconds + outcome.run_seconds;
+    pace.timed_growth = ray_.growth_at(size);
+    pace.seconds = std::max(seconds - fixed_seconds, seconds / 4) / pace.timed_growth;
+    pace.variant_us = tuned_us(config);
   }
   return outcome.status == Status::ok;
+}
+
+bool RayProbe::differs_from_the_default(const Result& result) const {
+  return !campaign_.space.reference && !campaign_.space.checker && result.is_failure() &&
+         result.outcome->status == Status::wrong_result;
 }
 
 }  // namespace autotune

@@ -16,39 +16,41 @@ class RayProbe {
     unknown
   };
 
-  struct Failure {
-    double factor;
-    Result result;
-  };
-
   /// `tuned` is a tuned size that is no smaller than the ray's start. A run may take `quick_seconds`.
-  RayProbe(Campaign& campaign, const Ray& ray, const Size& tuned, double quick_seconds);
+  RayProbe(Campaign& campaign, const Ray& ray, Size tuned, double quick_seconds);
 
   Finding probe(const Config& config, double factor);
-  /// The smallest size at which a variant has been wrong. There must be one.
-  const Failure& first_failure(const Config& config) const { return failures_.at(config); }
+  /// At the smallest size where a variant has been wrong. There must be one.
+  const Result& first_failure(const Config& config) const { return failures_.at(config); }
+  /// Whether that failure is only a disagreement with the default, so that either may be the wrong one.
+  bool is_disputed(const Config& config);
   /// Frees the buffers of the last size.
   void release();
 
  private:
-  /// How long one run takes for each unit of Ray::growth_at().
+  /// How long it takes to set up a size, and to run and check one variant there.
   struct Pace {
-    double seconds;
-    double timed_growth;           ///< the most at which it has been measured
+    double seconds;                ///< for each unit of Ray::growth_at()
+    double variant_us;             ///< the time at the tuned size of the variant that was run
+    double timed_growth = 0;       ///< the most at which it has been measured
     double most_bytes = HUGE_VAL;  ///< beyond which the set-up or the reference fails
   };
 
-  double seconds_at(const Size& size, bool compares) const;
-  double longest_seconds_at(const Size& size, bool compares) const;
+  double tuned_us(const Config& config) const;
+  double seconds_at(const Config& config, const Size& size, bool compares) const;
+  double longest_seconds_at(const Config& config, const Size& size, bool compares) const;
   bool can_run_at(const Config& config, const Size& size, bool compares) const;
   bool is_quick(const Config& config, const Size& size, bool compares);
-  bool passes(const Config& config, double factor, const Size& size, bool compares);
+  Result run(const Config& config, const Size& size, bool compares);
+  bool passes(const Config& config, const Size& size, bool compares);
+  bool differs_from_the_default(const Result& result) const;
 
   Campaign& campaign_;
   const Ray& ray_;
+  Size tuned_;
   double quick_seconds_;
   std::map<bool, Pace> paces_;  ///< without the reference, and with it
-  std::map<Config, Failure> failures_;
+  std::map<Config, Result> failures_;
   /// The one size that has buffers on the GPU, and whether it has a reference.
   std::optional<std::pair<Size, bool>> held_;
 };

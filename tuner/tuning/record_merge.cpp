@@ -35,6 +35,12 @@ std::string digest_of(const Record& record) {
                                  record.fingerprint.toolkit, record.fingerprint.driver};
   for (const auto& [name, hash] : record.fingerprint.files) parts.push_back(hash);
   for (const InstanceRecord& instance : record.instances) {
+    parts.push_back(fmt::format("{} {} {} {}", instance.checks, instance.lacks_sanitizer,
+                                instance.fills_scratch, to_text(instance.default_parameters)));
+    for (const ShippedCode& code : instance.code) {
+      parts.push_back(fmt::format("{};{};{};{}", to_text(code.alignments), to_text(code.limits.sizes),
+                                  code.limits.buffer_bytes, code.oldest_architecture));
+    }
     for (const Settings& failing : instance.failing) parts.push_back(to_text(failing));
     for (const Winner& winner : instance.winners)
       parts.push_back(fmt::format("{} {} {} {}", winner.time_us, winner.baseline_us, winner.error_us,

@@ -33,11 +33,13 @@ bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners
   campaign_.timesheet.enter("row checks");
   const Config fallback = space.find_config(record.default_parameters).value();
   std::vector<Finalist> launched;
+  std::vector<Finalist> best;
   std::vector<Finalist> all;
   for (size_t size = 0; size < winners.size(); ++size) {
     launched.push_back({space.find_config(record.rows[size].parameters).value(), size});
     launched.push_back({fallback, size});
-    all.insert(all.end(), {{winners[size], size}, {space.find_config(record.best).value(), size}});
+    best.push_back({space.find_config(record.best).value(), size});
+    all.insert(all.end(), {{winners[size], size}, best.back()});
   }
   all.insert(all.end(), launched.begin(), launched.end());
   std::map<Config, Size> unwatched;
@@ -49,12 +51,14 @@ bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners
 
   const Plan plan = plan_for(launched);
   if (!check_shared_scratch(plan, record) || !check_pointers_of(plan, fallback)) return false;
+  if (!plan.contains(best.front().config) && !check_pointers_of(plan_for(best), fallback)) return false;
   record.code.clear();
   for (const auto& variant : plan)
     record.code.push_back(
         {.parameters = space.describe(variant.first), .alignments = alignments_.at(variant)});
   described_.insert(described_.end(), earlier.begin(), earlier.end());
-  const std::vector<Result> failures = describe_shipped_code(campaign_, record, described_);
+  const std::vector<Result> failures =
+      describe_shipped_code(campaign_, record, described_, vetting_.reference_copes());
   described_.insert(described_.end(), record.code.begin(), record.code.end());
   for (const Result& failure : failures) vetting_.accept(failure);
   if (!failures.empty()) return false;
@@ -62,6 +66,7 @@ bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners
   std::ranges::copy(unwatched | std::views::keys, std::inserter(sanitized_, sanitized_.end()));
   if (!passes(sanitizer)) return false;
   record.checks = checks_revision;
+  record.lacks_sanitizer = !notes_.empty();
   return true;
 }
 
@@ -151,6 +156,7 @@ bool RowChecks::check_shared_scratch(const Plan& plan, InstanceRecord& record) {
     if (!is_filled && scratch != shared_scratch(space, true)) continue;
     auto& [experiment, outcome] = *failure;
     std::vector<std::string> names;
+    names.reserve(scratch.size());
     for (const size_t buffer : scratch) names.push_back(space.buffers()[buffer]->name);
     outcome.cause = fmt::format(
         "it fails on what {}{} leaves in the scratch buffer '{}', which may need a `fill`: {}",

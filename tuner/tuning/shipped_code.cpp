@@ -79,7 +79,7 @@ void prepare_for_older_builds(Campaign& campaign) {
 }
 
 std::vector<Result> describe_shipped_code(Campaign& campaign, InstanceRecord& record,
-                                          const std::vector<ShippedCode>& earlier) {
+                                          const std::vector<ShippedCode>& earlier, bool takes_any_size) {
   const Space& space = campaign.space;
   SizesByVariant unknown;
   for (ShippedCode& shipped : record.code) {
@@ -98,7 +98,7 @@ std::vector<Result> describe_shipped_code(Campaign& campaign, InstanceRecord& re
   campaign.timesheet.enter("architectures");
   const std::map<Config, int> oldest = oldest_architectures(campaign, unknown);
   campaign.timesheet.enter("large sizes");
-  const LargeSizeFindings large = check_large_sizes(campaign, unknown);
+  const LargeSizeFindings large = check_large_sizes(campaign, unknown, takes_any_size);
 
   Workshop& workshop = campaign.lab.workshop();
   const bool was_tried_for_older = !workshop.older_architectures().empty();

@@ -9,10 +9,10 @@ namespace autotune {
 
 /// Completes the record's `code`, which must name its variants. A launcher's kernel may be built for an older
 /// architecture than the GPU's, with other `#if` branches, so each variant is also checked as such builds
-/// compile it, and at large sizes. Entries of `earlier` spare that. Returns the failures that rule a variant
-/// out.
+/// compile it, and at large sizes. Entries of `earlier` spare that. `takes_any_size` is as for
+/// check_large_sizes(). Returns the failures that rule a variant out.
 std::vector<Result> describe_shipped_code(Campaign& campaign, InstanceRecord& record,
-                                          const std::vector<ShippedCode>& earlier);
+                                          const std::vector<ShippedCode>& earlier, bool takes_any_size);
 
 /// Starts to compile the likeliest rows for the oldest architecture, while the finals leave the cores idle.
 void prepare_for_older_builds(Campaign& campaign);

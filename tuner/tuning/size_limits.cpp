@@ -37,7 +37,7 @@ double last_right_factor(const Config& config, const Ray& ray, RayProbe& probe) 
     const Finding finding = probe.probe(config, factor);
     return finding == Finding::right || finding == Finding::survives;
   };
-  double wrong = probe.first_failure(config).factor;
+  double wrong = ray.factor_of(probe.first_failure(config).size);
   for (const Ray::Point& point : ray.wrap_points()) {
     if (point.wrapping_bytes == 0 || point.factor > wrong) continue;
     wrong = ray.factor_for(static_cast<double>(point.wrapping_bytes) * 63 / 64);
@@ -54,7 +54,8 @@ double last_right_factor(const Config& config, const Ray& ray, RayProbe& probe) 
 
 class LimitSearch {
  public:
-  explicit LimitSearch(Campaign& campaign) : campaign_(campaign), space_(campaign.space) {}
+  LimitSearch(Campaign& campaign, bool takes_any_size)
+      : campaign_(campaign), space_(campaign.space), takes_any_size_(takes_any_size) {}
 
   /// Variants share a ray where they can, since its buffers and its reference cost more than they do.
   void add(const Config& config, const Size& tuned, const std::vector<size_t>& dimensions) {
@@ -63,7 +64,8 @@ class LimitSearch {
       return route.ray.dimensions() == dimensions && std::ranges::count(route.configs, config) > 0;
     };
     if (dimensions.empty() || std::ranges::any_of(routes_, has_it)) return;
-    const Ray own(space_, campaign_.device, config, start_for(config, tuned, dimensions), dimensions);
+    const Ray own(space_, campaign_.device, config, start_for(config, tuned, dimensions), dimensions,
+                  !takes_any_size_);
     const auto shared = std::ranges::find_if(routes_, [&](const Route& route) {
       return route.ray.dimensions() == dimensions && reach_of(config, route.ray) >= reach_of(config, own) &&
              campaign_.board.sheet(config).is_sound_at(space_.index_of(route.tuned));
@@ -83,13 +85,17 @@ class LimitSearch {
                       [&](const Config& config) { return settles_at(config, route.ray, probe, point); });
       probe.release();
     }
+    for (SizeLimits& limits : std::views::values(found_.limits)) {
+      if (limits.buffer_bytes > 0 && limits.unchecked_bytes >= limits.buffer_bytes)
+        limits.unchecked_bytes = 0;
+    }
     return found_;
   }
 
  private:
   /// One dimension gets furthest if the others are short.
   Size start_for(const Config& config, const Size& tuned, const std::vector<size_t>& dimensions) const {
-    if (dimensions.size() > 1) return tuned;
+    if (dimensions.size() > 1 || !takes_any_size_) return tuned;
     const size_t d = dimensions.front();
     return thin_size(tuned, d, tuned[d],
                      [&](const Size& size) { return can_run(space_, config, size, campaign_.device); })
@@ -102,16 +108,27 @@ class LimitSearch {
     if (limits.buffer_bytes > 0 &&
         ray.bytes_at(ray.at(point.factor)) > static_cast<double>(limits.buffer_bytes))
       return false;
-    const Finding finding = probe.probe(config, point.factor);
-    if (finding == Finding::wrong) {
-      const Size last_right = ray.at(last_right_factor(config, ray, probe));
-      const Result& failure = probe.first_failure(config).result;
-      if (!bar(config, ray, last_right, failure.size)) found_.failures.push_back(failure);
-    }
+    Finding finding = probe.probe(config, point.factor);
+    if (finding == Finding::wrong && !act_on_failure(config, ray, probe)) finding = Finding::unknown;
     if ((finding == Finding::unknown || finding == Finding::survives) && point.wrapping_bytes > 0)
       lower(limits.unchecked_bytes, point.wrapping_bytes);
-    if (limits.buffer_bytes > 0 && limits.unchecked_bytes >= limits.buffer_bytes) limits.unchecked_bytes = 0;
     return finding == Finding::right || finding == Finding::wrong;
+  }
+
+  /// Returns false if the kernel may not be meant for this ray at all.
+  bool act_on_failure(const Config& config, const Ray& ray, RayProbe& probe) {
+    const Size last_right =
+        ray.allowed_size_at(config, last_right_factor(config, ray, probe)).value_or(ray.start());
+    if (!takes_any_size_ && last_right == ray.start()) return false;
+    const Result& failure = probe.first_failure(config);
+    if (!bar(config, ray, last_right, failure.size)) {
+      found_.failures.push_back(failure);
+    } else if (probe.is_disputed(config)) {
+      for (const Config& other : std::views::keys(found_.limits)) {
+        if (other != config) bar(other, ray, last_right, failure.size);
+      }
+    }
+    return true;
   }
 
   /// A 32-bit integer wraps at some number of elements, whatever the shape. Any earlier failure is put down
@@ -131,27 +148,31 @@ class LimitSearch {
     if (is_by_bytes) {
       lower(limits.buffer_bytes, most);
     } else {
-      limits.sizes.entries.emplace_back(space_.size_names[d], most);
+      const std::string& name = space_.size_names[d];
+      if (const auto* known = std::get_if<int64_t>(limits.sizes.find(name))) most = std::min(most, *known);
+      std::erase_if(limits.sizes.entries, [&](const auto& entry) { return entry.first == name; });
+      limits.sizes.entries.emplace_back(name, most);
     }
     return measure(wrong) > most;
   }
 
   Campaign& campaign_;
   const Space& space_;
+  bool takes_any_size_;
   std::vector<Route> routes_;
   LargeSizeFindings found_;
 };
 
 }  // namespace
 
-LargeSizeFindings check_large_sizes(Campaign& campaign, const SizesByVariant& variants) {
+LargeSizeFindings check_large_sizes(Campaign& campaign, const SizesByVariant& variants, bool takes_any_size) {
   // The largest sizes come first, since their times say most about still larger ones.
   std::multimap<double, std::pair<Config, Size>, std::greater<>> starts;
   for (const auto& [config, sizes] : variants) {
     const Size largest = std::ranges::max(sizes, {}, volume_of);
     starts.emplace(volume_of(largest), std::pair(config, largest));
   }
-  LimitSearch search(campaign);
+  LimitSearch search(campaign, takes_any_size);
   for (const auto& [config, start] : starts | std::views::values) {
     std::vector<size_t> extents;
     for (size_t d = 0; d < start.size(); ++d) {

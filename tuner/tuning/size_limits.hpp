@@ -15,7 +15,8 @@ struct LargeSizeFindings {
 
 /// Checks each variant past the points where a narrow index or offset wraps, if the GPU has room and that is
 /// quick. Where one fails, finds out how far it can be trusted. Any row may get any size, if those nearer to
-/// it are passed over.
-LargeSizeFindings check_large_sizes(Campaign& campaign, const SizesByVariant& variants);
+/// it are passed over. `takes_any_size` is false if the reference needs more of the sizes than the space
+/// says.
+LargeSizeFindings check_large_sizes(Campaign& campaign, const SizesByVariant& variants, bool takes_any_size);
 
 }  // namespace autotune

@@ -127,6 +127,7 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
     Continuity same;
     if (incumbents.record != nullptr) {
       same = {.inputs = report.had_current_record,
+              .sources = earlier->has_same_sources(report.record),
               .dispatch = dispatch_rules(earlier->definition) == dispatch_rules(file.definition),
               .variants = campaign.board.variants_tried() == campaign.log.variants_when_finished()};
     }

@@ -34,6 +34,8 @@ class Vetting {
   /// Disqualifies the variant if the result is a failure of its own, and returns whether it is a success.
   bool accept(const Result& result);
 
+  /// Whether the reference has worked at every size so far.
+  bool reference_copes() const { return beyond_the_reference_.empty(); }
   /// Warns of the sizes at which the reference did not cope.
   void report();
 

@@ -25,7 +25,7 @@ AUTOTUNE_MESSAGE(Workload, buffers, reference, cold_l2, setup, default_variant, 
 AUTOTUNE_MESSAGE(Sampling, samples, budget_us, give_up_us, check_every_launch, timed, probe, purpose)
 AUTOTUNE_MESSAGE(Ceilings, gb_per_s, gflop_per_s, launch_us)
 AUTOTUNE_MESSAGE(Outcome, status, cause, setup_failed, out_of_memory, samples_us, output_hash, disturbance,
-                 unwritten, setup_seconds, ceilings, scales, reference_seconds, passes_untouched,
+                 unwritten, setup_seconds, ceilings, scales, run_seconds, passes_untouched,
                  passes_other_inputs)
 AUTOTUNE_MESSAGE(Device, name, compute_major, compute_minor, sm_count, warp_size, max_threads_per_block,
                  max_threads_per_sm, max_blocks_per_sm, max_shared_per_block, max_shared_per_sm,
