@@ -1,7 +1,7 @@
 # What `cmake --install` and CPack ship. The layout is fixed, since the programs find each other through it.
 
-autotune_program(autotune-emit tuner/emit/main.cpp)
-target_link_libraries(autotune-emit PRIVATE autotune_emit)
+autotune_program(autotune-emit tuner/codegen/main.cpp)
+target_link_libraries(autotune-emit PRIVATE autotune_codegen)
 add_dependencies(autotune-emit autotune-compiler)
 
 add_executable(man_page cmake/man_page.cpp)

@@ -1,3 +1,5 @@
-foreach(folder base trial space search compile worker gpu store tuning emit init cli)
+# From the bottom up: a folder includes only those before it, which tests/structure enforces.
+foreach(folder base trial expr space t1 reader search compile worker gpu records store selection measure tuning
+               codegen report init cli)
   add_subdirectory(${folder})
 endforeach()

@@ -15,7 +15,7 @@
 
 #include "base/files.hpp"
 #include "cli/scripted_faults.hpp"
-#include "worker/bench.hpp"
+#include "worker/backend.hpp"
 
 namespace autotune::testing {
 namespace {
@@ -56,7 +56,7 @@ bool is_within(int64_t number, const char* from, const char* to) {
   return number >= std::stoll(setting(from, "1")) && number <= std::stoll(setting(to, "0"));
 }
 
-class ScriptedBench : public Bench {
+class ScriptedBackend : public WorkerBackend {
  public:
   void add(AddBinary binary) override { binaries_[binary.id] = std::move(binary.cubin); }
   void add(AddWorkload workload) override { workloads_[workload.id] = std::move(workload.workload); }
@@ -176,18 +176,18 @@ class ScriptedBench : public Bench {
   std::normal_distribution<double> normal_;
 };
 
-Hello scripted_hello() {
-  Hello hello{typical_device(90), setting("SCRIPTED_CARD", "GPU-scripted"),
-              setting("SCRIPTED_DRIVER", "1.0")};
-  hello.device.name = setting("SCRIPTED_GPU", "Scripted GPU");
-  hello.memory_bytes = std::stoll(setting("SCRIPTED_MEMORY", "0"));
-  if (setting("SCRIPTED_DEVICES").empty()) return hello;
+GpuInfo scripted_gpu_info() {
+  GpuInfo gpu_info{typical_device(90), setting("SCRIPTED_CARD", "GPU-scripted"),
+                   setting("SCRIPTED_DRIVER", "1.0")};
+  gpu_info.device.name = setting("SCRIPTED_GPU", "Scripted GPU");
+  gpu_info.memory_bytes = std::stoll(setting("SCRIPTED_MEMORY", "0"));
+  if (setting("SCRIPTED_DEVICES").empty()) return gpu_info;
   const std::vector<std::string> names = listed("SCRIPTED_DEVICES");
   if (ordinal >= names.size()) throw std::runtime_error("there is no such device");
-  hello.device.name = names[ordinal];
-  hello.card += std::to_string(ordinal);
-  hello.device_count = static_cast<int>(names.size());
-  return hello;
+  gpu_info.device.name = names[ordinal];
+  gpu_info.card += std::to_string(ordinal);
+  gpu_info.device_count = static_cast<int>(names.size());
+  return gpu_info;
 }
 
 }  // namespace
@@ -196,6 +196,6 @@ Hello scripted_hello() {
 int main(int count, char** words) {
   using namespace autotune::testing;
   ordinal = count > 1 ? std::stoi(words[1]) : 0;
-  const auto open = [] { return std::make_unique<ScriptedBench>(); };
-  return count > 2 ? autotune::replay(words[2], open) : autotune::serve(scripted_hello, open);
+  const auto open = [] { return std::make_unique<ScriptedBackend>(); };
+  return count > 2 ? autotune::replay(words[2], open) : autotune::serve(scripted_gpu_info, open);
 }

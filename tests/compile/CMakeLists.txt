@@ -1,1 +1,1 @@
-autotune_test(compile autotune_compile)
+autotune_test(compile autotune_compile autotune_reader)

@@ -2,8 +2,8 @@
 #include <array>
 #include <cstdlib>
 
-#include "space/bounds.hpp"
-#include "space/scope.hpp"
+#include "expr/bounds.hpp"
+#include "expr/scope.hpp"
 
 namespace autotune {
 namespace {

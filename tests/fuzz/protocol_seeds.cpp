@@ -15,7 +15,7 @@ int main(int count, char** words) try {
   for (const std::string& message :
        {encode_request(AddBinary{"binary", "cubin"}), encode_request(AddWorkload{"1", {{buffer}, launch}}),
         encode_request(Forget{"1"}), encode_request(Measure{"1", launch, {}}),
-        encode_reply(Hello{typical_device(90)}), encode_reply(Running{8}),
+        encode_reply(GpuInfo{typical_device(90)}), encode_reply(Running{8}),
         encode_reply(Measured{{.samples_us = {7.5}, .unwritten = {0}}}),
         encode_reply(WorkerFailure{"message"})}) {
     write_file(fs::path(words[1]) / hash_of(message), message);

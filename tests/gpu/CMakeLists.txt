@@ -1,2 +1,2 @@
-autotune_test(gpu autotune_emit)
+autotune_test(gpu autotune_codegen)
 add_dependencies(gpu_tests autotune)

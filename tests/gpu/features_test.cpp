@@ -1,7 +1,7 @@
 #include "base/text.hpp"
-#include "emit/header.hpp"
+#include "codegen/header.hpp"
 #include "gpu/gpu_project.hpp"
-#include "space/reader.hpp"
+#include "reader/reader.hpp"
 #include "space/valid_set.hpp"
 
 namespace autotune::testing {

@@ -1,1 +1,1 @@
-autotune_test(search autotune_search)
+autotune_test(search autotune_search autotune_reader)

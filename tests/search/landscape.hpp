@@ -34,8 +34,9 @@ class Landscape {
   }
 
   /// One at a time, until the strategy or the limit ends the search.
-  std::vector<Config> search(const SearchOptions& options, const std::vector<Hearsay>& hearsay = {}) const {
-    const auto strategy = make_strategy(domain, options, [&] { return hearsay; });
+  std::vector<Config> search(const SearchOptions& options,
+                             const std::vector<PriorTimes>& prior_times = {}) const {
+    const auto strategy = make_strategy(domain, options, [&] { return prior_times; });
     std::vector<Config> tried;
     while (tried.size() < options.max_variants.value_or(SIZE_MAX)) {
       const std::optional<Config> config = strategy->ask();

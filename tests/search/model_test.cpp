@@ -16,11 +16,11 @@ double bowl(const Config& c, size_t /*size*/) {
 }
 
 /// Over a few seeds. A search that misses counts as its whole length.
-double mean_tries_until_bottom(const Landscape& landscape, const std::vector<Hearsay>& hearsay = {}) {
+double mean_tries_until_bottom(const Landscape& landscape, const std::vector<PriorTimes>& prior_times = {}) {
   constexpr int seeds = 8;
   double tries = 0;
   for (uint64_t seed = 0; seed < seeds; ++seed) {
-    const std::vector<Config> tried = landscape.search({"model", seed, 80}, hearsay);
+    const std::vector<Config> tried = landscape.search({"model", seed, 80}, prior_times);
     tries += static_cast<double>(std::ranges::find(tried, bowl_bottom) - tried.begin() + 1);
   }
   return tries / seeds;
@@ -58,10 +58,10 @@ TEST(Model, FindsEachSizesOwnOptimum) {
   EXPECT_THAT(landscape.search({"model", 0, 200}), ::testing::IsSupersetOf({bowl_bottom, Config{2, 768, 3}}));
 }
 
-TEST(Model, GainsFromGoodHearsayAndLosesLittleToBad) {
+TEST(Model, GainsFromAGoodPriorAndLosesLittleToABadOne) {
   const Landscape landscape(bowl_parameters, bowl_launch, bowl);
-  Hearsay similar;
-  Hearsay reversed;
+  PriorTimes similar;
+  PriorTimes reversed;
   for (const Config& c : *landscape.domain.list()) {
     similar[c] = 3 * bowl(c, 0) + doublings(c[2], 8);
     reversed[c] = 1 / bowl(c, 0);

@@ -4,9 +4,9 @@
 #include <bit>
 #include <limits>
 
+#include "expr/bounds.hpp"
+#include "expr/scope.hpp"
 #include "samples.hpp"
-#include "space/bounds.hpp"
-#include "space/scope.hpp"
 
 namespace autotune::testing {
 namespace {

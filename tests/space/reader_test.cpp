@@ -1,7 +1,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
+#include "reader/apply_setting.hpp"
 #include "samples.hpp"
-#include "space/apply_setting.hpp"
 #include "space/code.hpp"
 #include "space/resolve.hpp"
 

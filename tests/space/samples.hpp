@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "space/reader.hpp"
+#include "reader/reader.hpp"
 #include "support/scratch.hpp"
 
 namespace autotune::testing {

@@ -1,8 +1,11 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cstring>
+#include <iterator>
 #include <map>
 #include <regex>
-#include <set>
+#include <sstream>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -21,30 +24,24 @@ void for_each_source_line(const Visit& visit) {
   }
 }
 
+/// The folders in the order of tuner/CMakeLists.txt.
+std::vector<std::string> folders_from_the_bottom() {
+  const std::string text = read_file("tuner/CMakeLists.txt");
+  const size_t start = text.find("foreach(folder ") + std::strlen("foreach(folder ");
+  std::istringstream words(text.substr(start, text.find(')', start) - start));
+  return {std::istream_iterator<std::string>(words), {}};
+}
+
 TEST(Structure, IncludesRunOneWay) {
-  const std::map<std::string, std::set<std::string>> may_include{
-      {"base", {}},
-      {"trial", {"base"}},
-      {"space", {"base", "trial"}},
-      {"search", {"base", "trial", "space"}},
-      {"compile", {"base", "trial", "space"}},
-      {"init", {"base", "trial", "space"}},
-      {"worker", {"base", "trial"}},
-      {"gpu", {"base", "trial", "worker"}},
-      {"store", {"base", "trial"}},
-      {"tuning", {"base", "trial", "space", "search", "compile", "worker", "store"}},
-      {"emit", {"base", "trial", "space", "compile", "store"}},
-      {"cli", {"base", "trial", "space", "search", "compile", "init", "worker", "store", "tuning", "emit"}}};
+  const std::vector<std::string> folders = folders_from_the_bottom();
   const std::regex include(R"(#include "(\w+)/.*)");
   for_each_source_line([&](const fs::path& file, const std::string& line) {
     std::smatch match;
     if (!line.starts_with('#') || !std::regex_match(line, match, include)) return;
-    const std::string module = *file.begin();
-    const std::string included = match[1];
-    ASSERT_TRUE(may_include.contains(module)) << file << " is in a folder that this test does not know";
-    EXPECT_TRUE(included == module || !may_include.contains(included) ||
-                may_include.at(module).contains(included))
-        << file << ": " << line;
+    const auto own = std::ranges::find(folders, file.begin()->string());
+    const auto included = std::ranges::find(folders, match[1].str());
+    ASSERT_NE(own, folders.end()) << file;
+    EXPECT_TRUE(included <= own || included == folders.end()) << file << ": " << line;
   });
 }
 

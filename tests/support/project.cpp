@@ -50,12 +50,12 @@ std::vector<CsvRow> Project::trials() const {
 }
 
 std::map<std::string, CsvRow> Project::trials_by(const std::string& parameter) const {
-  std::map<std::string, CsvRow> telling;
+  std::map<std::string, CsvRow> representative;
   for (const CsvRow& row : trials()) {
-    CsvRow& held = telling[row.at(parameter)];
+    CsvRow& held = representative[row.at(parameter)];
     if (held.empty() || held.at("status") == "ok") held = row;
   }
-  return telling;
+  return representative;
 }
 
 std::string Project::read(const std::string& name) const { return read_file(path() / name); }

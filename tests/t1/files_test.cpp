@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "space/reader.hpp"
+#include "reader/reader.hpp"
 #include "space/resolve.hpp"
 #include "space/valid_set.hpp"
 #include "support/project.hpp"

@@ -6,10 +6,10 @@
 #include <random>
 
 #include "base/text.hpp"
-#include "space/scope.hpp"
-#include "space/t1/python.hpp"
+#include "expr/scope.hpp"
 #include "support/scratch.hpp"
 #include "support/shell.hpp"
+#include "t1/python.hpp"
 
 namespace autotune::testing {
 namespace {

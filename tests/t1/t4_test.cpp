@@ -1,4 +1,4 @@
-#include "emit/t4.hpp"
+#include "report/t4.hpp"
 
 #include <gmock/gmock.h>
 

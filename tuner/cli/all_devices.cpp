@@ -12,7 +12,7 @@
 #include "cli/child_runs.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "store/record.hpp"
+#include "records/record.hpp"
 #include "worker/supervisor.hpp"
 
 namespace autotune {
@@ -30,11 +30,11 @@ std::vector<GpuModel> survey_cards(EventLoop& loop, std::vector<std::string>& tr
   std::vector<GpuModel> models;
   for (int card = 0; card < count; ++card) {
     try {
-      const Hello hello = Supervisor(loop, card).hello();
-      count = static_cast<int>(hello.device_count);
+      const GpuInfo gpu_info = Supervisor(loop, card).gpu_info();
+      count = static_cast<int>(gpu_info.device_count);
       const auto model = std::ranges::find_if(
-          models, [&](const GpuModel& known) { return same_model(known.device, hello.device); });
-      (model != models.end() ? *model : models.emplace_back(GpuModel{hello.device})).cards.push_back(card);
+          models, [&](const GpuModel& known) { return same_model(known.device, gpu_info.device); });
+      (model != models.end() ? *model : models.emplace_back(GpuModel{gpu_info.device})).cards.push_back(card);
     } catch (const MachineError& error) {
       troubles.push_back(fmt::format("device {}: {}", card, error.what()));
     }

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "cli/arguments.hpp"
+#include "records/record.hpp"
 #include "space/space.hpp"
-#include "store/record.hpp"
 
 namespace autotune {
 

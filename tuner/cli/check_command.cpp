@@ -11,10 +11,10 @@
 #include "cli/publish.hpp"
 #include "cli/summary.hpp"
 #include "cli/table.hpp"
-#include "emit/stand_in_launchers.hpp"
-#include "space/reader.hpp"
+#include "codegen/stand_in_launchers.hpp"
+#include "measure/dry_run.hpp"
+#include "reader/reader.hpp"
 #include "trial/settings_json.hpp"
-#include "tuning/dry_run.hpp"
 
 namespace autotune {
 namespace {

@@ -6,8 +6,8 @@
 #include "base/error.hpp"
 #include "cli/commands.hpp"
 #include "cli/publish.hpp"
+#include "reader/reader.hpp"
 #include "search/strategy.hpp"
-#include "space/reader.hpp"
 
 namespace autotune {
 

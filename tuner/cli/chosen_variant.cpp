@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "space/apply_setting.hpp"
+#include "reader/apply_setting.hpp"
 #include "space/resolve.hpp"
 #include "space/valid_set.hpp"
 #include "tuning/decision.hpp"

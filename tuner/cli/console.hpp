@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/stopwatch.hpp"
-#include "tuning/observer.hpp"
+#include "measure/observer.hpp"
 
 namespace autotune {
 

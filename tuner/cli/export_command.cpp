@@ -3,10 +3,10 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
-#include "emit/csv.hpp"
-#include "emit/t4.hpp"
-#include "space/reader.hpp"
-#include "tuning/failure_text.hpp"
+#include "measure/failure_text.hpp"
+#include "reader/reader.hpp"
+#include "report/csv.hpp"
+#include "report/t4.hpp"
 
 namespace autotune {
 

@@ -133,7 +133,7 @@ class Fleet {
     display_.clear();
     for (const std::string& failure : jobs.failures()) report(jobs, failure, jobs.status());
     try {
-      jobs.harvest();
+      jobs.merge_results();
       jobs.tidy();
       std::cout << jobs.results() << std::flush;
     } catch (const Interrupted& signal) {  // the other types may still land

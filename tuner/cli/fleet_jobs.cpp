@@ -13,8 +13,8 @@
 #include "cli/merge.hpp"
 #include "cli/publish.hpp"
 #include "cli/slurm.hpp"
+#include "records/record_merge.hpp"
 #include "store/sqlite.hpp"
-#include "tuning/record_merge.hpp"
 
 namespace autotune {
 namespace {
@@ -124,7 +124,7 @@ void TypeJobs::submit() {
   }
 }
 
-void TypeJobs::harvest() {
+void TypeJobs::merge_results() {
   // What is still as it was given is no news, and may be out of date by now.
   for (const auto& [file, hash] : seeds_) {
     if (fs::exists(file) && !fs::exists(write_ahead_log(file)) && hash_of_file(file) == hash)

@@ -27,7 +27,7 @@ class TypeJobs {
   /// Seeds the folders with the records and this type's trials, and submits the jobs.
   void submit();
   /// Once no job runs: merges what they have left.
-  void harvest();
+  void merge_results();
   /// Likewise: how each job that failed ended, and where its log is.
   std::vector<std::string> failures() const;
   /// The worst of the jobs' exit statuses, with 3 for one that did not end by itself.

@@ -1,7 +1,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
-#include "space/reader.hpp"
+#include "reader/reader.hpp"
 
 namespace autotune {
 

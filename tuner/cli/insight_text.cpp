@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "cli/table.hpp"
-#include "tuning/failure_text.hpp"
+#include "measure/failure_text.hpp"
 
 namespace autotune {
 namespace {

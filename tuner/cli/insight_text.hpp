@@ -1,7 +1,7 @@
 #pragma once
 
+#include "records/record.hpp"
 #include "space/space.hpp"
-#include "store/record.hpp"
 
 namespace autotune {
 

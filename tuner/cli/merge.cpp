@@ -9,7 +9,9 @@
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/publish.hpp"
-#include "tuning/record_merge.hpp"
+#include "records/record_merge.hpp"
+#include "store/trial_files.hpp"
+#include "store/trial_merge.hpp"
 
 namespace autotune {
 namespace {
@@ -37,7 +39,10 @@ Merged merge_folders(const fs::path& out, const std::vector<fs::path>& folders, 
     RecordMerge merge;
     GeneratedCode code;
     const auto plan = [&] {
-      merge = plan_record_merge(out, folders, trials);
+      merge = plan_record_merge(out, folders, [&](const fs::path& folder, const Record& record) {
+        return !trial_files(folder).empty() &&
+               !trials.has_measured(folder, record.space, gpu_identifier(record.gpu.name));
+      });
       // Records that cannot share a header are refused first.
       if (!merge.all.empty()) code = generate_code(merge.all);
     };
@@ -48,6 +53,7 @@ Merged merge_folders(const fs::path& out, const std::vector<fs::path>& folders, 
       no_other_publisher.emplace(out);
       if (fs::exists(out / "records")) plan();
     }
+    if (!merge.set_aside.empty()) trials_folder(out);
     apply_record_merge(out, merge);
     for (const std::string& warning : merge.warnings) print_warning(warning);
     for (const Record& record : merge.arrived)

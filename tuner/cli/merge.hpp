@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "store/record.hpp"
+#include "records/record.hpp"
 #include "store/trial_files.hpp"
 
 namespace autotune {

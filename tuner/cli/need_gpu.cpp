@@ -6,7 +6,9 @@
 
 namespace autotune {
 
-const Hello& need_gpu(Rig& rig) try { return rig.gpu.hello(); } catch (const MachineError& error) {
+const GpuInfo& need_gpu(ProcessPools& pools) try {
+  return pools.gpu.gpu_info();
+} catch (const MachineError& error) {
   throw MachineError(
       fmt::format("no GPU can be used: {}\nWithout one, `autotune check SPACE` validates a space and "
                   "compiles its variants, "

@@ -9,9 +9,9 @@
 #include "cli/ncu.hpp"
 #include "cli/need_gpu.hpp"
 #include "cli/table.hpp"
-#include "space/reader.hpp"
+#include "measure/failure_text.hpp"
+#include "reader/reader.hpp"
 #include "space/valid_set.hpp"
-#include "tuning/failure_text.hpp"
 
 namespace autotune {
 namespace {
@@ -35,8 +35,8 @@ constexpr std::array<ProfileMetric, 7> profile_metrics{{
 
 /// The worker is gone afterwards, since a GPU in exclusive mode takes one at a time.
 Device device_to_profile(const Arguments& arguments) {
-  Rig rig(arguments.device(), 1, false);
-  return need_gpu(rig).device;
+  ProcessPools pools(arguments.device(), 1, false);
+  return need_gpu(pools).device;
 }
 
 NcuRequest ncu_request(const Space& space, const Config& config, const Size& size,

@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "cli/console.hpp"
-#include "emit/check.hpp"
-#include "space/reader.hpp"
-#include "store/staleness.hpp"
+#include "codegen/check.hpp"
+#include "reader/reader.hpp"
+#include "records/staleness.hpp"
 
 namespace autotune {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "emit/header.hpp"
+#include "codegen/header.hpp"
+#include "records/record.hpp"
 #include "space/space.hpp"
-#include "store/record.hpp"
 
 namespace autotune {
 

@@ -26,7 +26,7 @@ OrderedJson recorded_json(const Recording& recording, const Config& config) {
 
 std::string replay_text(const Recording& recording, const std::vector<Config>& tried, size_t best) {
   const double optimum_us =
-      std::ranges::min_element(recording.times_us, {}, &Hearsay::value_type::second)->second;
+      std::ranges::min_element(recording.times_us, {}, &PriorTimes::value_type::second)->second;
   const double best_us = recording.times_us.at(tried[best]);
   std::string text =
       fmt::format("Tried {} of {}.\n", tried.size(), counted(recording.configs.size(), "configuration"));
@@ -50,12 +50,12 @@ int replay_command(const Arguments& arguments) {
       .seed = static_cast<uint64_t>(arguments.integer("seed", 0).value_or(0)),
       .max_variants = arguments.integer("max-variants", 1)};
   const Recording recording = read_recording(arguments.operands.front());
-  std::vector<Hearsay> hearsay;
+  std::vector<PriorTimes> prior_times;
   if (const auto prior = arguments.text("prior"))
-    hearsay.push_back(as_hearsay(read_recording(*prior), recording.space));
+    prior_times.push_back(as_prior_times(read_recording(*prior), recording.space));
 
   const Stopwatch searching;
-  const std::vector<Config> tried = replay(recording, options, batch, [&] { return hearsay; });
+  const std::vector<Config> tried = replay(recording, options, batch, [&] { return prior_times; });
   const double seconds = searching.seconds();
   const auto time_of = [&](const Config& config) { return recording.times_us.at(config); };
   const auto best = std::ranges::min_element(tried, {}, time_of);

@@ -3,8 +3,8 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
-#include "emit/report.hpp"
-#include "tuning/failure_text.hpp"
+#include "measure/failure_text.hpp"
+#include "report/report.hpp"
 
 namespace autotune {
 

@@ -9,15 +9,15 @@
 #include "cli/build_settings.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "codegen/stand_in_launchers.hpp"
+#include "codegen/toolkit_check.hpp"
 #include "compile/toolkit.hpp"
-#include "emit/stand_in_launchers.hpp"
-#include "emit/toolkit_check.hpp"
-#include "space/reader.hpp"
+#include "measure/space_compiler.hpp"
+#include "reader/reader.hpp"
+#include "records/staleness.hpp"
 #include "space/valid_set.hpp"
-#include "store/staleness.hpp"
 #include "trial/settings_json.hpp"
 #include "tuning/fingerprint.hpp"
-#include "tuning/workshop.hpp"
 
 namespace autotune {
 namespace {
@@ -49,9 +49,9 @@ bool may_find_other_headers(const Space& space, const Record& record) {
 
 /// Adds the files that a compiler reads today, where there is one. Returns whether the source still compiles.
 bool add_present_files(CompilePool& pool, const Space& space, const Device& gpu, FileHashes& files) try {
-  const Workshop workshop(pool, space, gpu, default_config(space, gpu));
-  workshop.require_foundations();
-  const SpaceInputs inputs(space, workshop.foundation_inputs(), pool.hasher());
+  const SpaceCompiler space_compiler(pool, space, gpu, default_config(space, gpu));
+  space_compiler.require_shared_code();
+  const SpaceInputs inputs(space, space_compiler.shared_code_inputs(), pool.hasher());
   files.insert(inputs.common_files().begin(), inputs.common_files().end());
   return true;
 } catch (const InputError&) {

@@ -10,8 +10,8 @@
 #include "cli/insight_text.hpp"
 #include "cli/table.hpp"
 #include "cli/time_summary.hpp"
+#include "selection/cover.hpp"
 #include "trial/settings_json.hpp"
-#include "tuning/cover.hpp"
 
 namespace autotune {
 namespace {

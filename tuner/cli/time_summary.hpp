@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "measure/phase_timer.hpp"
 #include "trial/settings_json.hpp"
-#include "tuning/timesheet.hpp"
 
 namespace autotune {
 

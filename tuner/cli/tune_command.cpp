@@ -10,9 +10,9 @@
 #include "cli/publish.hpp"
 #include "cli/summary.hpp"
 #include "cli/time_summary.hpp"
-#include "emit/stand_in_launchers.hpp"
-#include "space/reader.hpp"
-#include "tuning/dry_run.hpp"
+#include "codegen/stand_in_launchers.hpp"
+#include "measure/dry_run.hpp"
+#include "reader/reader.hpp"
 
 namespace autotune {
 namespace {
@@ -63,13 +63,13 @@ void judge(const SpaceReport& report, const Arguments& arguments) {
   print_warning(text);
 }
 
-void tune_and_publish(Rig& rig, Publisher& publisher, const SpaceFile& file, const TuneOptions& options,
-                      const Arguments& arguments) {
+void tune_and_publish(ProcessPools& pools, Publisher& publisher, const SpaceFile& file,
+                      const TuneOptions& options, const Arguments& arguments) {
   ProgressDisplay display(arguments.has("quiet"));
-  const Hello& gpu = rig.gpu.hello();
+  const GpuInfo& gpu = pools.gpu.gpu_info();
   const auto wait_for_other_run = [&] {
     display.show({.title = file.name, .phase = "waiting for another run on this output folder"});
-    rig.loop.wait(0);
+    pools.loop.wait(0);
   };
   // One run to a card, or they would disturb each other; one to a record, or the later would ignore the
   // earlier's winner.
@@ -83,7 +83,7 @@ void tune_and_publish(Rig& rig, Publisher& publisher, const SpaceFile& file, con
         wait_for_other_run);
 
   const SpaceReport report =
-      tune(rig, file, read_records(options.out, file.name), options, display.observer());
+      tune(pools, file, read_records(options.out, file.name), options, display.observer());
   display.clear();
   // A disturbed run replaces no record, and a shard none that is current.
   const bool may_replace =
@@ -91,7 +91,7 @@ void tune_and_publish(Rig& rig, Publisher& publisher, const SpaceFile& file, con
   const bool may_publish = is_recorded && (may_replace || !report.had_record);
   const bool changed = may_publish && publisher.publish(report.record);
 
-  const std::vector<Phase> phases = rig.timesheet.hand_in();
+  const std::vector<Phase> phases = pools.phase_timer.take_phases();
   if (arguments.has("json")) {
     std::cout << summary_json(report, phases);
   } else {
@@ -109,12 +109,12 @@ void tune_and_publish(Rig& rig, Publisher& publisher, const SpaceFile& file, con
 int tune_command(const Arguments& arguments) {
   const TuneOptions options = tune_options(arguments);
   if (arguments.text("device") == "all") return tune_on_all_devices(arguments);
-  Rig rig(arguments.device(), arguments.jobs(), options.fresh);
+  ProcessPools pools(arguments.device(), arguments.jobs(), options.fresh);
   std::vector<SpaceFile> files = read_spaces(arguments.operands);
   check_publishable(options.out, files);
-  const Hello& gpu = need_gpu(rig);
+  const GpuInfo& gpu = need_gpu(pools);
   load_build_settings(files, arguments, gpu.device);
-  rig.compilers.set_launcher_writer(stand_in_launchers(options.out, files, gpu.device));
+  pools.compilers.set_launcher_writer(stand_in_launchers(options.out, files, gpu.device));
   for (const SpaceFile& file : files) {
     for (const Space& space : file.instances) const DryRun checked(space, gpu.device);
   }
@@ -124,11 +124,11 @@ int tune_command(const Arguments& arguments) {
   Publisher publisher(options.out);
   for (const SpaceFile& file : files) {
     try {
-      tune_and_publish(rig, publisher, file, options, arguments);
+      tune_and_publish(pools, publisher, file, options, arguments);
     } catch (const Interrupted&) {
       throw;
     } catch (const Error& error) {
-      rig.timesheet.hand_in();
+      pools.phase_timer.take_phases();
       print_error(error.what());
       status = std::max(status, error.exit_status());
     }

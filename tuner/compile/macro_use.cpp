@@ -8,8 +8,8 @@
 #include "base/text.hpp"
 #include "compile/inputs.hpp"
 #include "compile/prelude.hpp"
+#include "expr/names.hpp"
 #include "space/code.hpp"
-#include "space/names.hpp"
 
 namespace autotune {
 namespace {

@@ -50,7 +50,7 @@ void* driver_symbol(const char* name) {
   return symbol;
 }
 
-Hello describe_gpu(int ordinal) {
+GpuInfo describe_gpu(int ordinal) {
   if (const CUresult code = DRIVER_FUNCTION(cuInit)(0); code != CUDA_SUCCESS) {
     const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
     throw MachineError(
@@ -76,17 +76,17 @@ Hello describe_gpu(int ordinal) {
   DRIVER(cuDeviceGetName, name.data(), name.size(), device);
   size_t memory_bytes = 0;
   DRIVER(cuDeviceTotalMem, &memory_bytes, device);
-  Hello hello{.device = {.name = name.data()},
-              .card = uuid_of(device),
-              .driver = fmt::format("{} ({})", nvml_driver_version(), cuda),
-              .device_count = count,
-              .memory_bytes = static_cast<int64_t>(memory_bytes)};
+  GpuInfo gpu_info{.device = {.name = name.data()},
+                   .card = uuid_of(device),
+                   .driver = fmt::format("{} ({})", nvml_driver_version(), cuda),
+                   .device_count = count,
+                   .memory_bytes = static_cast<int64_t>(memory_bytes)};
   for (const DeviceLimit& limit : device_limits) {
     int value = 0;
     DRIVER(cuDeviceGetAttribute, &value, static_cast<CUdevice_attribute>(limit.attribute), device);
-    hello.device.*limit.member = value;
+    gpu_info.device.*limit.member = value;
   }
-  return hello;
+  return gpu_info;
 }
 
 void open_context(int ordinal) {

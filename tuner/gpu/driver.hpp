@@ -51,7 +51,7 @@ template <class Handle>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, CUresult (*)(Handle)>;
 
 /// Starts the driver and describes a GPU. Throws MachineError with the reason if there is none to use.
-Hello describe_gpu(int ordinal);
+GpuInfo describe_gpu(int ordinal);
 
 void open_context(int ordinal);
 

@@ -1,7 +1,7 @@
 // autotune-worker DEVICE [REQUESTS]: the only process that touches the GPU.
 #include <cstdlib>
 
-#include "gpu/cuda_bench.hpp"
+#include "gpu/cuda_backend.hpp"
 #include "gpu/plain_launch.hpp"
 #include "worker/watcher.hpp"
 
@@ -13,12 +13,12 @@ int main(int count, char** arguments) {
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 1);
   // A launch that waits for its kernel would wait for ever behind a gate.
   unsetenv("CUDA_LAUNCH_BLOCKING");
-  Hello gpu;
+  GpuInfo gpu;
   const auto greet = [&] { return gpu = describe_gpu(ordinal); };
   const auto open = [&] {
     open_context(ordinal);
     if (!watching_tool().empty()) pause_profiler();
-    return std::make_unique<CudaBench>(ordinal, gpu);
+    return std::make_unique<CudaBackend>(ordinal, gpu);
   };
   if (count <= 2) return serve(greet, open);
   return replay(arguments[2], [&] {

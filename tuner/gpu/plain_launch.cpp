@@ -13,7 +13,7 @@ void tell_profiler(const char* function) { reinterpret_cast<CUresult (*)()>(driv
 void pause_profiler() { tell_profiler("cuProfilerStop"); }
 
 void launch_plainly(const Stream& stream, Modules& modules, const Workload& workload, const Launch& launch,
-                    const Bench::Announce& announce) {
+                    const WorkerBackend::Announce& announce) {
   Buffers buffers(stream, modules, workload, Guarding::none);
   buffers.allocate(launch.allocations);
   buffers.fill_inputs(0);

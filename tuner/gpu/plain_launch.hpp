@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/modules.hpp"
-#include "worker/bench.hpp"
+#include "worker/backend.hpp"
 
 namespace autotune {
 
@@ -9,7 +9,7 @@ namespace autotune {
 /// buffers of their exact sizes, with no reference, gate or check. A profiler is told to look at nothing
 /// else.
 void launch_plainly(const Stream& stream, Modules& modules, const Workload& workload, const Launch& launch,
-                    const Bench::Announce& announce);
+                    const WorkerBackend::Announce& announce);
 
 /// Keeps the worker's own kernels out of a profile.
 void pause_profiler();

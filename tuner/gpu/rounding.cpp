@@ -24,7 +24,7 @@ double perturbation_size(const Workload& workload) {
 
 class ToleranceWidener {
  public:
-  ToleranceWidener(Problem& problem, const Bench::Announce& announce)
+  ToleranceWidener(Problem& problem, const WorkerBackend::Announce& announce)
       : problem_(problem),
         stream_(problem.stream()),
         workload_(problem.workload()),
@@ -165,7 +165,7 @@ class ToleranceWidener {
   Buffers& buffers_;
   Inspector& inspector_;
   Draw& draw_;
-  const Bench::Announce& announce_;
+  const WorkerBackend::Announce& announce_;
   std::vector<size_t> inexact_;  ///< the results that have a tolerance
   std::vector<SpareMemory> starts_;
   std::vector<SpareMemory> baselines_;
@@ -175,7 +175,7 @@ class ToleranceWidener {
 }  // namespace
 
 std::optional<Mismatch> find_mismatch(Problem& problem, const std::function<void()>& attempt,
-                                      const Bench::Announce& announce) {
+                                      const WorkerBackend::Announce& announce) {
   while (true) {
     attempt();
     const std::optional<Mismatch> mismatch = problem.inspector().mismatch();

@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "gpu/problem.hpp"
-#include "worker/bench.hpp"
+#include "worker/backend.hpp"
 
 namespace autotune {
 
@@ -14,6 +14,6 @@ namespace autotune {
 /// cannot explain its mismatch. Returns that mismatch.
 std::optional<Mismatch> find_mismatch(
     Problem& problem, const std::function<void()>& attempt,
-    const Bench::Announce& announce = [](const Running& /*running*/) {});
+    const WorkerBackend::Announce& announce = [](const Running& /*running*/) {});
 
 }  // namespace autotune

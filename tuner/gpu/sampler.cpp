@@ -66,7 +66,7 @@ struct Launcher {
 }  // namespace
 
 Outcome sample_variant(Timer& timer, Problem& problem, const Measure& request, const ScratchCopy& scratch,
-                       const Bench::Announce& announce) {
+                       const WorkerBackend::Announce& announce) {
   const Sampling& sampling = request.sampling;
   Inspector& inspector = problem.inspector();
   Outcome outcome;

@@ -28,7 +28,7 @@ struct Changes {
 
 class StressTest {
  public:
-  StressTest(Problem& problem, const Launch& launch, const Bench::Announce& announce)
+  StressTest(Problem& problem, const Launch& launch, const WorkerBackend::Announce& announce)
       : problem_(problem), buffers_(problem.workload().buffers), launch_(launch), announce_(announce) {}
 
   void run() {
@@ -118,12 +118,12 @@ class StressTest {
   Problem& problem_;
   const std::vector<Buffer>& buffers_;
   const Launch& launch_;
-  const Bench::Announce& announce_;
+  const WorkerBackend::Announce& announce_;
 };
 
 }  // namespace
 
-void stress_variant(Problem& problem, const Launch& launch, const Bench::Announce& announce) {
+void stress_variant(Problem& problem, const Launch& launch, const WorkerBackend::Announce& announce) {
   StressTest(problem, launch, announce).run();
 }
 

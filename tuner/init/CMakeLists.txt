@@ -1,1 +1,1 @@
-autotune_library(init autotune_space)
+autotune_library(init autotune_reader)

@@ -5,8 +5,8 @@
 
 #include "base/source_text.hpp"
 #include "base/text.hpp"
-#include "space/lexer.hpp"
-#include "space/names.hpp"
+#include "expr/lexer.hpp"
+#include "expr/names.hpp"
 
 namespace autotune::init {
 namespace {

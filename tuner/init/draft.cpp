@@ -9,9 +9,9 @@
 #include <regex>
 #include <set>
 
+#include "expr/names.hpp"
 #include "init/usage.hpp"
 #include "space/document.hpp"
-#include "space/names.hpp"
 
 namespace autotune::init {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "expr/names.hpp"
 #include "init/kernel.hpp"
-#include "space/names.hpp"
 
 namespace autotune::init {
 

@@ -4,7 +4,7 @@
 #include <boost/algorithm/string/join.hpp>
 #include <map>
 
-#include "space/names.hpp"
+#include "expr/names.hpp"
 
 namespace autotune::init {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "expr/names.hpp"
 #include "init/draft.hpp"
 #include "space/document.hpp"
-#include "space/names.hpp"
 
 namespace autotune::init {
 namespace {

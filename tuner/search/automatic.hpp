@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/stopwatch.hpp"
-#include "search/blind.hpp"
+#include "search/uninformed.hpp"
 
 namespace autotune {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "search/seeker.hpp"
+#include "search/bayesian_optimizer.hpp"
 
 namespace autotune {
 namespace {
@@ -39,19 +39,19 @@ size_t patience_for(const Domain& domain) {
 double screening_seconds(double time_us) { return 1e-3 + (std::isfinite(time_us) ? 3e-6 * time_us : 0); }
 
 ModelSearch::ModelSearch(const Domain& domain, const SearchOptions& options,
-                         const std::vector<Hearsay>& hearsay)
-    : knowledge_(std::make_unique<Knowledge>(domain, options.seed)),
+                         const std::vector<PriorTimes>& prior_times)
+    : history_(std::make_unique<SearchHistory>(domain, options.seed)),
       fallback_(domain, options.seed),
       jobs_(options.jobs),
       window_(std::max(gpu_backlog, 2 * options.jobs)),
       // Under --max-variants no variant is free.
       fills_idle_gpu_(!options.max_variants && has_launch_only_choice(domain.space())) {
   const size_t sizes = domain.space().sizes.size();
-  const Hearsay none;
+  const PriorTimes none;
   for (size_t size = 0; size < sizes; ++size)
-    goals_.push_back(
-        {std::make_unique<Seeker>(*knowledge_, size, size, hearsay.empty() ? none : hearsay[size])});
-  if (sizes > 1) goals_.push_back({std::make_unique<Seeker>(*knowledge_, sizes, sizes / 2, none)});
+    goals_.push_back({std::make_unique<BayesianOptimizer>(*history_, size, size,
+                                                          prior_times.empty() ? none : prior_times[size])});
+  if (sizes > 1) goals_.push_back({std::make_unique<BayesianOptimizer>(*history_, sizes, sizes / 2, none)});
 
   if (options.max_variants) {
     // A small allowance must not be spent before the first answers come.
@@ -66,34 +66,33 @@ ModelSearch::~ModelSearch() = default;
 
 // How many runners-up follow each proposal. Where a variant costs about as little as a proposal, trying
 // more gains more than thinking harder, and the longer the search, the less one answer changes the model.
-size_t ModelSearch::haste() const {
+size_t ModelSearch::extra_proposals() const {
   constexpr double cheap_seconds = 0.01;
   constexpr size_t careful_attempts = 224;
   constexpr size_t attempts_per_runner_up = 32;
   constexpr size_t most = 31;
-  const size_t attempts = knowledge_->attempts.size();
+  const size_t attempts = history_->attempts.size();
   if (variant_seconds_ > cheap_seconds || attempts < careful_attempts) return 0;
   return std::min(most, (attempts - careful_attempts) / attempts_per_runner_up);
 }
 
 // In haste, the queue must last the GPU through a rebuild of the model.
-size_t ModelSearch::window() const { return window_ + 4 * haste(); }
+size_t ModelSearch::window() const { return window_ + 4 * extra_proposals(); }
 
 void ModelSearch::note_cost(const Config& config, const Observation& observation) {
-  if (knowledge_->domain.is_recording()) return;  // a recording's answers are free
+  if (history_->domain.is_recording()) return;  // a recording's answers are free
   double on_gpu = 0;
   for (const std::optional<double>& time : observation.times_us)
     on_gpu += time ? screening_seconds(*time) : 0;
-  const double on_cpu = knowledge_->resources.is_compiled(config)
-                            ? 0
-                            : observation.compile_seconds / static_cast<double>(jobs_);
+  const double on_cpu =
+      history_->resources.is_compiled(config) ? 0 : observation.compile_seconds / static_cast<double>(jobs_);
   constexpr double remembered = 64;
   variant_seconds_ += (std::max(on_gpu, on_cpu) - variant_seconds_) / remembered;
 }
 
 size_t ModelSearch::look_ahead() const { return window() + (fills_idle_gpu_ ? gpu_backlog : 0); }
 
-bool ModelSearch::has_dried_up(const Goal& goal) const {
+bool ModelSearch::has_stalled(const Goal& goal) const {
   return patience_ && goal.asks - goal.asks_at_last_gain > std::max(*patience_, goal.asks_at_last_gain);
 }
 
@@ -103,8 +102,8 @@ std::optional<Config> ModelSearch::ask() {
   std::optional<Config> config = is_filler ? ask_compiled() : ask_any(is_runner_up);
   if (!config) return std::nullopt;
   (is_filler ? outstanding_fillers_ : outstanding_).insert(*config);
-  knowledge_->places.emplace(*config, knowledge_->attempts.size());
-  knowledge_->attempts.push_back({*config, {}, is_runner_up});
+  history_->places.emplace(*config, history_->attempts.size());
+  history_->attempts.push_back({*config, {}, is_runner_up});
   fallback_.tell(*config, {});
   return config;
 }
@@ -112,17 +111,17 @@ std::optional<Config> ModelSearch::ask() {
 std::optional<Config> ModelSearch::ask_any(bool& is_runner_up) {
   for (size_t tries = 0; tries < goals_.size(); ++tries) {
     Goal& goal = goals_[turn_++ % goals_.size()];
-    if (has_dried_up(goal)) continue;
+    if (has_stalled(goal)) continue;
     ++goal.asks;
     while (!goal.runners_up.empty()) {
       Config config = std::move(goal.runners_up.back());
       goal.runners_up.pop_back();
-      is_runner_up = !knowledge_->places.contains(config);
+      is_runner_up = !history_->places.contains(config);
       if (is_runner_up) return config;
     }
-    std::optional<Config> config = goal.seeker->propose(Seeker::Among::all);
+    std::optional<Config> config = goal.optimizer->propose(BayesianOptimizer::Among::all);
     // The proposal is usually among them.
-    goal.runners_up = goal.seeker->runners_up(haste() == 0 ? 0 : haste() + 1);
+    goal.runners_up = goal.optimizer->runners_up(extra_proposals() == 0 ? 0 : extra_proposals() + 1);
     return config ? config : fallback_.ask();
   }
   return std::nullopt;
@@ -130,13 +129,12 @@ std::optional<Config> ModelSearch::ask_any(bool& is_runner_up) {
 
 // While the GPU would wait for the compilers, other launches of compiled programs cost nothing.
 std::optional<Config> ModelSearch::ask_compiled() {
-  const size_t ready =
-      outstanding_fillers_.size() + std::ranges::count_if(outstanding_, [&](const Config& c) {
-        return knowledge_->resources.is_compiled(c);
-      });
+  const size_t ready = outstanding_fillers_.size() +
+                       std::ranges::count_if(
+                           outstanding_, [&](const Config& c) { return history_->resources.is_compiled(c); });
   for (size_t tries = 0; tries < goals_.size() && ready < gpu_backlog; ++tries) {
-    Seeker& seeker = *goals_[filler_turn_++ % goals_.size()].seeker;
-    if (std::optional<Config> config = seeker.propose(Seeker::Among::compiled)) return config;
+    BayesianOptimizer& optimizer = *goals_[filler_turn_++ % goals_.size()].optimizer;
+    if (std::optional<Config> config = optimizer.propose(BayesianOptimizer::Among::compiled)) return config;
   }
   return std::nullopt;
 }
@@ -146,11 +144,11 @@ void ModelSearch::tell(const Config& config, const Observation& observation) {
   outstanding_fillers_.erase(config);
   fallback_.tell(config, observation);
   note_cost(config, observation);
-  if (observation.resources) knowledge_->resources.tell(config, *observation.resources);
+  if (observation.resources) history_->resources.tell(config, *observation.resources);
 
-  const auto [place, is_new] = knowledge_->places.try_emplace(config, knowledge_->attempts.size());
-  if (is_new) knowledge_->attempts.push_back({config});
-  std::vector<std::optional<double>>& times = knowledge_->attempts[place->second].times;
+  const auto [place, is_new] = history_->places.try_emplace(config, history_->attempts.size());
+  if (is_new) history_->attempts.push_back({config});
+  std::vector<std::optional<double>>& times = history_->attempts[place->second].times;
   times = observation.times_us;
   if (goals_.size() > 1) times.push_back(geometric_mean_of(times));
   for (size_t i = 0; i < goals_.size(); ++i) {

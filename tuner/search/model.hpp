@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "search/blind.hpp"
+#include "search/uninformed.hpp"
 
 namespace autotune {
 
-struct Knowledge;
-class Seeker;
+struct SearchHistory;
+class BayesianOptimizer;
 
 /// How many variants in a row may bring no gain before a search without limits ends.
 size_t patience_for(const Domain& domain);
@@ -19,7 +19,7 @@ double screening_seconds(double time_us);
 /// The goals take turns to ask, and all learn from every answer.
 class ModelSearch : public Strategy {
  public:
-  ModelSearch(const Domain& domain, const SearchOptions& options, const std::vector<Hearsay>& hearsay);
+  ModelSearch(const Domain& domain, const SearchOptions& options, const std::vector<PriorTimes>& prior_times);
   ~ModelSearch() override;
 
   std::optional<Config> ask() override;
@@ -28,21 +28,21 @@ class ModelSearch : public Strategy {
 
  private:
   struct Goal {
-    std::unique_ptr<Seeker> seeker;
+    std::unique_ptr<BayesianOptimizer> optimizer;
     double time_to_beat = HUGE_VAL;
     size_t asks = 0;
     size_t asks_at_last_gain = 0;
     std::vector<Config> runners_up{};  ///< of its last proposal, the best last
   };
 
-  bool has_dried_up(const Goal& goal) const;
-  size_t haste() const;
+  bool has_stalled(const Goal& goal) const;
+  size_t extra_proposals() const;
   size_t window() const;
   void note_cost(const Config& config, const Observation& observation);
   std::optional<Config> ask_any(bool& is_runner_up);
   std::optional<Config> ask_compiled();
 
-  std::unique_ptr<Knowledge> knowledge_;
+  std::unique_ptr<SearchHistory> history_;
   std::vector<Goal> goals_;
   RandomSearch fallback_;
   size_t jobs_;

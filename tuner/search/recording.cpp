@@ -209,15 +209,15 @@ Recording read_recording(const fs::path& path) try {
                                                 cause.substr(cause.find("] ") + 2), recording_remedy));
 }
 
-Hearsay as_hearsay(const Recording& other, const Space& space) {
+PriorTimes as_prior_times(const Recording& other, const Space& space) {
   Config rest;
   for (const Parameter& parameter : space.parameters) rest.push_back(parameter.values.front());
-  Hearsay hearsay;
+  PriorTimes prior_times;
   for (const auto& [config, time_us] : other.times_us) {
     if (const auto ours = counterpart(other.space.describe(config), space, rest))
-      hearsay.emplace(*ours, time_us);
+      prior_times.emplace(*ours, time_us);
   }
-  if (!hearsay.empty()) return hearsay;
+  if (!prior_times.empty()) return prior_times;
   throw InputError({other.space.file.string()},
                    fmt::format("it shares no configuration with {}; give a recording of the same space",
                                space.file.string()));

@@ -8,7 +8,7 @@ namespace autotune {
 struct Recording {
   Space space;                  ///< nothing but parameters, and one empty size
   std::vector<Config> configs;  ///< in the file's order
-  Hearsay times_us;
+  PriorTimes times_us;
   std::vector<std::string> spellings;  ///< of the space's words as JSON, since some may be fractions or lists
 };
 
@@ -16,7 +16,7 @@ struct Recording {
 Recording read_recording(const fs::path& path);
 
 /// The times of those configurations of `other` that `space` has too. Throws InputError if there are none.
-Hearsay as_hearsay(const Recording& other, const Space& space);
+PriorTimes as_prior_times(const Recording& other, const Space& space);
 
 /// The configurations that the strategy asks for, in order. It learns their times after each batch.
 std::vector<Config> replay(const Recording& recording, const SearchOptions& options, size_t batch,

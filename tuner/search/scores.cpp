@@ -45,12 +45,12 @@ std::vector<float> scores_of(const std::vector<double>& times) {
   return scores;
 }
 
-Reputation::Reputation(const Hearsay& hearsay, const ParameterFeatures& features, Random& random) {
+PriorModel::PriorModel(const PriorTimes& prior_times, const ParameterFeatures& features, Random& random) {
   constexpr size_t most_favourites = 32;
   constexpr size_t most_examples = 128;
   std::vector<Config> configs;
   std::vector<double> times;
-  for (const auto& [config, time] : hearsay) {
+  for (const auto& [config, time] : prior_times) {
     configs.push_back(config);
     times.push_back(time);
   }
@@ -71,7 +71,7 @@ Reputation::Reputation(const Hearsay& hearsay, const ParameterFeatures& features
   regression_.emplace(Covariance(features.relevance()), features.of(examples), targets);
 }
 
-Vector Reputation::of(std::span<const Config> configs, const Matrix& points) const {
+Vector PriorModel::of(std::span<const Config> configs, const Matrix& points) const {
   const bool knows_all = std::ranges::all_of(configs, [&](const Config& c) { return scores_.contains(c); });
   Vector result = knows_all ? Vector(configs.size()) : regression_->predict(points);
   for (Eigen::Index i = 0; i < result.size(); ++i) {

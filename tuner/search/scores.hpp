@@ -11,9 +11,9 @@ namespace autotune {
 std::vector<float> scores_of(const std::vector<double>& times);
 
 /// The scores that hearsay gives to all configurations, also to those that it does not mention.
-class Reputation {
+class PriorModel {
  public:
-  Reputation(const Hearsay& hearsay, const ParameterFeatures& features, Random& random);
+  PriorModel(const PriorTimes& prior_times, const ParameterFeatures& features, Random& random);
 
   /// `points` are the configurations' ParameterFeatures.
   Vector of(std::span<const Config> configs, const Matrix& points) const;

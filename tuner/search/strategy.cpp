@@ -1,8 +1,8 @@
 #include "search/strategy.hpp"
 
 #include "search/automatic.hpp"
-#include "search/blind.hpp"
 #include "search/model.hpp"
+#include "search/uninformed.hpp"
 
 namespace autotune {
 
@@ -19,7 +19,7 @@ std::unique_ptr<Strategy> make_strategy(const Domain& domain, const SearchOption
       (is_auto && is_too_small_to_model(domain, options)))
     return std::make_unique<ExhaustiveSearch>(domain);
   auto model =
-      std::make_unique<ModelSearch>(domain, options, warm_start ? warm_start() : std::vector<Hearsay>());
+      std::make_unique<ModelSearch>(domain, options, warm_start ? warm_start() : std::vector<PriorTimes>());
   if (is_auto && may_prove_quick(domain, options))
     return std::make_unique<AutomaticSearch>(domain, options, std::move(model));
   return model;

@@ -35,7 +35,7 @@ class Strategy {
 };
 
 /// Times from elsewhere, such as another GPU. Infinity is a failure.
-using Hearsay = std::map<Config, double>;
+using PriorTimes = std::map<Config, double>;
 
 struct SearchOptions {
   std::string strategy = "auto";
@@ -47,7 +47,7 @@ struct SearchOptions {
 };
 
 /// Gives hearsay for each tuned size, or none at all. Only a strategy that has a use for it calls this.
-using WarmStart = std::function<std::vector<Hearsay>()>;
+using WarmStart = std::function<std::vector<PriorTimes>()>;
 
 const std::vector<std::string>& strategy_names();
 

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "expr/names.hpp"
 #include "space/elements.hpp"
-#include "space/names.hpp"
 
 namespace autotune {
 namespace {

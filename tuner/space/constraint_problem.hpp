@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "expr/term.hpp"
 #include "space/space.hpp"
-#include "space/term.hpp"
 
 namespace autotune {
 

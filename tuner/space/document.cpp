@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "space/limits.hpp"
-#include "space/names.hpp"
+#include "expr/limits.hpp"
+#include "expr/names.hpp"
 
 namespace autotune {
 namespace {

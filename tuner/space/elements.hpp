@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "space/expression.hpp"
+#include "expr/expression.hpp"
 #include "trial/element_type.hpp"
 
 namespace autotune {

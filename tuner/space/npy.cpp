@@ -5,8 +5,8 @@
 #include <charconv>
 #include <fstream>
 
-#include "space/lexer.hpp"
-#include "space/names.hpp"
+#include "expr/lexer.hpp"
+#include "expr/names.hpp"
 
 namespace autotune {
 namespace {

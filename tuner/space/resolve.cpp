@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "expr/names.hpp"
 #include "space/elements.hpp"
-#include "space/names.hpp"
 #include "space/npy.hpp"
 #include "space/valid_set.hpp"
 

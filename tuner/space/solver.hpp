@@ -8,7 +8,7 @@
 #include <random>
 #include <unordered_map>
 
-#include "space/bounds.hpp"
+#include "expr/bounds.hpp"
 #include "space/constraint_problem.hpp"
 
 namespace autotune {

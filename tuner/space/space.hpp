@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "base/files.hpp"
+#include "expr/expression.hpp"
 #include "space/build_settings.hpp"
-#include "space/expression.hpp"
 #include "trial/device.hpp"
 #include "trial/settings.hpp"
 #include "trial/trial.hpp"

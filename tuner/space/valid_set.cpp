@@ -6,7 +6,7 @@
 #include <cmath>
 #include <mutex>
 
-#include "space/names.hpp"
+#include "expr/names.hpp"
 #include "space/solver.hpp"
 
 namespace autotune {

@@ -12,9 +12,9 @@
 #include <sstream>
 
 #include "base/text.hpp"
+#include "expr/limits.hpp"
+#include "expr/names.hpp"
 #include "space/document.hpp"
-#include "space/limits.hpp"
-#include "space/names.hpp"
 
 namespace autotune {
 namespace {

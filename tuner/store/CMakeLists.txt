@@ -1,1 +1,1 @@
-autotune_library(store autotune_trial autotune::sqlite3 ${CMAKE_DL_LIBS})
+autotune_library(store autotune_records autotune::sqlite3 ${CMAKE_DL_LIBS})

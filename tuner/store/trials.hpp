@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/stopwatch.hpp"
-#include "store/record.hpp"
+#include "records/record.hpp"
 #include "store/sqlite.hpp"
 #include "store/trial_files.hpp"
 #include "trial/trial.hpp"

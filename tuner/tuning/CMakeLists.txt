@@ -1,1 +1,1 @@
-autotune_library(tuning autotune_search autotune_compile autotune_worker autotune_store)
+autotune_library(tuning autotune_measure autotune_store)

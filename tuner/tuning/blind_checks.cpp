@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "tuning/failure_text.hpp"
-#include "tuning/nearby_sizes.hpp"
+#include "measure/failure_text.hpp"
+#include "selection/nearby_sizes.hpp"
 
 namespace autotune {
 namespace {
@@ -43,14 +43,14 @@ std::string remedy_for_untouched(const Space& space) {
 
 void require_checks_that_can_fail(Campaign& campaign) {
   const Space& space = campaign.space;
-  campaign.timesheet.enter("checks");
+  campaign.phase_timer.enter("checks");
   std::vector<Size> sizes = space.sizes;
   std::ranges::stable_sort(sizes, {}, volume_of);
   bool passes_untouched = true;
   bool passes_other_inputs = true;
   for (const Size& size : sizes) {
     const Outcome outcome =
-        campaign.lab
+        campaign.queue
             .run_alone({campaign.default_config, size, {.timed = false, .purpose = Purpose::blind_spots}})
             .outcome.value();
     if (outcome.status != Status::ok && space.checker && !outcome.out_of_memory) {

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "measure/failure_text.hpp"
+#include "selection/failure_pattern.hpp"
 #include "space/resolve.hpp"
-#include "tuning/failure_pattern.hpp"
-#include "tuning/failure_text.hpp"
 
 namespace autotune {
 namespace {
@@ -22,10 +22,10 @@ void note_failures(const Campaign& campaign, Notes& notes) {
   const Space& space = campaign.space;
   std::map<Config, bool> has_failed;
   bool has_wrong_results = false;
-  for (const auto& [config, sheet] : campaign.board.sheets()) {
-    const std::optional<size_t> size = sheet.telling_size();
-    if (!size || !sheet.missing_sizes().empty()) continue;
-    const Status status = sheet.verdicts[*size]->status;
+  for (const auto& [config, measured] : campaign.result_table.variants()) {
+    const std::optional<size_t> size = measured.representative_size();
+    if (!size || !measured.missing_sizes().empty()) continue;
+    const Status status = measured.verdicts[*size]->status;
     if (status != Status::over_limit) has_failed[config] = disqualifies(status);
     has_wrong_results |= status == Status::wrong_result;
   }

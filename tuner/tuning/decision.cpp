@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "selection/nearby_sizes.hpp"
 #include "tuning/check_notes.hpp"
 #include "tuning/finals.hpp"
 #include "tuning/insight.hpp"
-#include "tuning/nearby_sizes.hpp"
 #include "tuning/notes.hpp"
 #include "tuning/row_checks.hpp"
 
@@ -28,28 +28,29 @@ std::vector<Finalist> invitations(const Campaign& campaign, const Incumbents& in
 
 class Decider {
  public:
-  Decider(Campaign& campaign, const Incumbents& incumbents, const Continuity& same, uint64_t seed)
+  Decider(Campaign& campaign, const Incumbents& incumbents, const UnchangedInputs& same, uint64_t seed)
       : campaign_(campaign),
         space_(campaign.space),
         incumbents_(incumbents),
         same_(same),
-        vetting_(campaign),
-        row_checks_(campaign, vetting_),
-        finals_(campaign, vetting_, invitations(campaign, incumbents), seed, same.inputs && same.variants) {}
+        finalist_checks_(campaign),
+        row_checks_(campaign, finalist_checks_),
+        finals_(campaign, finalist_checks_, invitations(campaign, incumbents), seed,
+                same.inputs && same.variants) {}
 
   Decision decide() {
     Decision decision;
     // Measuring head to head checks finalists further, and one may yet fall.
     do {
-      campaign_.timesheet.enter("finals");
+      campaign_.phase_timer.enter("finals");
       finals_.settle();
       choose_winners();
-      campaign_.timesheet.enter("dispatch");
+      campaign_.phase_timer.enter("dispatch");
       decision.record = same_.inputs && incumbents_stand() ? *incumbents_.record : new_record();
-    } while (has_a_finalist_fallen() || !rows_pass(decision.record));
-    vetting_.report();
+    } while (is_a_finalist_disqualified() || !rows_pass(decision.record));
+    finalist_checks_.report();
     decision.measured = describe_winners();
-    campaign_.timesheet.enter("insight");
+    campaign_.phase_timer.enter("insight");
     add_insights(campaign_, decision.measured);
     decision.record.winners = decision.measured;
     for (size_t size = 0; size < winners_.size(); ++size) {
@@ -97,7 +98,7 @@ class Decider {
       winners.push_back({space_.describe_size(space_.sizes[size]), space_.describe(winners_[size]),
                          time.time_us, time.error_us,
                          raced_default != times.end() ? raced_default->second.time_us
-                                                      : campaign_.lab.default_time_us(space_.sizes[size]),
+                                                      : campaign_.queue.default_time_us(space_.sizes[size]),
                          finals_.output_hash(winners_[size], size)});
     }
     return winners;
@@ -142,14 +143,14 @@ class Decider {
   }
 
   Config new_best() const {
-    const std::vector<Config> all_rounders = rank_across_sizes(table_);
-    if (all_rounders.empty()) {
+    const std::vector<Config> ranked_across_sizes = rank_across_sizes(table_);
+    if (ranked_across_sizes.empty()) {
       throw AnswerIsNo(space_.title() +
                        ": no correct variant runs at all the tuned sizes; mend the default, or tune the "
                        "sizes as separate spaces");
     }
-    const Config& best = all_rounders.front();
-    if (std::ranges::count(all_rounders, incumbents_.best) == 0) return best;
+    const Config& best = ranked_across_sizes.front();
+    if (std::ranges::count(ranked_across_sizes, incumbents_.best) == 0) return best;
     double log_ratio = 0;
     for (const auto& times : table_) log_ratio += std::log(times.at(best) / times.at(*incumbents_.best));
     return std::exp(log_ratio / static_cast<double>(table_.size())) <= 0.99 ? best : *incumbents_.best;
@@ -166,10 +167,10 @@ class Decider {
       if (rows[size] == incumbents_.at[size].row)
         earlier[size] = box_of(space_, *incumbents_.at[size].recorded_row);
     }
-    const Referee referee = [&](size_t lower, size_t upper, const Size& between) {
-      return duel(rows[lower], rows[upper], space_.sizes[lower], between);
+    const CompareAtSize compare = [&](size_t lower, size_t upper, const Size& between) {
+      return comparison(rows[lower], rows[upper], space_.sizes[lower], between);
     };
-    const std::vector<Box> boxes = place_boundaries(space_.sizes, rows, referee, earlier, space_.dispatch_by);
+    const std::vector<Box> boxes = place_boundaries(space_.sizes, rows, compare, earlier, space_.dispatch_by);
     for (size_t size = 0; size < rows.size(); ++size) {
       const bool is_as_before =
           same_.inputs && earlier[size] && winners_[size] == incumbents_.at[size].winner;
@@ -182,24 +183,27 @@ class Decider {
 
   /// What the header gives an untuned GPU. It must not be a default that is known to be wrong.
   Config fallback(const Config& best) {
-    if (!campaign_.board.sheet(campaign_.default_config).is_disqualified()) return campaign_.default_config;
+    if (!campaign_.result_table.results_of(campaign_.default_config).is_disqualified())
+      return campaign_.default_config;
     campaign_.warn(
         "the default variant failed a finalist's checks, so untuned GPUs get `best` instead; mend it, or "
         "choose another default");
     return best;
   }
 
-  std::optional<Duel> duel(const Config& lower, const Config& upper, const Size& start, const Size& between) {
+  std::optional<Comparison> comparison(const Config& lower, const Config& upper, const Size& start,
+                                       const Size& between) {
     const std::optional<Size> size = allowed_size_near(start, between, [&](const Size& tried) {
-      return vetting_.can_check(lower, tried) && vetting_.can_check(upper, tried) && !space_.is_tuned(tried);
+      return finalist_checks_.can_check(lower, tried) && finalist_checks_.can_check(upper, tried) &&
+             !space_.is_tuned(tried);
     });
     if (!size) return std::nullopt;
     const auto times = finals_.head_to_head(lower, upper, *size, 2);
-    campaign_.lab.release(*size);
+    campaign_.queue.release(*size);
     if (!times) return std::nullopt;
     const double lead_us = times->second.time_us - times->first.time_us;
     return std::abs(lead_us) > error_of_difference(times->first, times->second)
-               ? std::optional(Duel{*size, lead_us > 0})
+               ? std::optional(Comparison{*size, lead_us > 0})
                : std::nullopt;
   }
 
@@ -213,8 +217,8 @@ class Decider {
       if (same_.sources) keep_open_bars(record);
       return true;
     }
-    campaign_.timesheet.enter("checks");
-    vetting_.check(finals_.finalists());
+    campaign_.phase_timer.enter("checks");
+    finalist_checks_.check(finals_.finalists());
     return false;
   }
 
@@ -228,12 +232,12 @@ class Decider {
     }
   }
 
-  bool has_a_finalist_fallen() const {
+  bool is_a_finalist_disqualified() const {
     for (size_t size = 0; size < table_.size(); ++size) {
-      const auto has_fallen = [&](const auto& entry) {
-        return !campaign_.board.sheet(entry.first).is_sound_at(size);
+      const auto is_disqualified = [&](const auto& entry) {
+        return !campaign_.result_table.results_of(entry.first).is_sound_at(size);
       };
-      if (std::ranges::any_of(table_[size], has_fallen)) return true;
+      if (std::ranges::any_of(table_[size], is_disqualified)) return true;
     }
     return false;
   }
@@ -241,8 +245,8 @@ class Decider {
   Campaign& campaign_;
   const Space& space_;
   const Incumbents& incumbents_;
-  Continuity same_;
-  Vetting vetting_;
+  UnchangedInputs same_;
+  FinalistChecks finalist_checks_;
   RowChecks row_checks_;
   Finals finals_;
   std::vector<Config> winners_;
@@ -251,7 +255,8 @@ class Decider {
 
 }  // namespace
 
-Decision decide(Campaign& campaign, const Incumbents& incumbents, const Continuity& same, uint64_t seed) {
+Decision decide(Campaign& campaign, const Incumbents& incumbents, const UnchangedInputs& same,
+                uint64_t seed) {
   return Decider(campaign, incumbents, same, seed).decide();
 }
 

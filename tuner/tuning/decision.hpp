@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "store/record.hpp"
+#include "records/record.hpp"
 #include "tuning/campaign.hpp"
 #include "tuning/incumbents.hpp"
 
 namespace autotune {
 
 /// How much is as it was when the earlier record was made.
-struct Continuity {
+struct UnchangedInputs {
   bool inputs = false;    ///< the space and the fingerprint
   bool sources = false;   ///< the space and its files
   bool dispatch = false;  ///< the space's rules for choosing rows
@@ -26,6 +26,6 @@ struct Decision {
 };
 
 /// Holds the finals, and chooses the winners, the rows and `best`, keeping what is not clearly beaten.
-Decision decide(Campaign& campaign, const Incumbents& incumbents, const Continuity& same, uint64_t seed);
+Decision decide(Campaign& campaign, const Incumbents& incumbents, const UnchangedInputs& same, uint64_t seed);
 
 }  // namespace autotune

@@ -22,10 +22,10 @@ size_t field_size(double time_us) {
 
 [[noreturn]] void throw_no_variant(Campaign& campaign, size_t size) {
   const Space& space = campaign.space;
-  const Board::Sheet& sheet = campaign.board.sheet(campaign.default_config);
-  const size_t telling = sheet.telling_size().value();
-  const Verdict& verdict = *sheet.verdicts[telling];
-  const Settings where = verdict.failed_at.value_or(space.describe_size(space.sizes[telling]));
+  const ResultTable::VariantResults& measured = campaign.result_table.results_of(campaign.default_config);
+  const size_t representative = measured.representative_size().value();
+  const Verdict& verdict = *measured.verdicts[representative];
+  const Settings where = verdict.failed_at.value_or(space.describe_size(space.sizes[representative]));
   throw AnswerIsNo(fmt::format(
       "{}: no variant that runs{} passed every check. The default fails{} ({}): {}{}\n{}To see it again:\n  "
       "{}",
@@ -38,11 +38,11 @@ size_t field_size(double time_us) {
 
 }  // namespace
 
-Finals::Finals(Campaign& campaign, Vetting& vetting, std::vector<Finalist> invited, uint64_t seed,
-               bool is_rematch)
+Finals::Finals(Campaign& campaign, FinalistChecks& finalist_checks, std::vector<Finalist> invited,
+               uint64_t seed, bool is_rematch)
     : campaign_(campaign),
       space_(campaign.space),
-      vetting_(vetting),
+      finalist_checks_(finalist_checks),
       invited_(std::move(invited)),
       random_(seed),
       is_rematch_(is_rematch),
@@ -63,65 +63,65 @@ void Finals::settle() {
   for (int picks = 0; picks < picks_across_sizes;) {
     if (picks == 0) {
       repeat_dropped(campaign_);
-      withdraw_the_fallen();
+      remove_disqualified();
     }
     const std::vector<Finalist> entries = nominate();
     if (entries.empty() && picks > 0) return;
     admit(entries);
-    const bool all_admitted = !withdraw_the_fallen();
+    const bool all_admitted = !remove_disqualified();
     if (all_admitted) run_races();
-    picks = all_admitted && !withdraw_the_fallen() ? picks + 1 : 0;
+    picks = all_admitted && !remove_disqualified() ? picks + 1 : 0;
   }
 }
 
 std::vector<Finalist> Finals::nominate() {
   std::vector<Finalist> entries;
   for (size_t size = 0; size < races_.size(); ++size) {
-    const std::vector<Standing> ranking = campaign_.board.ranking(size);
+    const std::vector<RankedVariant> ranking = campaign_.result_table.ranking(size);
     if (ranking.empty()) throw_no_variant(campaign_, size);
     nominate_leaders(size, ranking, entries);
   }
   const auto invite = [&](const Config& config, size_t size, double margin) {
-    if (campaign_.board.sheet(config).is_sound_at(size) && races_[size].enter(config, margin))
+    if (campaign_.result_table.results_of(config).is_sound_at(size) && races_[size].enter(config, margin))
       entries.push_back({config, size});
   };
   for (const auto& [config, size] : invited_) invite(config, size, 0.01);
-  if (races_.size() == 1 || (is_rematch_ && fallen_ == 0)) return entries;
+  if (races_.size() == 1 || (is_rematch_ && disqualified_ == 0)) return entries;
 
   TimeTable table(races_.size());
   for (size_t size = 0; size < races_.size(); ++size) {
-    for (const Standing& standing : campaign_.board.ranking(size))
-      table[size][standing.config] = standing.time.time_us;
+    for (const RankedVariant& ranked : campaign_.result_table.ranking(size))
+      table[size][ranked.config] = ranked.time.time_us;
   }
   const double tolerance = space_.dispatch_tolerance;
   for (const double slack : {0.0, 0.01}) {
     const std::vector<Config> rows = choose_rows(space_, table, tolerance + slack);
     for (size_t size = 0; size < rows.size(); ++size) invite(rows[size], size, tolerance);
   }
-  const std::vector<Config> all_rounders = rank_across_sizes(table);
-  for (const Config& config : all_rounders | std::views::take(3)) {
+  const std::vector<Config> ranked_across_sizes = rank_across_sizes(table);
+  for (const Config& config : ranked_across_sizes | std::views::take(3)) {
     for (size_t size = 0; size < races_.size(); ++size) invite(config, size, tolerance);
   }
   return entries;
 }
 
-void Finals::nominate_leaders(size_t size, const std::vector<Standing>& ranking,
+void Finals::nominate_leaders(size_t size, const std::vector<RankedVariant>& ranking,
                               std::vector<Finalist>& entries) {
   const Estimate& best = ranking.front().time;
   // One variant's few samples say little about its noise. The leaders' together say more.
   std::vector<double> errors;
-  for (const Standing& standing : ranking | std::views::take(9)) errors.push_back(standing.time.error_us);
+  for (const RankedVariant& ranked : ranking | std::views::take(9)) errors.push_back(ranked.time.error_us);
   std::ranges::sort(errors);
   const double reach_us = 1.015 * best.time_us + 2 * errors[errors.size() / 2];
   // Where many fall, more are tried at once.
-  const size_t fewest = 3 + fallen_ / 4;
-  const size_t most = is_rematch_ && fallen_ == 0 ? fewest : std::max(fewest, field_size(best.time_us));
+  const size_t fewest = 3 + disqualified_ / 4;
+  const size_t most = is_rematch_ && disqualified_ == 0 ? fewest : std::max(fewest, field_size(best.time_us));
 
   Race& race = races_[size];
   for (size_t place = 0; place < ranking.size(); ++place) {
-    const Standing& standing = ranking[place];
-    if (place >= fewest && (race.size() >= most || standing.time.time_us > reach_us)) break;
-    if (race.enter(standing.config, 0)) entries.push_back({standing.config, size});
+    const RankedVariant& ranked = ranking[place];
+    if (place >= fewest && (race.size() >= most || ranked.time.time_us > reach_us)) break;
+    if (race.enter(ranked.config, 0)) entries.push_back({ranked.config, size});
   }
 }
 
@@ -131,7 +131,7 @@ void Finals::admit(const std::vector<Finalist>& entries) {
   recheck(campaign_, configs);
   std::vector<Experiment> experiments;
   for (const auto& [config, size] : entries) {
-    if (campaign_.board.sheet(config).is_sound_at(size))
+    if (campaign_.result_table.results_of(config).is_sound_at(size))
       experiments.push_back({config, space_.sizes[size], admission_sampling});
   }
   for (const Result& result : run_round(experiments)) {
@@ -140,9 +140,9 @@ void Finals::admit(const std::vector<Finalist>& entries) {
     // Checking between launches disturbs a warm cache, but not one that is emptied anyway.
     if (space_.measure.cold_l2) races_[size].add_samples(result.config, result.outcome->samples_us);
   }
-  campaign_.timesheet.enter("checks");
-  vetting_.check(entries);
-  campaign_.timesheet.enter("finals");
+  campaign_.phase_timer.enter("checks");
+  finalist_checks_.check(entries);
+  campaign_.phase_timer.enter("finals");
 }
 
 void Finals::run_races() {
@@ -173,7 +173,7 @@ std::vector<Result> Finals::run_round(std::vector<Experiment> experiments) {
   experiments.back().sampling.probe = true;
   while (true) {
     std::vector<Result> results = campaign_.run(experiments);
-    std::erase_if(results, [&](const Result& result) { return !vetting_.accept(result); });
+    std::erase_if(results, [&](const Result& result) { return !finalist_checks_.accept(result); });
     const auto disturbed = std::ranges::find_if(
         results, [](const Result& result) { return !result.outcome->disturbance.empty(); });
     if (disturbed == results.end()) return results;
@@ -186,16 +186,16 @@ std::vector<Result> Finals::run_round(std::vector<Experiment> experiments) {
   }
 }
 
-bool Finals::withdraw_the_fallen() {
-  const size_t before = fallen_;
+bool Finals::remove_disqualified() {
+  const size_t before = disqualified_;
   for (size_t size = 0; size < races_.size(); ++size) {
     for (const auto& [config, time] : races_[size].estimates()) {
-      if (campaign_.board.sheet(config).is_sound_at(size)) continue;
+      if (campaign_.result_table.results_of(config).is_sound_at(size)) continue;
       races_[size].withdraw(config);
-      ++fallen_;
+      ++disqualified_;
     }
   }
-  return fallen_ > before;
+  return disqualified_ > before;
 }
 
 std::string Finals::output_hash(const Config& config, size_t size) const {

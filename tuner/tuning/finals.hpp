@@ -4,9 +4,9 @@
 #include <random>
 #include <vector>
 
-#include "tuning/cover.hpp"
-#include "tuning/race.hpp"
-#include "tuning/vetting.hpp"
+#include "selection/cover.hpp"
+#include "selection/race.hpp"
+#include "tuning/finalist_checks.hpp"
 
 namespace autotune {
 
@@ -17,7 +17,8 @@ class Finals {
  public:
   /// `invited` race if they are sound, however they screened. In a rematch all variants have been through
   /// finals before, so a few leaders will do.
-  Finals(Campaign& campaign, Vetting& vetting, std::vector<Finalist> invited, uint64_t seed, bool is_rematch);
+  Finals(Campaign& campaign, FinalistChecks& finalist_checks, std::vector<Finalist> invited, uint64_t seed,
+         bool is_rematch);
 
   /// Until every race is settled among sound variants. Call it again after a disqualification. Throws
   /// AnswerIsNo if a size is left without a variant.
@@ -33,21 +34,22 @@ class Finals {
 
  private:
   std::vector<Finalist> nominate();
-  void nominate_leaders(size_t size, const std::vector<Standing>& ranking, std::vector<Finalist>& entries);
+  void nominate_leaders(size_t size, const std::vector<RankedVariant>& ranking,
+                        std::vector<Finalist>& entries);
   void admit(const std::vector<Finalist>& entries);
   void run_races();
   std::vector<Result> run_round(std::vector<Experiment> experiments);
-  bool withdraw_the_fallen();
+  bool remove_disqualified();
 
   Campaign& campaign_;
   const Space& space_;
-  Vetting& vetting_;
+  FinalistChecks& finalist_checks_;
   std::vector<Finalist> invited_;
   std::mt19937_64 random_;
   bool is_rematch_;
   std::vector<Race> races_;
   std::map<std::pair<Config, size_t>, std::string> output_hashes_;
-  size_t fallen_ = 0;
+  size_t disqualified_ = 0;
   int repeats_left_ = 4;
 };
 

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "compile/inputs.hpp"
-#include "store/record.hpp"
-#include "tuning/compiler_choice.hpp"
+#include "measure/compiler_choice.hpp"
+#include "records/record.hpp"
 
 namespace autotune {
 

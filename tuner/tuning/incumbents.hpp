@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "store/record.hpp"
-#include "tuning/boundaries.hpp"
+#include "records/record.hpp"
+#include "selection/boundaries.hpp"
 
 namespace autotune {
 

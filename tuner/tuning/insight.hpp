@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/record.hpp"
+#include "records/record.hpp"
 #include "tuning/campaign.hpp"
 
 namespace autotune {

@@ -73,9 +73,9 @@ std::optional<int64_t> value_before(const std::vector<int64_t>& values) {
 }  // namespace
 
 const Verdict* known_verdict(const Campaign& campaign, const Config& config, size_t size) {
-  const auto sheet = campaign.board.sheets().find(config);
-  return sheet != campaign.board.sheets().end() && sheet->second.verdicts[size]
-             ? &*sheet->second.verdicts[size]
+  const auto measured = campaign.result_table.variants().find(config);
+  return measured != campaign.result_table.variants().end() && measured->second.verdicts[size]
+             ? &*measured->second.verdicts[size]
              : nullptr;
 }
 
@@ -86,9 +86,9 @@ std::optional<Config> nearest_with_block(const Campaign& campaign, const Config&
     return threads_in_block(campaign, config, size, step) != threads;
   };
   const auto may_work = [&](const Config& config) {
-    const auto sheet = campaign.board.sheets().find(config);
+    const auto measured = campaign.result_table.variants().find(config);
     const Verdict* verdict = known_verdict(campaign, config, size);
-    return (sheet == campaign.board.sheets().end() || !sheet->second.is_disqualified()) &&
+    return (measured == campaign.result_table.variants().end() || !measured->second.is_disqualified()) &&
            (verdict == nullptr || verdict->status == Status::ok) && meets_constraints(campaign, config, size);
   };
   std::optional<Config> nearest;

@@ -23,10 +23,11 @@ std::string differences(const Settings& before, const Settings& after) {
 std::string why_replaced(Campaign& campaign, const Finals& finals, size_t size,
                          const std::optional<Config>& before, const Settings& after) {
   if (!before) return "the old one is no longer in the space";
-  const Board::Sheet& sheet = campaign.board.sheet(*before);
-  if (!sheet.is_valid[size]) return "the old one is no longer valid";
-  if (!sheet.is_sound_at(size)) {
-    const Verdict& verdict = *sheet.verdicts[sheet.is_disqualified() ? *sheet.telling_size() : size];
+  const ResultTable::VariantResults& measured = campaign.result_table.results_of(*before);
+  if (!measured.is_valid[size]) return "the old one is no longer valid";
+  if (!measured.is_sound_at(size)) {
+    const Verdict& verdict =
+        *measured.verdicts[measured.is_disqualified() ? *measured.representative_size() : size];
     return fmt::format("the old one fails ({}: {})", name_of(verdict.status), verdict.cause);
   }
   const std::map<Config, Estimate> times = finals.race(size).estimates();

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tuning/compiler_gap.hpp"
+#include "selection/compiler_gap.hpp"
 #include "tuning/other_cards.hpp"
 #include "tuning/screening.hpp"
 
@@ -15,11 +15,11 @@ namespace {
 /// One stray time would show a gap that sends every variant to nvcc. So where a result would widen the gap,
 /// both compilers' code is timed again, and those times count.
 void enter_with_confirmed_gaps(Campaign& campaign, const std::vector<Result>& results) {
-  const std::vector<double> widest = gaps_on(campaign.board, campaign.space.sizes.size()).by_size;
+  const std::vector<double> widest = gaps_on(campaign.result_table, campaign.space.sizes.size()).by_size;
   std::vector<Experiment> repeats;
   for (const Result& result : results) {
     const size_t size = campaign.space.index_of(result.size);
-    const std::optional<Verdict>& before = campaign.board.sheet(result.config).verdicts[size];
+    const std::optional<Verdict>& before = campaign.result_table.results_of(result.config).verdicts[size];
     const bool has_both = result.outcome && before && before->compiler == Compiler::nvrtc;
     const double gap = has_both ? gap_between(*before, verdict_of(result)) : 0;
     if (std::isfinite(gap) && gap > widest[size]) {
@@ -32,7 +32,7 @@ void enter_with_confirmed_gaps(Campaign& campaign, const std::vector<Result>& re
   for (Experiment& comparison : comparisons) comparison.is_probe = comparison.is_for_comparison = true;
   for (const Result& result : campaign.run(comparisons)) {
     if (result.outcome && result.outcome->status == Status::ok)
-      campaign.board.put(result.config, campaign.space.index_of(result.size), verdict_of(result));
+      campaign.result_table.put(result.config, campaign.space.index_of(result.size), verdict_of(result));
   }
   enter_results(campaign, campaign.run(repeats));
 }
@@ -40,30 +40,30 @@ void enter_with_confirmed_gaps(Campaign& campaign, const std::vector<Result>& re
 }  // namespace
 
 void recheck(Campaign& campaign, const std::set<Config>& configs) {
-  Workshop& workshop = campaign.lab.workshop();
-  if (workshop.final_compiler() != Compiler::nvcc) return;
+  SpaceCompiler& space_compiler = campaign.queue.space_compiler();
+  if (space_compiler.final_compiler() != Compiler::nvcc) return;
   std::vector<Config> due;
   std::vector<Program> programs;
   for (const Config& config : configs) {
-    if (!awaits_nvcc(campaign.board.sheet(config))) continue;
+    if (!awaits_nvcc(campaign.result_table.results_of(config))) continue;
     due.push_back(config);
-    programs.push_back(workshop.program(config, Compiler::nvcc));
+    programs.push_back(space_compiler.program(config, Compiler::nvcc));
   }
   // A change of compiler within the queue would end a batch early.
-  for (const Config& config : due) programs.push_back(workshop.program(config, Compiler::nvrtc));
-  const std::vector<CompilePool::Result> code = workshop.compile(programs);
+  for (const Config& config : due) programs.push_back(space_compiler.program(config, Compiler::nvrtc));
+  const std::vector<CompilePool::Result> code = space_compiler.compile(programs);
 
   std::vector<Experiment> experiments;
   for (size_t i = 0; i < due.size(); ++i) {
-    const Board::Sheet sheet = campaign.board.sheet(due[i]);
+    const ResultTable::VariantResults measured = campaign.result_table.results_of(due[i]);
     const bool is_same = code[i]->has_same_code(*code[due.size() + i]);
     if (code[i]->inputs) campaign.inputs.note_compiled(due[i], *code[i]->inputs);
-    campaign.lab.forget_failure(due[i]);
-    for (size_t size = 0; size < sheet.verdicts.size(); ++size) {
-      const std::optional<Verdict>& verdict = sheet.verdicts[size];
+    campaign.queue.forget_failure(due[i]);
+    for (size_t size = 0; size < measured.verdicts.size(); ++size) {
+      const std::optional<Verdict>& verdict = measured.verdicts[size];
       if (verdict && is_same) campaign.enter(due[i], size, *verdict);
       // Two first launches compare better than one does with a warmed-up time.
-      if (sheet.is_valid[size] && !is_same)
+      if (measured.is_valid[size] && !is_same)
         experiments.push_back(
             {due[i], campaign.space.sizes[size], screening_sampling, verdict && verdict->is_rough()});
     }
@@ -73,40 +73,41 @@ void recheck(Campaign& campaign, const std::set<Config>& configs) {
 
 void recheck_contenders(Campaign& campaign, double seconds) {
   const Stopwatch since_start;
-  const Board& board = campaign.board;
-  campaign.lab.workshop().end_search();
+  const ResultTable& result_table = campaign.result_table;
+  campaign.queue.space_compiler().end_search();
   const auto is_due = [](const auto& entry) { return awaits_nvcc(entry.second); };
-  if (campaign.lab.workshop().final_compiler() != Compiler::nvcc ||
-      std::ranges::none_of(board.sheets(), is_due))
+  if (campaign.queue.space_compiler().final_compiler() != Compiler::nvcc ||
+      std::ranges::none_of(result_table.variants(), is_due))
     return;
   campaign.progress = {.title = campaign.space.title(), .phase = "compiling the leaders with nvcc"};
-  campaign.timesheet.enter("nvcc");
+  campaign.phase_timer.enter("nvcc");
 
   // nvcc is slow to start, so whatever the finals are likely to ask for goes into the first round.
-  const std::set<Config> leaders = leaders_of(board, board, campaign.space);
-  std::set<Config> due = sample_for_nvcc(board);
-  due.merge(contenders_for_nvcc(board, campaign.space.sizes.size()));
+  const std::set<Config> leaders = leaders_of(result_table, result_table, campaign.space);
+  std::set<Config> due = sample_for_nvcc(result_table);
+  due.merge(contenders_for_nvcc(result_table, campaign.space.sizes.size()));
   std::vector<Config> likely(due.begin(), due.end());
   likely.insert(likely.end(), leaders.begin(), leaders.end());
-  campaign.lab.compile_ahead(likely);
+  campaign.queue.compile_ahead(likely);
 
   std::set<Config> done;
   do {
     recheck(campaign, due);
     done.merge(due);
-    due = contenders_for_nvcc(board, campaign.space.sizes.size());
+    due = contenders_for_nvcc(result_table, campaign.space.sizes.size());
     std::erase_if(due, [&](const Config& config) { return done.contains(config); });
   } while (!due.empty() && since_start.seconds() < seconds);
 }
 
 bool leave_nvrtc_if_misleading(Campaign& campaign) {
   constexpr double least_gap = 0.05;
-  Workshop& workshop = campaign.lab.workshop();
-  if (campaign.space.compiler || workshop.search_compiler() == workshop.final_compiler()) return false;
-  const CompilerGaps gaps = gaps_on(campaign.board, campaign.space.sizes.size());
+  SpaceCompiler& space_compiler = campaign.queue.space_compiler();
+  if (campaign.space.compiler || space_compiler.search_compiler() == space_compiler.final_compiler())
+    return false;
+  const CompilerGaps gaps = gaps_on(campaign.result_table, campaign.space.sizes.size());
   const double widest = std::ranges::max(gaps.by_size);
   if (!gaps.has_cure && widest < least_gap) return false;
-  workshop.search_with_final_compiler(
+  space_compiler.search_with_final_compiler(
       gaps.has_cure ? "some variants work only as nvcc compiles them"
                     : fmt::format("its code and NVRTC's differ in time by up to {:.0f}%", 100 * widest));
   return true;

@@ -4,22 +4,23 @@
 
 #include <set>
 
+#include "selection/result_table.hpp"
 #include "store/trials.hpp"
-#include "tuning/board.hpp"
 #include "tuning/fingerprint.hpp"
 
 namespace autotune {
 
 /// Puts a stored trial on the board, if it was undisturbed, its variant and size are still the space's, and
 /// its files are unchanged.
-void take_up_trial(Board& board, const Space& space, SpaceInputs& inputs, const Trial& trial);
+void take_up_trial(ResultTable& result_table, const Space& space, SpaceInputs& inputs, const Trial& trial);
 
 /// A board for each card but `own_card` that has this study. Throws Error for a file that cannot be read.
-std::vector<Board> read_other_cards(const fs::path& out, const std::string& own_card, const Study& study,
-                                    const Space& space, const Device& device, SpaceInputs& inputs);
+std::vector<ResultTable> read_other_cards(const fs::path& out, const std::string& own_card,
+                                          const Study& study, const Space& space, const Device& device,
+                                          SpaceInputs& inputs);
 
 /// The variants that another card's times put forward for the finals: at each size, and across the sizes.
 /// Those that have failed on `own` are passed over.
-std::set<Config> leaders_of(const Board& other, const Board& own, const Space& space);
+std::set<Config> leaders_of(const ResultTable& other, const ResultTable& own, const Space& space);
 
 }  // namespace autotune

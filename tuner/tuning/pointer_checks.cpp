@@ -15,9 +15,14 @@ constexpr int64_t widest_vector = 16;
 
 class PointerCheck {
  public:
-  PointerCheck(Lab& lab, const Space& space, const Device& device, const Config& config,
+  PointerCheck(MeasurementQueue& queue, const Space& space, const Device& device, const Config& config,
                const std::vector<Size>& sizes)
-      : lab_(lab), space_(space), device_(device), config_(config), sizes_(sizes), buffers_(space.buffers()) {
+      : queue_(queue),
+        space_(space),
+        device_(device),
+        config_(config),
+        sizes_(sizes),
+        buffers_(space.buffers()) {
     for (size_t i = 0; i < buffers_.size(); ++i) {
       if (buffers_[i]->is_pointer()) needed_[i] = 1;
     }
@@ -75,7 +80,7 @@ class PointerCheck {
                              .is_probe = true,
                              .positions = positions});
     }
-    return lab_.first_failure(experiments);
+    return queue_.first_failure(experiments);
   }
 
   std::optional<std::pair<Size, Outcome>> find_stray_access() {
@@ -99,7 +104,7 @@ class PointerCheck {
     return std::nullopt;
   }
 
-  Lab& lab_;
+  MeasurementQueue& queue_;
   const Space& space_;
   const Device& device_;
   const Config& config_;
@@ -111,9 +116,9 @@ class PointerCheck {
 
 }  // namespace
 
-PointerNeeds check_pointers(Lab& lab, const Space& space, const Device& device, const Config& config,
-                            const std::vector<Size>& sizes, bool is_exact) {
-  return PointerCheck(lab, space, device, config, sizes).run(is_exact);
+PointerNeeds check_pointers(MeasurementQueue& queue, const Space& space, const Device& device,
+                            const Config& config, const std::vector<Size>& sizes, bool is_exact) {
+  return PointerCheck(queue, space, device, config, sizes).run(is_exact);
 }
 
 }  // namespace autotune

@@ -1,7 +1,7 @@
 // The tuner's buffers are aligned as cudaMalloc aligns, and have room around them. A caller's need not be so.
 #pragma once
 
-#include "tuning/lab.hpp"
+#include "measure/measurement_queue.hpp"
 
 namespace autotune {
 
@@ -14,7 +14,7 @@ struct PointerNeeds {
 /// Runs a variant that is right at these sizes with each pointer aligned only as far as the space promises,
 /// and then with its buffers against unmapped addresses. Unless `is_exact`, one pointer that needs more makes
 /// it ask for 16 bytes of that and of the later ones, which saves a crash for each.
-PointerNeeds check_pointers(Lab& lab, const Space& space, const Device& device, const Config& config,
-                            const std::vector<Size>& sizes, bool is_exact);
+PointerNeeds check_pointers(MeasurementQueue& queue, const Space& space, const Device& device,
+                            const Config& config, const std::vector<Size>& sizes, bool is_exact);
 
 }  // namespace autotune

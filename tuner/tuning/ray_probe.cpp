@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "tuning/nearby_sizes.hpp"
+#include "selection/nearby_sizes.hpp"
 
 namespace autotune {
 
 RayProbe::RayProbe(Campaign& campaign, const Ray& ray, Size tuned, double quick_seconds)
     : campaign_(campaign), ray_(ray), tuned_(std::move(tuned)), quick_seconds_(quick_seconds) {
-  const double default_us = campaign.lab.default_time_us(tuned_);
+  const double default_us = campaign.queue.default_time_us(tuned_);
   paces_[false] = {default_us / 1e6, default_us};
   // The set-up of a tuned size runs the reference twice.
-  paces_[true] = {default_us / 1e6 + campaign.lab.setup_seconds(tuned_) / 2, default_us};
+  paces_[true] = {default_us / 1e6 + campaign.queue.setup_seconds(tuned_) / 2, default_us};
 }
 
 RayProbe::Finding RayProbe::probe(const Config& config, double factor) {
@@ -33,12 +33,12 @@ bool RayProbe::is_disputed(const Config& config) {
 }
 
 void RayProbe::release() {
-  if (held_) campaign_.lab.release(std::exchange(held_, std::nullopt)->first);
+  if (held_) campaign_.queue.release(std::exchange(held_, std::nullopt)->first);
 }
 
 double RayProbe::tuned_us(const Config& config) const {
   const std::optional<Verdict>& verdict =
-      campaign_.board.sheet(config).verdicts[campaign_.space.index_of(tuned_)];
+      campaign_.result_table.results_of(config).verdicts[campaign_.space.index_of(tuned_)];
   return verdict ? verdict->time.time_us : 0;
 }
 
@@ -88,12 +88,12 @@ bool RayProbe::is_quick(const Config& config, const Size& size, bool compares) {
 Result RayProbe::run(const Config& config, const Size& size, bool compares) {
   if (held_ != std::pair(size, compares)) {
     release();
-    campaign_.lab.release(size);  // an earlier check may have set it up in another way
+    campaign_.queue.release(size);  // an earlier check may have set it up in another way
     held_ = {size, compares};
   }
-  campaign_.lab.expect_huge(
+  campaign_.queue.expect_huge(
       size, seconds_at(config, size, compares) + longest_seconds_at(config, size, compares) / 3, compares);
-  return campaign_.lab.run_alone(
+  return campaign_.queue.run_alone(
       {.config = config, .size = size, .sampling = {.timed = false}, .is_probe = true});
 }
 

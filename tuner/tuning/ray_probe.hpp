@@ -1,7 +1,7 @@
 #pragma once
 
+#include "selection/large_sizes.hpp"
 #include "tuning/campaign.hpp"
-#include "tuning/large_sizes.hpp"
 
 namespace autotune {
 

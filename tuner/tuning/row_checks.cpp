@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "tuning/nearby_sizes.hpp"
+#include "selection/nearby_sizes.hpp"
 #include "tuning/pointer_checks.hpp"
 #include "tuning/shipped_code.hpp"
 
@@ -30,7 +30,7 @@ std::vector<size_t> shared_scratch(const Space& space, bool is_filled_by_launch)
 bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners,
                       const std::vector<ShippedCode>& earlier) {
   const Space& space = campaign_.space;
-  campaign_.timesheet.enter("row checks");
+  campaign_.phase_timer.enter("row checks");
   const Config fallback = space.find_config(record.default_parameters).value();
   std::vector<Finalist> launched;
   std::vector<Finalist> best;
@@ -47,7 +47,7 @@ bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners
     if (!sanitized_.contains(entry.config)) unwatched[entry.config] = space.sizes[entry.size];
   }
   SanitizerRun sanitizer(campaign_, unwatched);
-  if (!vetting_.check_rows(all)) return false;
+  if (!finalist_checks_.check_rows(all)) return false;
 
   const Plan plan = plan_for(launched);
   if (!check_shared_scratch(plan, record) || !check_pointers_of(plan, fallback)) return false;
@@ -58,9 +58,9 @@ bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners
         {.parameters = space.describe(variant.first), .alignments = alignments_.at(variant)});
   described_.insert(described_.end(), earlier.begin(), earlier.end());
   const std::vector<Result> failures =
-      describe_shipped_code(campaign_, record, described_, vetting_.reference_copes());
+      describe_shipped_code(campaign_, record, described_, finalist_checks_.reference_copes());
   described_.insert(described_.end(), record.code.begin(), record.code.end());
-  for (const Result& failure : failures) vetting_.accept(failure);
+  for (const Result& failure : failures) finalist_checks_.accept(failure);
   if (!failures.empty()) return false;
 
   std::ranges::copy(unwatched | std::views::keys, std::inserter(sanitized_, sanitized_.end()));
@@ -71,12 +71,13 @@ bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners
 }
 
 bool RowChecks::passes(SanitizerRun& sanitizer) {
-  campaign_.timesheet.enter("sanitizer");
+  campaign_.phase_timer.enter("sanitizer");
   std::vector<Result> failures = sanitizer.failures();
   // Where the reference does not cope, the kernel is not meant for the size.
-  std::erase_if(failures,
-                [&](const Result& failure) { return !vetting_.has_passed(failure.config, failure.size); });
-  for (const Result& failure : failures) vetting_.accept(failure);
+  std::erase_if(failures, [&](const Result& failure) {
+    return !finalist_checks_.has_passed(failure.config, failure.size);
+  });
+  for (const Result& failure : failures) finalist_checks_.accept(failure);
   if (!sanitizer.obstacle().empty())
     notes_ = {fmt::format("compute-sanitizer did not check the rows' use of shared memory: {}.",
                           sanitizer.obstacle())};
@@ -88,7 +89,7 @@ RowChecks::Plan RowChecks::plan_for(const std::vector<Finalist>& launched) const
   Plan plan;
   for (const Finalist& entry : launched) {
     std::vector<Size>& sizes = plan[entry.config];
-    std::ranges::copy(vetting_.row_sizes(entry), std::back_inserter(sizes));
+    std::ranges::copy(finalist_checks_.row_sizes(entry), std::back_inserter(sizes));
     sizes.push_back(space.sizes[entry.size]);
   }
   for (auto& [config, sizes] : plan) {
@@ -98,14 +99,14 @@ RowChecks::Plan RowChecks::plan_for(const std::vector<Finalist>& launched) const
     const Size smallest_tuned =
         *std::ranges::find_if(sizes, [&](const Size& size) { return space.is_tuned(size); });
     std::erase_if(sizes, [&](const Size& size) {
-      return space.is_tuned(size) ? size != smallest_tuned : !vetting_.has_passed(config, size);
+      return space.is_tuned(size) ? size != smallest_tuned : !finalist_checks_.has_passed(config, size);
     });
   }
   return plan;
 }
 
 void RowChecks::disqualify(const Config& config, const Size& size, Outcome outcome) {
-  vetting_.accept({.config = config, .size = size, .outcome = std::move(outcome)});
+  finalist_checks_.accept({.config = config, .size = size, .outcome = std::move(outcome)});
 }
 
 bool RowChecks::check_pointers_of(const Plan& plan, const Config& last_resort) {
@@ -113,8 +114,8 @@ bool RowChecks::check_pointers_of(const Plan& plan, const Config& last_resort) {
     if (alignments_.contains(variant)) return true;
     const auto& [config, sizes] = variant;
     // Asking too much of the last resort would make `launch` refuse pointers that work.
-    const PointerNeeds needs = check_pointers(campaign_.lab, campaign_.space, campaign_.device, config, sizes,
-                                              config == last_resort);
+    const PointerNeeds needs = check_pointers(campaign_.queue, campaign_.space, campaign_.device, config,
+                                              sizes, config == last_resort);
     if (needs.stray_access) {
       disqualify(config, needs.stray_access->first, needs.stray_access->second);
       return false;
@@ -127,12 +128,12 @@ bool RowChecks::check_pointers_of(const Plan& plan, const Config& last_resort) {
 /// A caller keeps one scratch for all sizes, and so for all rows.
 bool RowChecks::check_shared_scratch(const Plan& plan, InstanceRecord& record) {
   const Space& space = campaign_.space;
-  Workshop& workshop = campaign_.lab.workshop();
+  SpaceCompiler& space_compiler = campaign_.queue.space_compiler();
   std::vector<EarlierLaunch> launches;
   for (const auto& [config, sizes] : plan) {
     if (shared_scratch(space, false).empty()) break;
     const CompilePool::Result code =
-        workshop.compile({workshop.program(config, workshop.compiler_of(config))}).front();
+        space_compiler.compile({space_compiler.program(config, space_compiler.compiler_of(config))}).front();
     for (const Size& size : std::set{sizes.front(), sizes[sizes.size() / 2], sizes.back()})
       launches.push_back({config, size, code, {}});
   }
@@ -151,7 +152,7 @@ bool RowChecks::check_shared_scratch(const Plan& plan, InstanceRecord& record) {
                                .after = first});
       }
     }
-    auto failure = campaign_.lab.first_failure(experiments);
+    auto failure = campaign_.queue.first_failure(experiments);
     if (!failure) return true;
     if (!is_filled && scratch != shared_scratch(space, true)) continue;
     auto& [experiment, outcome] = *failure;

@@ -1,15 +1,16 @@
 #pragma once
 
-#include "store/record.hpp"
+#include "records/record.hpp"
+#include "tuning/finalist_checks.hpp"
 #include "tuning/sanitizer.hpp"
-#include "tuning/vetting.hpp"
 
 namespace autotune {
 
 /// The checks that are too slow for every finalist. They are for the variants that a record hands out.
 class RowChecks {
  public:
-  RowChecks(Campaign& campaign, Vetting& vetting) : campaign_(campaign), vetting_(vetting) {}
+  RowChecks(Campaign& campaign, FinalistChecks& finalist_checks)
+      : campaign_(campaign), finalist_checks_(finalist_checks) {}
 
   /// Returns false if a variant fails, which is then disqualified. Otherwise notes in the record what its
   /// rows need, and marks it as checked. `winners` has one for each size, and `earlier` is as for
@@ -30,7 +31,7 @@ class RowChecks {
   void disqualify(const Config& config, const Size& size, Outcome outcome);
 
   Campaign& campaign_;
-  Vetting& vetting_;
+  FinalistChecks& finalist_checks_;
   std::map<std::pair<Config, std::vector<Size>>, Settings> alignments_;
   std::set<Config> sanitized_;
   std::vector<ShippedCode> described_;

@@ -7,8 +7,8 @@
 #include "base/environment.hpp"
 #include "base/frame.hpp"
 #include "compile/toolkit.hpp"
+#include "selection/nearby_sizes.hpp"
 #include "space/resolve.hpp"
-#include "tuning/nearby_sizes.hpp"
 
 namespace autotune {
 
@@ -23,7 +23,7 @@ namespace {
 
 bool uses_shared_memory(Campaign& campaign, const Config& config, const Size& size) {
   const auto has_dynamic = [](const KernelCall& call) { return call.geometry.shared_bytes > 0; };
-  return campaign.board.sheet(config).resources().value_or(Resources{}).shared_bytes > 0 ||
+  return campaign.result_table.results_of(config).resources().value_or(Resources{}).shared_bytes > 0 ||
          std::ranges::any_of(resolve_launch(campaign.space, config, size, campaign.device).calls,
                              has_dynamic);
 }
@@ -37,7 +37,7 @@ std::vector<Size> quick_sizes(Campaign& campaign, const Config& config, const Si
   });
   if (tuned.empty()) sizes.insert(tuned);
   std::erase_if(sizes, [&](const Size& size) {
-    return campaign.lab.default_time_us(tuned) * volume_of(size) / volume_of(tuned) > longest_us ||
+    return campaign.queue.default_time_us(tuned) * volume_of(size) / volume_of(tuned) > longest_us ||
            !can_run(space, config, size, campaign.device);
   });
   return {sizes.begin(), sizes.end()};
@@ -85,7 +85,7 @@ void SanitizerRun::start(const Tool& tool, const std::vector<Config>& configs) {
   std::string requests;
   for (const Config& config : configs) {
     for (const Size& size : sizes_.at(config)) {
-      for (const WorkerRequest& request : campaign_.lab.plain_requests(config, size)) {
+      for (const WorkerRequest& request : campaign_.queue.plain_requests(config, size)) {
         requests += frame(encode_request(request));
         const auto* measure = std::get_if<Measure>(&request);
         if (measure == nullptr) continue;

@@ -7,7 +7,7 @@
 #include <limits>
 #include <ranges>
 
-#include "tuning/adviser.hpp"
+#include "search/async_strategy.hpp"
 #include "tuning/blind_checks.hpp"
 #include "tuning/nvcc_recheck.hpp"
 #include "tuning/other_cards.hpp"
@@ -21,10 +21,10 @@ double give_up_time(double fastest_us) { return 1.1 * fastest_us + first_launch_
 void measure_borrowed_leaders(Campaign& campaign) {
   while (true) {
     std::vector<Experiment> experiments;
-    for (const Board& other : campaign.other_cards) {
-      for (const Config& config : leaders_of(other, campaign.board, campaign.space)) {
-        if (!campaign.board.reopen(config)) continue;
-        for (const size_t size : campaign.board.sheet(config).missing_sizes())
+    for (const ResultTable& other : campaign.other_cards) {
+      for (const Config& config : leaders_of(other, campaign.result_table, campaign.space)) {
+        if (!campaign.result_table.reopen(config)) continue;
+        for (const size_t size : campaign.result_table.results_of(config).missing_sizes())
           experiments.push_back({config, campaign.space.sizes[size], screening_sampling});
       }
     }
@@ -40,23 +40,23 @@ class Screening {
         space_(campaign.space),
         options_(options),
         domain_(space_, campaign.device, options.shard),
-        adviser_(make_strategy(domain_, options, warm_start)),
+        strategy_(make_strategy(domain_, options, warm_start)),
         fastest_us_(space_.sizes.size(), std::numeric_limits<double>::infinity()) {}
 
   void run(const std::vector<Config>& incumbents) {
     std::set<Config> obligatory(incumbents.begin(), incumbents.end());
     obligatory.insert(campaign_.default_config);
-    for (const Config& config : obligatory) campaign_.board.reopen(config);
+    for (const Config& config : obligatory) campaign_.result_table.reopen(config);
     take_stock(obligatory);
     // The compilers work on the first asks while the GPU sets up and runs the default.
     compile_all_if_cheap();
     std::vector<Config> first = ask();
-    campaign_.lab.compile_ahead(first);
+    campaign_.queue.compile_ahead(first);
     measure_default();
     require_checks_that_can_fail(campaign_);
 
     campaign_.progress.phase = "screening";
-    campaign_.timesheet.enter("screening");
+    campaign_.phase_timer.enter("screening");
     for (const Config& config : obligatory) submit(config);
     for (const Config& config : first) submit(config);
     const auto obligations_met = [&] {
@@ -64,26 +64,26 @@ class Screening {
     };
     while (!is_out_of_time() || !obligations_met()) {
       for (const Config& config : ask()) submit(config);
-      if (campaign_.lab.outstanding() == 0 && !adviser_.is_thinking()) return;
+      if (campaign_.queue.outstanding() == 0 && !strategy_.is_thinking()) return;
       for (const Result& result : campaign_.poll()) take(result);
     }
-    campaign_.lab.cancel();
+    campaign_.queue.cancel();
   }
 
  private:
   /// Tells the strategy what is stored, and works out how many variants this run may add.
   void take_stock(const std::set<Config>& obligatory) {
-    Board& board = campaign_.board;
+    ResultTable& result_table = campaign_.result_table;
     size_t known_in_domain = 0;
-    for (const auto& [config, sheet] : board.sheets()) {
-      if (!sheet.missing_sizes().empty()) continue;
+    for (const auto& [config, measured] : result_table.variants()) {
+      if (!measured.missing_sizes().empty()) continue;
       conclude(config);
-      if (sheet.telling_size() && domain_.is_in_shard(config)) ++known_in_domain;
+      if (measured.representative_size() && domain_.is_in_shard(config)) ++known_in_domain;
     }
-    const size_t tried = board.variants_tried();
+    const size_t tried = result_table.variants_tried();
     const size_t interrupted = tried - std::min(tried, campaign_.log.variants_when_finished());
     for (const Config& config : obligatory) {
-      if (!board.sheet(config).missing_sizes().empty()) awaited_.insert(config);
+      if (!result_table.results_of(config).missing_sizes().empty()) awaited_.insert(config);
     }
     const size_t most = options_.max_variants.value_or(SIZE_MAX);
     asks_left_ = most - std::min(most, interrupted + awaited_.size());
@@ -98,10 +98,10 @@ class Screening {
   /// round of compiling costs as much as compiling them all now.
   void compile_all_if_cheap() {
     constexpr double slow_parse_seconds = 2;
-    Lab& lab = campaign_.lab;
-    const auto [parse_seconds, program_seconds] = lab.workshop().default_cost();
+    MeasurementQueue& queue = campaign_.queue;
+    const auto [parse_seconds, program_seconds] = queue.space_compiler().default_cost();
     const bool is_slow = parse_seconds > slow_parse_seconds;
-    if ((!is_slow && lab.workshop().search_compiler() != Compiler::nvcc) || space_.has_macros() ||
+    if ((!is_slow && queue.space_compiler().search_compiler() != Compiler::nvcc) || space_.has_macros() ||
         asks_left_ == 0)
       return;
     const double affordable = parse_seconds / program_seconds * static_cast<double>(options_.jobs);
@@ -109,37 +109,39 @@ class Screening {
     if (domain_.count().value_or(HUGE_VAL) > most_variants_listed || domain_.list() == nullptr) return;
     std::map<Config, Config> by_program;
     for (const Config& config : *domain_.list()) {
-      if (!campaign_.board.sheets().contains(config))
+      if (!campaign_.result_table.variants().contains(config))
         by_program.try_emplace(space_.instantiation_of(config), config);
     }
     if (static_cast<double>(by_program.size()) > affordable) return;
     std::vector<Config> configs;
     std::ranges::copy(by_program | std::views::values, std::back_inserter(configs));
-    lab.compile_ahead_for_finals(configs, 0);
+    queue.compile_ahead_for_finals(configs, 0);
     // The rows will also be checked as a build for the oldest architecture compiles them.
-    const std::vector<int> older = lab.workshop().older_architectures();
+    const std::vector<int> older = queue.space_compiler().older_architectures();
     if (!is_slow || older.empty() || configs.empty()) return;
     configs.push_back(campaign_.default_config);
-    lab.compile_ahead_for_finals(configs, older.front());
+    queue.compile_ahead_for_finals(configs, older.front());
   }
 
   /// What the strategy has come up with, waiting a moment for it if the lab has nothing to do.
   std::vector<Config> ask() {
     std::vector<Config> asked;
-    adviser_.consult(awaited_.size(), asks_left_);
-    for (Config& config : adviser_.collect(campaign_.lab.outstanding() == 0 ? 0.1 : 0)) {
+    strategy_.consult(awaited_.size(), asks_left_);
+    for (Config& config : strategy_.collect(campaign_.queue.outstanding() == 0 ? 0.1 : 0)) {
       // The strategy may have asked for an obligatory variant before it was told of it.
-      if (campaign_.board.sheet(config).missing_sizes().empty() || !awaited_.insert(config).second) continue;
+      if (campaign_.result_table.results_of(config).missing_sizes().empty() ||
+          !awaited_.insert(config).second)
+        continue;
       --asks_left_;
       asked.push_back(std::move(config));
     }
-    adviser_.consult(awaited_.size(), asks_left_);
+    strategy_.consult(awaited_.size(), asks_left_);
     return asked;
   }
 
   void measure_default() {
     campaign_.progress.phase = "starting";
-    campaign_.timesheet.enter("default");
+    campaign_.phase_timer.enter("default");
     const Config& config = campaign_.default_config;
     for (const Size& size : space_.sizes) {
       const Result result = campaign_.run({{config, size, screening_sampling}}).front();
@@ -153,13 +155,13 @@ class Screening {
             space_.title(), at_size(where), name_of(outcome.status), outcome.cause, t1_advice(space_),
             reproduction(space_.file, space_.instance, space_.describe(config), where)));
       }
-      if (!campaign_.board.sheet(config).verdicts[campaign_.space.index_of(size)]) take(result);
+      if (!campaign_.result_table.results_of(config).verdicts[campaign_.space.index_of(size)]) take(result);
     }
   }
 
   void submit(const Config& config) {
-    for (const size_t size : campaign_.board.sheet(config).missing_sizes()) {
-      campaign_.lab.submit({config, space_.sizes[size], screening_sampling, true});
+    for (const size_t size : campaign_.result_table.results_of(config).missing_sizes()) {
+      campaign_.queue.submit({config, space_.sizes[size], screening_sampling, true});
     }
   }
 
@@ -168,7 +170,8 @@ class Screening {
     if (result.outcome && result.outcome->status == Status::ok) {
       note_time(result.config, campaign_.space.index_of(result.size));
     }
-    if (!campaign_.board.sheet(result.config).missing_sizes().empty() || awaited_.erase(result.config) == 0)
+    if (!campaign_.result_table.results_of(result.config).missing_sizes().empty() ||
+        awaited_.erase(result.config) == 0)
       return;
     conclude(result.config);
     Progress& progress = campaign_.progress;
@@ -180,20 +183,20 @@ class Screening {
   }
 
   void conclude(const Config& config) {
-    const Board::Sheet& sheet = campaign_.board.sheet(config);
-    Observation observation = sheet.observation();
+    const ResultTable::VariantResults& measured = campaign_.result_table.results_of(config);
+    Observation observation = measured.observation();
     observation.compile_seconds = campaign_.compile_seconds();
-    adviser_.tell(config, std::move(observation));
+    strategy_.tell(config, std::move(observation));
     for (size_t size = 0; size < space_.sizes.size(); ++size) {
-      if (sheet.is_sound_at(size)) note_time(config, size);
+      if (measured.is_sound_at(size)) note_time(config, size);
     }
   }
 
   void note_time(const Config& config, size_t size) {
-    const double time_us = campaign_.board.sheet(config).verdicts[size]->time.time_us;
+    const double time_us = campaign_.result_table.results_of(config).verdicts[size]->time.time_us;
     if (time_us >= fastest_us_[size]) return;
     fastest_us_[size] = time_us;
-    campaign_.lab.set_give_up(space_.sizes[size], give_up_time(time_us));
+    campaign_.queue.set_give_up(space_.sizes[size], give_up_time(time_us));
     if (size + 1 < space_.sizes.size()) return;
     campaign_.progress.best =
         fmt::format("{:.2f} us{} with {}", time_us, at_size(space_.describe_size(space_.sizes[size])),
@@ -209,7 +212,7 @@ class Screening {
   const SearchOptions& options_;
   Stopwatch since_start_;
   Domain domain_;
-  Adviser adviser_;
+  AsyncStrategy strategy_;
   std::set<Config> awaited_;
   size_t asks_left_ = 0;
   double done_at_start_ = 0;
@@ -247,9 +250,9 @@ void screen(Campaign& campaign, const SearchOptions& options, const std::vector<
 
 void repeat_disturbed(Campaign& campaign) {
   std::vector<Experiment> experiments;
-  for (const auto& [config, sheet] : campaign.board.sheets()) {
-    for (size_t size = 0; size < sheet.verdicts.size(); ++size) {
-      if (!sheet.is_sound_at(size) || !sheet.verdicts[size]->disturbed) continue;
+  for (const auto& [config, measured] : campaign.result_table.variants()) {
+    for (size_t size = 0; size < measured.verdicts.size(); ++size) {
+      if (!measured.is_sound_at(size) || !measured.verdicts[size]->disturbed) continue;
       experiments.push_back({config, campaign.space.sizes[size], screening_sampling, true});
     }
   }
@@ -268,11 +271,11 @@ void repeat_dropped(Campaign& campaign) {
   measure_borrowed_leaders(campaign);
   std::vector<Experiment> experiments;
   for (size_t size = 0; size < campaign.space.sizes.size(); ++size) {
-    const std::vector<Standing> ranking = campaign.board.ranking(size);
-    for (const Standing& standing : ranking) {
-      if (standing.time.time_us > give_up_time(ranking.front().time.time_us)) break;
-      if (campaign.board.sheet(standing.config).verdicts[size]->is_rough()) {
-        experiments.push_back({standing.config, campaign.space.sizes[size], screening_sampling});
+    const std::vector<RankedVariant> ranking = campaign.result_table.ranking(size);
+    for (const RankedVariant& ranked : ranking) {
+      if (ranked.time.time_us > give_up_time(ranking.front().time.time_us)) break;
+      if (campaign.result_table.results_of(ranked.config).verdicts[size]->is_rough()) {
+        experiments.push_back({ranked.config, campaign.space.sizes[size], screening_sampling});
       }
     }
   }

@@ -46,7 +46,7 @@ std::map<Config, int> newest_failures(Campaign& campaign, const SizesByVariant& 
 
 /// Nearly all variants work for the oldest architecture, and only the others are tried for those in between.
 std::map<Config, int> oldest_architectures(Campaign& campaign, const SizesByVariant& variants) {
-  std::vector<int> architectures = campaign.lab.workshop().older_architectures();
+  std::vector<int> architectures = campaign.queue.space_compiler().older_architectures();
   std::map<Config, int> failures;
   if (!architectures.empty()) {
     failures = newest_failures(campaign, variants, std::span(architectures).first(1));
@@ -67,15 +67,16 @@ std::map<Config, int> oldest_architectures(Campaign& campaign, const SizesByVari
 
 void prepare_for_older_builds(Campaign& campaign) {
   constexpr size_t likeliest = 8;
-  const std::vector<int> older = campaign.lab.workshop().older_architectures();
+  const std::vector<int> older = campaign.queue.space_compiler().older_architectures();
   // If all code came from the cache, so will this.
   if (older.empty() || campaign.compile_seconds() == 0) return;
   std::vector<Config> configs{campaign.default_config};
   for (size_t size = 0; size < campaign.space.sizes.size(); ++size) {
-    const std::vector<Standing> ranking = campaign.board.ranking(size);
-    for (const Standing& standing : ranking | std::views::take(likeliest)) configs.push_back(standing.config);
+    const std::vector<RankedVariant> ranking = campaign.result_table.ranking(size);
+    for (const RankedVariant& ranked : ranking | std::views::take(likeliest))
+      configs.push_back(ranked.config);
   }
-  campaign.lab.compile_ahead_for_finals(configs, older.front());
+  campaign.queue.compile_ahead_for_finals(configs, older.front());
 }
 
 std::vector<Result> describe_shipped_code(Campaign& campaign, InstanceRecord& record,
@@ -95,18 +96,18 @@ std::vector<Result> describe_shipped_code(Campaign& campaign, InstanceRecord& re
     }
     if (sizes.empty()) sizes.push_back(space.sizes.back());
   }
-  campaign.timesheet.enter("architectures");
+  campaign.phase_timer.enter("architectures");
   const std::map<Config, int> oldest = oldest_architectures(campaign, unknown);
-  campaign.timesheet.enter("large sizes");
+  campaign.phase_timer.enter("large sizes");
   const LargeSizeFindings large = check_large_sizes(campaign, unknown, takes_any_size);
 
-  Workshop& workshop = campaign.lab.workshop();
-  const bool was_tried_for_older = !workshop.older_architectures().empty();
+  SpaceCompiler& space_compiler = campaign.queue.space_compiler();
+  const bool was_tried_for_older = !space_compiler.older_architectures().empty();
   for (ShippedCode& shipped : record.code) {
     const Config config = space.find_config(shipped.parameters).value();
     if (!unknown.contains(config)) continue;
     const CompilePool::Result code =
-        workshop.compile({workshop.program(config, workshop.final_compiler())}).front();
+        space_compiler.compile({space_compiler.program(config, space_compiler.final_compiler())}).front();
     shipped.kernels = code->is_ok() ? resources_of_steps(space, *code) : std::vector<Resources>();
     shipped.oldest_architecture = was_tried_for_older ? oldest.at(config) : 0;
     shipped.limits = large.limits.at(config);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "store/record.hpp"
+#include "records/record.hpp"
 #include "tuning/campaign.hpp"
 
 namespace autotune {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <ranges>
 
+#include "selection/nearby_sizes.hpp"
 #include "space/resolve.hpp"
-#include "tuning/nearby_sizes.hpp"
 #include "tuning/ray_probe.hpp"
 
 namespace autotune {
@@ -68,7 +68,7 @@ class LimitSearch {
                   !takes_any_size_);
     const auto shared = std::ranges::find_if(routes_, [&](const Route& route) {
       return route.ray.dimensions() == dimensions && reach_of(config, route.ray) >= reach_of(config, own) &&
-             campaign_.board.sheet(config).is_sound_at(space_.index_of(route.tuned));
+             campaign_.result_table.results_of(config).is_sound_at(space_.index_of(route.tuned));
     });
     (shared != routes_.end() ? *shared : routes_.emplace_back(Route{own, tuned, {}}))
         .configs.push_back(config);
@@ -142,7 +142,8 @@ class LimitSearch {
     };
     int64_t most = measure(last_right);
     for (size_t size = 0; size < space_.sizes.size(); ++size) {
-      if (campaign_.board.sheet(config).is_sound_at(size)) most = std::max(most, measure(space_.sizes[size]));
+      if (campaign_.result_table.results_of(config).is_sound_at(size))
+        most = std::max(most, measure(space_.sizes[size]));
     }
     SizeLimits& limits = found_.limits[config];
     if (is_by_bytes) {

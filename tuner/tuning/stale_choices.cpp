@@ -25,7 +25,7 @@ std::vector<Settings> failing_among(const std::set<Config>& choices, Campaign& c
   std::vector<Settings> failing = earlier != nullptr ? earlier->failing : std::vector<Settings>();
   for (const Config& config : choices) {
     const Settings parameters = campaign.space.describe(config);
-    if (!campaign.board.sheet(config).is_disqualified()) {
+    if (!campaign.result_table.results_of(config).is_disqualified()) {
       std::erase(failing, parameters);  // the earlier failure was the machine's
     } else if (std::ranges::count(failing, parameters) == 0) {
       failing.push_back(parameters);

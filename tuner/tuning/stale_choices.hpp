@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "store/record.hpp"
+#include "records/record.hpp"
 #include "tuning/campaign.hpp"
 
 namespace autotune {

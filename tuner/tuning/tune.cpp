@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "compile/toolkit.hpp"
-#include "store/staleness.hpp"
+#include "records/staleness.hpp"
 #include "trial/settings_json.hpp"
 #include "tuning/screening.hpp"
 #include "tuning/shipped_code.hpp"
@@ -13,12 +13,12 @@
 namespace autotune {
 namespace {
 
-std::map<Status, Tally> tally(const Space& space, const Board& board) {
+std::map<Status, Tally> tally(const Space& space, const ResultTable& result_table) {
   std::map<Status, Tally> tallies;
-  for (const auto& [config, sheet] : board.sheets()) {
-    const std::optional<size_t> size = sheet.telling_size();
-    if (!size || !sheet.missing_sizes().empty()) continue;
-    const Verdict& verdict = *sheet.verdicts[*size];
+  for (const auto& [config, measured] : result_table.variants()) {
+    const std::optional<size_t> size = measured.representative_size();
+    if (!size || !measured.missing_sizes().empty()) continue;
+    const Verdict& verdict = *measured.verdicts[*size];
     Tally& tally = tallies[verdict.status];
     if (tally.variants++ == 0)
       tally.example = {space.describe(config), space.describe_size(space.sizes[*size]), verdict};
@@ -44,10 +44,11 @@ Fingerprint with_files_of(const Record& record, Fingerprint fingerprint, const f
 /// any.
 void note_inputs(Campaign& campaign, const SpaceFile& file, const Record* earlier, SpaceReport& report) {
   const Space& space = campaign.space;
-  const Workshop& workshop = campaign.lab.workshop();
-  if (!workshop.compilers().checks_shipped_code() && !find_nvcc(space.build.nvcc).path.empty())
-    campaign.warn("the code that nvcc builds is neither checked nor timed: " + workshop.compilers().reason);
-  report.record.system_includes = workshop.sources().system_headers(space.source, Compiler::nvcc);
+  const SpaceCompiler& space_compiler = campaign.queue.space_compiler();
+  if (!space_compiler.compilers().checks_shipped_code() && !find_nvcc(space.build.nvcc).path.empty())
+    campaign.warn("the code that nvcc builds is neither checked nor timed: " +
+                  space_compiler.compilers().reason);
+  report.record.system_includes = space_compiler.sources().system_headers(space.source, Compiler::nvcc);
   report.record.build_folders = space.build.recorded_folders;
   add_to_fingerprint(report.record.fingerprint, campaign.fingerprint);
   if (earlier == nullptr) return;
@@ -100,9 +101,9 @@ int revision_of(const Record& record, const Record* earlier, const std::vector<R
 
 }  // namespace
 
-SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& records,
+SpaceReport tune(ProcessPools& pools, const SpaceFile& file, const std::vector<Record>& records,
                  const TuneOptions& options, const Observer& observer) {
-  const Hello& gpu = rig.gpu.hello();
+  const GpuInfo& gpu = pools.gpu.gpu_info();
   const Record* earlier = find_record(records, file.name, gpu.device);
   SpaceReport report{.record = {.space = file.name,
                                 .gpu = gpu.device,
@@ -110,32 +111,32 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
                                 .definition = file.definition},
                      .had_record = earlier != nullptr};
   for (const Space& space : file.instances) {
-    rig.timesheet.enter("start");
-    Campaign campaign(rig, space, file.definition, options.out, options.fresh, observer);
+    pools.phase_timer.enter("start");
+    Campaign campaign(pools, space, file.definition, options.out, options.fresh, observer);
     note_inputs(campaign, file, earlier, report);
     const InstanceRecord* recorded = earlier != nullptr ? earlier->find_instance(space.instance) : nullptr;
     const Incumbents incumbents(space, recorded);
 
-    const size_t reused = campaign.board.variants_known();
-    const WarmStart warm_start = [&] { return gather_hearsay(campaign, options.out); };
+    const size_t reused = campaign.result_table.variants_known();
+    const WarmStart warm_start = [&] { return gather_prior_times(campaign, options.out); };
     const std::set<Config> stale = stale_choices(space, report.record, records);
     std::vector<Config> obligatory = incumbents.all();
     obligatory.insert(obligatory.end(), stale.begin(), stale.end());
     screen(campaign, options.search, obligatory, options.fresh ? WarmStart() : warm_start);
     repeat_disturbed(campaign);
     prepare_for_older_builds(campaign);
-    Continuity same;
+    UnchangedInputs same;
     if (incumbents.record != nullptr) {
       same = {.inputs = report.had_current_record,
               .sources = earlier->has_same_sources(report.record),
               .dispatch = dispatch_rules(earlier->definition) == dispatch_rules(file.definition),
-              .variants = campaign.board.variants_tried() == campaign.log.variants_when_finished()};
+              .variants = campaign.result_table.variants_tried() == campaign.log.variants_when_finished()};
     }
     Decision decision = decide(campaign, incumbents, same, options.search.seed);
     report.record.fingerprint.files.merge(campaign.inputs.all_files());
-    rig.timesheet.enter("saving");
+    pools.phase_timer.enter("saving");
     const bool is_trusted = campaign.disturbance.empty() && options.search.shard.count == 1;
-    campaign.log.finish(campaign.board.variants_tried(),
+    campaign.log.finish(campaign.result_table.variants_tried(),
                         is_trusted ? decision.measured : std::vector<Winner>());
 
     const bool has_same_sources = recorded != nullptr && earlier->has_same_sources(report.record);
@@ -146,8 +147,8 @@ SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& rec
     carry_baselines(has_baselines ? recorded : nullptr, decision.record);
     if (has_baselines && is_trusted) compare_with_baselines(space, *recorded, options, decision, report);
     report.record.is_provisional |= !is_trusted;
-    report.instances.push_back({decision, tally(space, campaign.board), campaign.valid_variants, reused,
-                                campaign.lab.workshop().compilers()});
+    report.instances.push_back({decision, tally(space, campaign.result_table), campaign.valid_variants,
+                                reused, campaign.queue.space_compiler().compilers()});
     report.record.instances.push_back(decision.record);
     if (!campaign.disturbance.empty()) report.disturbance = campaign.disturbance;
   }

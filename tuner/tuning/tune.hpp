@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "records/regression.hpp"
 #include "search/strategy.hpp"
 #include "tuning/decision.hpp"
-#include "tuning/regression.hpp"
 
 namespace autotune {
 
@@ -45,7 +45,7 @@ struct SpaceReport {
 
 /// Tunes each instance of a space. `records` are the space's, on all GPUs; writing the new one is
 /// left to the caller.
-SpaceReport tune(Rig& rig, const SpaceFile& file, const std::vector<Record>& records,
+SpaceReport tune(ProcessPools& pools, const SpaceFile& file, const std::vector<Record>& records,
                  const TuneOptions& options, const Observer& observer);
 
 }  // namespace autotune

@@ -9,14 +9,14 @@ namespace autotune {
 namespace {
 
 /// One study's trials at one size. Times from different ones cannot be compared.
-struct HearsaySource {
+struct PriorSource {
   bool is_same_gpu = false;
   Size size;
-  Hearsay times_us;
+  PriorTimes times_us;
 };
 
 /// In doublings of the size. Another GPU counts as much as four, and half as many trials as one.
-double remoteness(const HearsaySource& source, const Size& size) {
+double remoteness(const PriorSource& source, const Size& size) {
   constexpr double plenty = 256;
   double doublings = source.is_same_gpu ? 0 : 4;
   const auto magnitude = [](int64_t extent) { return std::log2(1 + std::abs(static_cast<double>(extent))); };
@@ -27,17 +27,17 @@ double remoteness(const HearsaySource& source, const Size& size) {
 
 bool is_own_measurement(const Campaign& campaign, const Study& study, const Config& config,
                         const Size& size) {
-  const auto sheet = campaign.board.sheets().find(config);
+  const auto measured = campaign.result_table.variants().find(config);
   const size_t index = campaign.space.index_of(size);
-  return study.key == campaign.study.key && sheet != campaign.board.sheets().end() &&
-         index < campaign.space.sizes.size() && sheet->second.verdicts[index];
+  return study.key == campaign.study.key && measured != campaign.result_table.variants().end() &&
+         index < campaign.space.sizes.size() && measured->second.verdicts[index];
 }
 
 /// Newest first within a card.
-std::vector<HearsaySource> read_sources(const Campaign& campaign, const fs::path& out) {
+std::vector<PriorSource> read_sources(const Campaign& campaign, const fs::path& out) {
   constexpr int64_t recent_studies = 3;
   const Space& space = campaign.space;
-  std::vector<HearsaySource> sources;
+  std::vector<PriorSource> sources;
   std::map<std::pair<std::string, Size>, size_t> places;
   for_each_recent_trial(
       out, space.name, space.instance, recent_studies, [&](const Study& study, const Trial& trial) {
@@ -56,20 +56,20 @@ std::vector<HearsaySource> read_sources(const Campaign& campaign, const fs::path
 
 }  // namespace
 
-std::vector<Hearsay> gather_hearsay(Campaign& campaign, const fs::path& out) {
-  std::vector<HearsaySource> sources;
+std::vector<PriorTimes> gather_prior_times(Campaign& campaign, const fs::path& out) {
+  std::vector<PriorSource> sources;
   try {
     sources = read_sources(campaign, out);
   } catch (const Error& error) {  // another card's file is no reason to stop
     campaign.warn(fmt::format("the search starts without earlier trials: {}", error.what()));
   }
-  std::vector<Hearsay> hearsay;
-  if (sources.empty()) return hearsay;
+  std::vector<PriorTimes> prior_times;
+  if (sources.empty()) return prior_times;
   for (const Size& size : campaign.space.sizes) {
-    const auto by_remoteness = [&](const HearsaySource& source) { return remoteness(source, size); };
-    hearsay.push_back(std::ranges::min_element(sources, {}, by_remoteness)->times_us);
+    const auto by_remoteness = [&](const PriorSource& source) { return remoteness(source, size); };
+    prior_times.push_back(std::ranges::min_element(sources, {}, by_remoteness)->times_us);
   }
-  return hearsay;
+  return prior_times;
 }
 
 }  // namespace autotune

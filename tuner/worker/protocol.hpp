@@ -1,4 +1,4 @@
-// Between the coordinator and a GPU worker. The worker says Hello, then takes requests in order. It answers
+// Between the coordinator and a GPU worker. The worker says GpuInfo, then takes requests in order. It answers
 // each Measure with Running before every stretch of the variant's own launches, and then with Measured. So
 // the first unanswered Measure is the one to blame, and whether Running was seen says if its set-up or its
 // variant is.
@@ -47,7 +47,7 @@ struct Quit {};
 
 using WorkerRequest = std::variant<AddBinary, AddWorkload, Forget, Measure, Quit>;
 
-struct Hello {
+struct GpuInfo {
   Device device;
   std::string card;  ///< the UUID
   std::string driver;
@@ -72,7 +72,7 @@ struct WorkerFailure {
   std::string message;
 };
 
-using WorkerReply = std::variant<Hello, Running, Measured, WorkerFailure>;
+using WorkerReply = std::variant<GpuInfo, Running, Measured, WorkerFailure>;
 
 // A worker can also replay framed requests from a file, for a tool to watch. It prints this after the last,
 // and ends by itself if that takes too long.

@@ -33,9 +33,9 @@ std::string failed_assertion(const std::string& printed) {
 
 Supervisor::Supervisor(EventLoop& loop, int device) : loop_(loop), device_(device) { start(); }
 
-const Hello& Supervisor::hello() {
-  while (!hello_) loop_.wait();
-  return *hello_;
+const GpuInfo& Supervisor::gpu_info() {
+  while (!gpu_info_) loop_.wait();
+  return *gpu_info_;
 }
 
 void Supervisor::start() {
@@ -46,7 +46,7 @@ void Supervisor::start() {
                                                    [this](const Ending& ending) { on_end(ending); }});
   child_has_greeted_ = false;
   running_ = {};
-  supplied_.clear();
+  sent_.clear();
   child_->expect_message_within(worker_start_seconds);
   for (const Job& job : jobs_) send(job);
 }
@@ -73,17 +73,17 @@ void Supervisor::dismiss() {
 }
 
 void Supervisor::send(const Job& job) {
-  for (const Supply& supply : job.supplies) {
-    if (const auto held = supplied_.find(supply.id); held != supplied_.end()) {
-      held->second = supply.owner;
+  for (const Prerequisite& link_with_prerequisites : job.prerequisites) {
+    if (const auto held = sent_.find(link_with_prerequisites.id); held != sent_.end()) {
+      held->second = link_with_prerequisites.owner;
       continue;
     }
-    std::erase_if(supplied_, [&](const auto& entry) {
+    std::erase_if(sent_, [&](const auto& entry) {
       if (entry.second.expired()) child_->send(encode_request(Forget{entry.first}));
       return entry.second.expired();
     });
-    child_->send(encode_request(supply.request()));
-    supplied_[supply.id] = supply.owner;
+    child_->send(encode_request(link_with_prerequisites.request()));
+    sent_[link_with_prerequisites.id] = link_with_prerequisites.owner;
   }
   child_->send(encode_request(job.measure));
 }
@@ -94,10 +94,10 @@ void Supervisor::arm_deadline() {
 }
 
 void Supervisor::on_message(const std::string& bytes) {
-  const auto greeted = [&](const Hello& hello) {
-    if (hello_ && hello_->card != hello.card)
+  const auto greeted = [&](const GpuInfo& gpu_info) {
+    if (gpu_info_ && gpu_info_->card != gpu_info.card)
       throw MachineError("another GPU has taken the place of the one being tuned");
-    hello_ = hello;
+    gpu_info_ = gpu_info;
     child_has_greeted_ = true;
   };
   std::visit(Overloaded{greeted, [&](const Running& running) { running_ = running; },

@@ -12,7 +12,7 @@
 namespace autotune {
 
 /// A binary or workload that a job needs. A worker keeps its copy for as long as `owner` lives.
-struct Supply {
+struct Prerequisite {
   std::string id;
   std::weak_ptr<const void> owner;
   std::function<WorkerRequest()> request;
@@ -26,7 +26,7 @@ struct Deadlines {
 
 struct Job {
   Measure measure;
-  std::vector<Supply> supplies;
+  std::vector<Prerequisite> prerequisites;
   Deadlines deadlines;
   bool has_killed_a_worker = false;
   /// Gets the outcome and what the worker printed meanwhile. No outcome means that the worker was lost over
@@ -40,7 +40,7 @@ class Supervisor {
   Supervisor(EventLoop& loop, int device);
 
   /// Waits for the first worker to start. Throws MachineError if there is no usable GPU.
-  const Hello& hello();
+  const GpuInfo& gpu_info();
 
   int device() const { return device_; }
 
@@ -65,12 +65,12 @@ class Supervisor {
 
   EventLoop& loop_;
   int device_;
-  std::optional<Hello> hello_;
+  std::optional<GpuInfo> gpu_info_;
   std::unique_ptr<Child> child_;
   bool child_has_greeted_ = false;
   bool is_dismissed_ = false;
   int idle_deaths_ = 0;
-  std::map<std::string, std::weak_ptr<const void>> supplied_;
+  std::map<std::string, std::weak_ptr<const void>> sent_;
   std::deque<Job> jobs_;
   double busy_seconds_ = 0;
   Running running_;  ///< of the first job; no launches during its set-up

@@ -1,0 +1,1 @@
+autotune_test(codegen autotune_codegen)

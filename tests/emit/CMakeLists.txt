@@ -1,1 +1,0 @@
-autotune_test(emit autotune_emit)

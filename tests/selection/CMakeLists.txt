@@ -1,0 +1,1 @@
+autotune_test(selection autotune_selection autotune_reader)

@@ -1,1 +1,0 @@
-autotune_test(tuning autotune_tuning)

@@ -1,0 +1,30 @@
+// Who gives the kernel each argument: the caller of `launch`, or the launcher.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "codegen/spelling.hpp"
+#include "space/space.hpp"
+
+namespace autotune::codegen {
+
+struct LaunchArgument {
+  const Argument* argument = nullptr;
+  std::string name;          ///< in generated code
+  bool is_computed = false;  ///< by the launcher, from the row and the sizes
+};
+
+struct LaunchSignature {
+  LocalNames names;                       ///< for the function's further names
+  std::vector<LaunchArgument> arguments;  ///< as in Space::arguments
+  std::vector<std::string> declarations;  ///< of what the caller passes before the stream
+  std::vector<std::string> sizes;         ///< the variable that holds each size
+
+  /// Code for the address of a buffer that Argument::is_pointer().
+  std::string pointer_to(const Argument& buffer) const;
+};
+
+LaunchSignature launch_signature(const Space& space);
+
+}  // namespace autotune::codegen

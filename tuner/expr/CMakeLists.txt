@@ -1,0 +1,2 @@
+autotune_library(expr autotune_trial)
+autotune_embed(autotune_expr checked_arithmetic checked_arithmetic.hpp)

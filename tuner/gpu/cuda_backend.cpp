@@ -1,0 +1,163 @@
+#include "gpu/cuda_backend.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <utility>
+
+#include "gpu/blind_spots.hpp"
+#include "gpu/ceilings.hpp"
+#include "gpu/plain_launch.hpp"
+#include "gpu/sampler.hpp"
+#include "gpu/stress.hpp"
+
+namespace autotune {
+namespace {
+
+std::string out_of_memory(const Workload& workload, const Launch& launch) {
+  const auto mebibytes = [](double bytes) { return fmt::format("{:.0f} MiB", std::ceil(bytes / (1 << 20))); };
+  std::string sizes;
+  double total = 0;
+  for (size_t i = 0; i < workload.buffers.size(); ++i) {
+    const Buffer& buffer = workload.buffers[i];
+    const double bytes = static_cast<double>(launch.allocations.at(i).count) * traits_of(buffer.type).bytes;
+    total += bytes * (workload.is_uncompared() ? 1 : copies_to_compare(buffer.role));
+    sizes += fmt::format("{}'{}' {}", sizes.empty() ? "" : ", ", buffer.name, mebibytes(bytes));
+  }
+  size_t free = 0;
+  size_t capacity = 0;
+  DRIVER(cuMemGetInfo, &free, &capacity);
+  return fmt::format(
+      "the buffers do not fit the GPU: {}; with copies for checking that is {}, and {} of its {} are free",
+      sizes, mebibytes(total), mebibytes(static_cast<double>(free)),
+      mebibytes(static_cast<double>(capacity)));
+}
+
+}  // namespace
+
+CudaBackend::CudaBackend(int ordinal, const GpuInfo& gpu)
+    : device_(gpu.device),
+      stream_(ordinal, gpu.device),
+      timer_(stream_, gpu.device),
+      watch_(stream_, gpu.card) {}
+
+void CudaBackend::add(AddBinary binary) { modules_.add(binary.id, std::move(binary.cubin)); }
+
+void CudaBackend::add(AddWorkload workload) { entries_[workload.id] = {std::move(workload.workload)}; }
+
+void CudaBackend::forget(const std::string& id) {
+  entries_.erase(id);
+  modules_.forget(id);
+}
+
+Measured CudaBackend::measure(const Measure& request, const Announce& announce) {
+  Entry& entry = entries_.at(request.workload);
+  Progress progress;
+  while (true) {
+    progress.is_set_up = false;
+    const auto failure = [&](Status status, const std::string& cause) {
+      return Outcome{.status = status, .cause = cause, .setup_failed = !progress.is_set_up};
+    };
+    try {
+      try {
+        return {measure_on(entry, request, announce, progress)};
+      } catch (const KernelFailure& error) {
+        recover(entry, request.launch);
+        return {failure(error.status(), error.what())};
+      }
+    } catch (const DriverError& error) {
+      if (error.is_kernel_fault()) {
+        return {failure(error.code() == CUDA_ERROR_LAUNCH_TIMEOUT ? Status::timeout : Status::crash,
+                        error.cause()),
+                true};
+      }
+      if (!error.is_out_of_memory()) throw;
+      entry.problem = nullptr;
+      if (release_problems_but(entry)) continue;
+      Outcome outcome = failure(Status::over_limit, out_of_memory(entry.workload, request.launch));
+      outcome.out_of_memory = true;
+      return {outcome};
+    }
+  }
+}
+
+Problem& CudaBackend::problem_of(Entry& entry) {
+  if (!entry.problem) {
+    const Stopwatch setting_up;
+    entry.problem = std::make_unique<Problem>(stream_, modules_, entry.workload);
+    entry.setup_seconds = setting_up.seconds();
+  }
+  return *entry.problem;
+}
+
+ScratchCopy CudaBackend::run_predecessor(const Predecessor& predecessor) {
+  Problem& problem = problem_of(entries_.at(predecessor.workload));
+  problem.run(problem.admit(predecessor.launch), poisons[0]);
+  return problem.buffers().copy_scratch(predecessor.scratch);
+}
+
+Outcome CudaBackend::measure_on(Entry& entry, const Measure& request, const Announce& announce,
+                                Progress& progress) {
+  const Purpose purpose = request.sampling.purpose;
+  if (purpose == Purpose::survey) {
+    progress.is_set_up = true;
+    return survey();
+  }
+  if (purpose == Purpose::plain) {
+    launch_plainly(stream_, modules_, entry.workload, request.launch, [&](const Running& running) {
+      progress.is_set_up = true;
+      announce(running);
+    });
+    return {};
+  }
+  if (!progress.scratch) progress.scratch = request.after ? run_predecessor(*request.after) : ScratchCopy();
+  Problem& problem = problem_of(entry);
+  if (purpose != Purpose::measure) problem.learn_other_draws();
+  // Here a checker meets outputs that nothing has written, and a crash is its own fault.
+  if (purpose == Purpose::blind_spots) return find_blind_spots(problem, request.launch);
+  progress.is_set_up = true;
+  if (purpose == Purpose::stress) {
+    stress_variant(problem, request.launch, announce);
+    return {};
+  }
+  const Stopwatch running;
+  Outcome outcome = sample_variant(timer_, problem, request, *progress.scratch, announce);
+  outcome.run_seconds = running.seconds();
+  if (request.sampling.timed) outcome.disturbance = watch_.current(request.sampling.probe);
+  outcome.setup_seconds = entry.setup_seconds;
+  for (const Expectation& expected : problem.draw().results) {
+    outcome.unwritten.push_back(expected.unwritten);
+    outcome.scales.push_back(std::min(expected.summary.working_scale(),
+                                      expected.rule.is_update ? expected.summary.change_rms : HUGE_VAL));
+  }
+  return outcome;
+}
+
+Outcome CudaBackend::survey() {
+  if (!ceilings_) {
+    const Ceilings measured = measure_ceilings(stream_, timer_, device_);
+    if (watch_.current(true).empty()) ceilings_ = measured;
+  }
+  return {.ceilings = ceilings_.value_or(Ceilings{})};
+}
+
+bool CudaBackend::release_problems_but(const Entry& kept) {
+  bool released = false;
+  for (auto& [id, entry] : entries_) {
+    if (&entry != &kept && std::exchange(entry.problem, nullptr)) released = true;
+  }
+  return released;
+}
+
+/// Undoes whatever a failed variant may have left for the next to be blamed for.
+void CudaBackend::recover(Entry& entry, const Launch& launch) {
+  stream_.synchronize();
+  modules_.unload(launch);
+  if (entry.problem) {
+    entry.problem->restore();
+  } else if (entry.workload.reference) {
+    modules_.unload(*entry.workload.reference);
+  }
+}
+
+}  // namespace autotune

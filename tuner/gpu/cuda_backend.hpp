@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "gpu/disturbance.hpp"
+#include "gpu/problem.hpp"
+#include "gpu/timer.hpp"
+#include "worker/backend.hpp"
+
+namespace autotune {
+
+/// The real bench. It needs a current context.
+class CudaBackend : public WorkerBackend {
+ public:
+  CudaBackend(int ordinal, const GpuInfo& gpu);
+
+  void add(AddBinary binary) override;
+  void add(AddWorkload workload) override;
+  void forget(const std::string& id) override;
+  Measured measure(const Measure& request, const Announce& announce) override;
+
+ private:
+  struct Entry {
+    Workload workload;
+    std::unique_ptr<Problem> problem;  ///< made when needed, and dropped when memory is short
+    double setup_seconds = 0;
+  };
+
+  /// How far a request has come.
+  struct Progress {
+    bool is_set_up = false;
+    std::optional<ScratchCopy> scratch;  ///< what its predecessor left
+  };
+
+  Problem& problem_of(Entry& entry);
+  Outcome measure_on(Entry& entry, const Measure& request, const Announce& announce, Progress& progress);
+  ScratchCopy run_predecessor(const Predecessor& predecessor);
+  Outcome survey();
+  bool release_problems_but(const Entry& kept);
+  void recover(Entry& entry, const Launch& launch);
+
+  Device device_;
+  Stream stream_;
+  Modules modules_;
+  Timer timer_;
+  DisturbanceWatch watch_;
+  std::map<std::string, Entry> entries_;
+  std::optional<Ceilings> ceilings_;
+};
+
+}  // namespace autotune

@@ -1,0 +1,1 @@
+autotune_library(measure autotune_selection autotune_compile autotune_worker)

@@ -1,0 +1,1 @@
+autotune_library(reader autotune_t1)

@@ -1,0 +1,1 @@
+autotune_library(records autotune_reader)

@@ -1,0 +1,1 @@
+autotune_library(selection autotune_search)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "worker/protocol.hpp"
+
+namespace autotune {
+
+/// What a worker process does with its requests. Any method may throw if the machine cannot go on.
+class WorkerBackend {
+ public:
+  /// To be called before the variant's launches are queued.
+  using Announce = std::function<void(const Running&)>;
+
+  virtual ~WorkerBackend() = default;
+
+  virtual void add(AddBinary binary) = 0;
+  virtual void add(AddWorkload workload) = 0;
+  virtual void forget(const std::string& id) = 0;
+  virtual Measured measure(const Measure& request, const Announce& announce) = 0;
+};
+
+/// A worker's whole life; returns its exit status. The bench is opened after the greeting is sent, so that
+/// compiling can start while it does.
+int serve(const std::function<GpuInfo()>& greet, const std::function<std::unique_ptr<WorkerBackend>()>& open);
+
+/// Carries out the requests in a file, with no coordinator. Returns the exit status.
+int replay(const std::string& file, const std::function<std::unique_ptr<WorkerBackend>()>& open);
+
+}  // namespace autotune
