@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "reader/apply_setting.hpp"
+#include "records/record.hpp"
 #include "space/resolve.hpp"
 #include "space/valid_set.hpp"
-#include "tuning/decision.hpp"
 
 namespace autotune {
 

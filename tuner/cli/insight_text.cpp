@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "analysis/explanation.hpp"
 #include "cli/table.hpp"
 #include "measure/failure_text.hpp"
 

@@ -3,10 +3,10 @@
 #include <array>
 #include <iostream>
 
+#include "analysis/ncu.hpp"
 #include "base/environment.hpp"
 #include "cli/chosen_variant.hpp"
 #include "cli/commands.hpp"
-#include "cli/ncu.hpp"
 #include "cli/need_gpu.hpp"
 #include "cli/table.hpp"
 #include "measure/failure_text.hpp"

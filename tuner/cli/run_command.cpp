@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "checks/pointer_checks.hpp"
 #include "cli/build_settings.hpp"
 #include "cli/chosen_variant.hpp"
 #include "cli/commands.hpp"
@@ -11,7 +12,6 @@
 #include "compile/dump.hpp"
 #include "measure/failure_text.hpp"
 #include "reader/reader.hpp"
-#include "tuning/pointer_checks.hpp"
 
 namespace autotune {
 namespace {

@@ -12,12 +12,12 @@
 #include "codegen/stand_in_launchers.hpp"
 #include "codegen/toolkit_check.hpp"
 #include "compile/toolkit.hpp"
+#include "measure/fingerprint.hpp"
 #include "measure/space_compiler.hpp"
 #include "reader/reader.hpp"
 #include "records/staleness.hpp"
 #include "space/valid_set.hpp"
 #include "trial/settings_json.hpp"
-#include "tuning/fingerprint.hpp"
 
 namespace autotune {
 namespace {

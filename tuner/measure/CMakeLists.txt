@@ -1,1 +1,1 @@
-autotune_library(measure autotune_selection autotune_compile autotune_worker)
+autotune_library(measure autotune_selection autotune_compile autotune_worker autotune_store)

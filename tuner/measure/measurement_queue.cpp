@@ -29,10 +29,17 @@ bool is_tiny(const Space& space, const Size& size) {
 
 }  // namespace
 
+std::string disturbance_among(const std::vector<Result>& results) {
+  for (const Result& result : results) {
+    if (result.outcome && !result.outcome->disturbance.empty()) return result.outcome->disturbance;
+  }
+  return {};
+}
+
 MeasurementQueue::MeasurementQueue(ProcessPools& pools, const Space& space, const Config& default_config)
     : pools_(pools),
       space_(space),
-      default_(default_config),
+      target_{space, pools.gpu.gpu_info().device, default_config},
       space_compiler_(pools.compilers, space, pools.gpu.gpu_info().device, default_config) {}
 
 MeasurementQueue::SizeState& MeasurementQueue::state_at(const Size& size) {
@@ -43,7 +50,7 @@ MeasurementQueue::SizeState& MeasurementQueue::state_at(const Size& size) {
 
 std::optional<std::string> MeasurementQueue::limit_in_the_way(const Config& config, const Size& size) const
     try {
-  const Device& device = pools_.gpu.gpu_info().device;
+  const Device& device = target_.device;
   for (const KernelCall& call : resolve_launch(space_, config, size, device).calls) {
     if (auto limit = exceeded_limit(call.geometry, device)) return limit;
   }
@@ -89,13 +96,39 @@ void MeasurementQueue::submit(const Experiment& experiment) {
       });
 }
 
-std::vector<Result> MeasurementQueue::poll() {
-  space_compiler_.dispatch();
-  feed_gpu();
-  pools_.loop.wait(results_.empty() && outstanding_ > 0 ? 0.1 : 0);
-  feed_gpu();
-  outstanding_ -= results_.size();
-  return std::exchange(results_, {});
+void MeasurementQueue::wait_while(const std::function<bool()>& goes_on,
+                                  const std::function<void(const Result&)>& take) {
+  while (goes_on()) {
+    space_compiler_.dispatch();
+    feed_gpu();
+    // With nothing outstanding, no event of the loop's will end the wait.
+    const double longest_seconds = outstanding_ > 0 ? 0.1 : 0.001;
+    pools_.loop.wait(results_.empty() ? longest_seconds : 0);
+    feed_gpu();
+    outstanding_ -= results_.size();
+    const std::vector<Result> results = std::exchange(results_, {});
+    if (watcher_) watcher_(results);
+    for (const Result& result : results) take(result);
+  }
+}
+
+std::vector<Result> MeasurementQueue::run(const std::vector<Experiment>& experiments) {
+  for (const Experiment& experiment : experiments) submit(experiment);
+  std::vector<Result> results;
+  wait_while([&] { return outstanding_ > 0; },
+             [&](const Result& result) { require_working_setup(results.emplace_back(result)); });
+  return results;
+}
+
+void MeasurementQueue::require_working_setup(const Result& result) const {
+  if (result.outcome && result.outcome->setup_failed && space_.is_tuned(result.size))
+    throw_setup_failure(space_, result.size, *result.outcome);
+}
+
+double MeasurementQueue::compile_seconds() const {
+  const size_t programs = pools_.compilers.programs_compiled() - programs_before_;
+  if (programs == 0) return 0;
+  return (pools_.compilers.seconds_on_programs() - compile_seconds_before_) / static_cast<double>(programs);
 }
 
 std::optional<std::pair<Experiment, Outcome>> MeasurementQueue::first_failure(
@@ -104,12 +137,11 @@ std::optional<std::pair<Experiment, Outcome>> MeasurementQueue::first_failure(
   stops_at_failure_ = true;
   for (const Experiment& experiment : experiments) submit(experiment);
   std::optional<std::pair<Experiment, Outcome>> failure;
-  while (outstanding_ > 0 && !failure) {
-    for (const Result& result : poll()) {
-      if (result.is_failure() && !failure)
-        failure.emplace(experiments.at(result.number - first), *result.outcome);
-    }
-  }
+  wait_while([&] { return outstanding_ > 0 && !failure; },
+             [&](const Result& result) {
+               if (result.is_failure() && !failure)
+                 failure.emplace(experiments.at(result.number - first), *result.outcome);
+             });
   stops_at_failure_ = false;
   drop_experiments();
   return failure;
@@ -117,9 +149,9 @@ std::optional<std::pair<Experiment, Outcome>> MeasurementQueue::first_failure(
 
 Result MeasurementQueue::run_alone(const Experiment& experiment) {
   submit(experiment);
-  std::vector<Result> results;
-  while (results.empty()) results = poll();
-  return results.front();
+  std::optional<Result> answer;
+  wait_while([&] { return !answer; }, [&](const Result& result) { answer = result; });
+  return answer.value();
 }
 
 std::vector<WorkerRequest> MeasurementQueue::plain_requests(const Config& config, const Size& size) try {
@@ -201,7 +233,7 @@ std::string MeasurementQueue::link_with_prerequisites(const Size& size, const Co
 
 Job MeasurementQueue::job_for(SizeState& state, const Pending& pending) {
   const Experiment& experiment = pending.experiment;
-  const Device& device = pools_.gpu.gpu_info().device;
+  const Device& device = target_.device;
   Job job{.measure = {
               {}, resolve_launch(space_, experiment.config, experiment.size, device), experiment.sampling}};
   job.measure.workload =
@@ -237,8 +269,8 @@ Job MeasurementQueue::job_for(SizeState& state, const Pending& pending) {
 
 void MeasurementQueue::prepare_workload(SizeState& state, const Size& size) {
   static size_t workloads_made = 0;
-  const Device& device = pools_.gpu.gpu_info().device;
-  Workload workload = resolve_workload(space_, default_, size, device);
+  const Device& device = target_.device;
+  Workload workload = resolve_workload(space_, target_.default_config, size, device);
   const bool knows_coverage = workload.reference && !cuts_loop_short(state);
   if (state.huge) {
     if (!state.huge->compares) workload.reference = workload.checker = std::nullopt;
@@ -247,8 +279,8 @@ void MeasurementQueue::prepare_workload(SizeState& state, const Size& size) {
     workload.size_kind = SizeKind::tiny;
   }
   require_launchable_helpers(space_, workload, size, device);
-  if (can_run(space_, default_, size, device))
-    workload.default_variant = resolve_launch(space_, default_, size, device);
+  if (can_run(space_, target_.default_config, size, device))
+    workload.default_variant = resolve_launch(space_, target_.default_config, size, device);
   state.workload_code = space_compiler_.link(workload);
   // Elsewhere than at the tuned sizes, a reference that leaves a gap where it had none has dropped a ragged
   // end.
@@ -304,7 +336,7 @@ void MeasurementQueue::learn_from(SizeState& state, const Pending& pending, cons
     disqualified_.insert(pending.experiment.config);
   }
   if (outcome.status != Status::ok || purpose != Purpose::measure || !state.is_tuned ||
-      experiment.config != default_)
+      experiment.config != target_.default_config)
     return;
   state.setup_seconds = outcome.setup_seconds;
   for (size_t i = 0; i < outcome.scales.size(); ++i) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -8,9 +9,14 @@
 
 #include "measure/process_pools.hpp"
 #include "measure/space_compiler.hpp"
+#include "selection/target.hpp"
 
 namespace autotune {
 
+/// A time that is just good enough to pick the finalists.
+inline constexpr Sampling screening_sampling{.samples = 8, .budget_us = 400};
+/// One round of the finals.
+inline constexpr Sampling round_sampling{.samples = 16, .budget_us = 2000};
 /// Two checked launches, and no time.
 inline constexpr Sampling check_sampling{.samples = 1, .timed = false};
 inline constexpr Sampling stress_sampling{.timed = false, .purpose = Purpose::stress};
@@ -50,6 +56,9 @@ struct Result {
   bool is_failure() const { return outcome && !outcome->setup_failed && disqualifies(outcome->status); }
 };
 
+/// Why the times of one of these cannot be trusted. Empty if all can.
+std::string disturbance_among(const std::vector<Result>& results);
+
 /// Carries out experiments on one space, compiling ahead of the GPU. It decides nothing about the search.
 class MeasurementQueue {
  public:
@@ -58,9 +67,15 @@ class MeasurementQueue {
   MeasurementQueue(const MeasurementQueue&) = delete;
   MeasurementQueue& operator=(const MeasurementQueue&) = delete;
 
+  const Target& target() const { return target_; }
+  const GpuInfo& gpu_info() const { return pools_.gpu.gpu_info(); }
+  /// The GPU's number in this process.
+  int ordinal() const { return pools_.gpu.device(); }
+  /// What a program of this space has cost one compiler process, on average. 0 while all came from the cache.
+  double compile_seconds() const;
   SpaceCompiler& space_compiler() { return space_compiler_; }
 
-  /// For variants that will be submitted at the tuned sizes. The compilers start with the next poll().
+  /// For variants that will be submitted at the tuned sizes. The compilers start with the next wait.
   void compile_ahead(const std::vector<Config>& configs) { compile_ahead(configs, std::nullopt, 0); }
   /// Likewise with the compiler of the finals.
   void compile_ahead_for_finals(const std::vector<Config>& configs, int virtual_architecture) {
@@ -69,12 +84,21 @@ class MeasurementQueue {
   /// Experiments at one size whose code is ready run in the order submitted. Deadlines follow from the
   /// default's times, so measure that first.
   void submit(const Experiment& experiment);
-  /// Waits a moment, and returns the results that have come.
-  std::vector<Result> poll();
+  /// Keeps the compilers and the GPU at work, and hands over each result, for as long as `goes_on` says. All
+  /// waiting for experiments happens here.
+  void wait_while(const std::function<bool()>& goes_on, const std::function<void(const Result&)>& take);
+  /// Sets a function that sees the results first. It is called about ten times a second, with or without any.
+  void watch(std::function<void(const std::vector<Result>&)> watcher) { watcher_ = std::move(watcher); }
+  void pause(double seconds) { pools_.loop.pause(seconds); }
   size_t outstanding() const { return outstanding_; }
   /// No result will come for what has been submitted.
   void cancel();
 
+  /// Submits the experiments, and waits for all that is outstanding. Each result must pass
+  /// require_working_setup().
+  std::vector<Result> run(const std::vector<Experiment>& experiments);
+  /// Throws if the buffers could not be set up at a tuned size, or the reference failed there.
+  void require_working_setup(const Result& result) const;
   /// Runs the experiments, which must be the only ones, up to the first failure. Returns that, with its
   /// experiment.
   std::optional<std::pair<Experiment, Outcome>> first_failure(const std::vector<Experiment>& experiments);
@@ -144,8 +168,11 @@ class MeasurementQueue {
 
   ProcessPools& pools_;
   const Space& space_;
-  Config default_;
+  Target target_;
   SpaceCompiler space_compiler_;
+  double compile_seconds_before_ = pools_.compilers.seconds_on_programs();
+  size_t programs_before_ = pools_.compilers.programs_compiled();
+  std::function<void(const std::vector<Result>&)> watcher_;
   std::map<Size, SizeState> size_states_;
   std::optional<Size> current_size_;
   int turns_at_current_size_ = 0;

@@ -1,4 +1,4 @@
-autotune_library(report autotune_store)
+autotune_library(report autotune_analysis)
 
 autotune_embed(autotune_report page_html page/report.html)
 autotune_embed(autotune_report page_style page/report.css)

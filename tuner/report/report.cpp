@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <map>
 
+#include "analysis/explanation.hpp"
 #include "embedded/page_controls.hpp"
 #include "embedded/page_drawing.hpp"
 #include "embedded/page_html.hpp"

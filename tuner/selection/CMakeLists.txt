@@ -1,1 +1,1 @@
-autotune_library(selection autotune_search)
+autotune_library(selection autotune_search autotune_records)

@@ -74,8 +74,8 @@ bool has_expected_files(const Space& space) {
                              [](const Argument& argument) { return argument.expected.has_value(); });
 }
 
-bool can_check(const Space& space, const Config& config, const Config& default_config, const Size& size,
-               const Device& device) try {
+bool can_check(const Target& target, const Config& config, const Size& size) try {
+  const auto& [space, device, default_config] = target;
   return !has_expected_files(space) && size_is_allowed(space, size, device) &&
          is_valid_at(space, config, size, device) &&
          (space.reference || space.checker || is_valid_at(space, default_config, size, device));
@@ -129,7 +129,7 @@ std::set<Size> ragged_and_tiny_sizes(const Size& tuned, const SizeTest& is_allow
   return sizes;
 }
 
-std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowed) {
+std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowed, double most_volume) {
   std::vector<size_t> extents;
   Size round = tuned;
   for (size_t d = 0; d < tuned.size(); ++d) {
@@ -137,6 +137,11 @@ std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowe
     extents.push_back(d);
     round[d] = std::min(static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(tuned[d]))),
                         small_extent(tuned.size()));
+  }
+  while (!extents.empty() && volume_of(round) > std::max(most_volume, 0x1p14)) {
+    const size_t longest = std::ranges::max(extents, {}, [&](size_t d) { return round[d]; });
+    if (round[longest] == 1) break;
+    round[longest] /= 2;
   }
   std::set<Size> sizes;
   const auto add = [&](const Size& target) {
@@ -191,8 +196,8 @@ std::set<Size> narrow_sizes(const Size& tuned, const SizeTest& is_allowed) {
   return sizes;
 }
 
-std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed) {
-  std::set<Size> all = partly_aligned_sizes(tuned, is_allowed);
+std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed, double most_volume) {
+  std::set<Size> all = partly_aligned_sizes(tuned, is_allowed, most_volume);
   all.merge(graded_sizes(tuned, is_allowed));
   all.merge(narrow_sizes(tuned, is_allowed));
   const double small_volume = 2 * volume_of(Size(tuned.size(), small_extent(tuned.size())));

@@ -5,7 +5,7 @@
 #include <optional>
 #include <set>
 
-#include "space/space.hpp"
+#include "selection/target.hpp"
 
 namespace autotune {
 
@@ -15,8 +15,7 @@ using SizeTest = std::function<bool(const Size&)>;
 bool has_expected_files(const Space& space);
 
 /// Whether the variant may be run at a size that is not tuned, and its results be judged.
-bool can_check(const Space& space, const Config& config, const Config& default_config, const Size& size,
-               const Device& device);
+bool can_check(const Target& target, const Config& config, const Size& size);
 
 /// The product of the extents.
 double volume_of(const Size& size);
@@ -29,8 +28,8 @@ std::set<Size> ragged_and_tiny_sizes(const Size& tuned, const SizeTest& is_allow
 
 /// Small sizes that reach the paths which kernels keep for aligned extents, and still leave a partial tile
 /// there. Each extent is in turn odd, and an odd multiple of 2, 4, 8, 16 and 32: alone, with the others
-/// round, and with them all alike. Each is also 1 alone.
-std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowed);
+/// round, and with them all alike. Each is also 1 alone. They shrink towards `most_volume`, but not below 16,384 elements.
+std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowed, double most_volume);
 
 /// An allowed size with this extent in one dimension, and a little over one warp in the others.
 std::optional<Size> thin_size(const Size& tuned, size_t dimension, int64_t extent,
@@ -46,6 +45,6 @@ std::set<Size> narrow_sizes(const Size& tuned, const SizeTest& is_allowed);
 
 /// The partly aligned, the graded and the narrow sizes, the small ones among the ragged and tiny, and the
 /// space's `verify.sizes`: smallest first, and without the tuned ones.
-std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed);
+std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed, double most_volume);
 
 }  // namespace autotune

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "trial/outcome.hpp"
 #include "trial/settings.hpp"
@@ -46,19 +45,5 @@ void fields_of(Insight& insight, const auto& field) {
   field("calculator_time_us", insight.calculator_time_us);
   field("beyond_edges", insight.beyond_edges);
 }
-
-/// An insight in words, the same for the terminal and the report.
-struct Explanation {
-  struct Figure {
-    std::string name;
-    std::string text;  ///< "-" if it is not known
-  };
-  std::vector<Figure> figures;     ///< the same names for every winner
-  std::string verdict;             ///< one sentence: what bounds it, and what is left to do
-  std::string edges;               ///< another, or nothing
-  std::vector<std::string> notes;  ///< the ceilings, and what was assumed or is missing
-};
-
-Explanation explain(const Insight& insight, double time_us);
 
 }  // namespace autotune

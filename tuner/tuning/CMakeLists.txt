@@ -1,1 +1,1 @@
-autotune_library(tuning autotune_measure autotune_store)
+autotune_library(tuning autotune_checks autotune_analysis)

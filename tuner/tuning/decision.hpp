@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "measure/study_results.hpp"
 #include "records/record.hpp"
-#include "tuning/campaign.hpp"
-#include "tuning/incumbents.hpp"
+#include "selection/incumbents.hpp"
 
 namespace autotune {
 
-/// How much is as it was when the earlier record was made.
+/// What is still as it was when the earlier record was made.
 struct UnchangedInputs {
   bool inputs = false;    ///< the space and the fingerprint
   bool sources = false;   ///< the space and its files
@@ -23,9 +23,12 @@ struct Decision {
   InstanceRecord record;         ///< the earlier one, if nothing calls for a change
   std::vector<std::string> notes;
   std::vector<std::string> changes;  ///< against the earlier record
+  std::string disturbance;           ///< why the times cannot be trusted, if so
 };
 
-/// Holds the finals, and chooses the winners, the rows and `best`, keeping what is not clearly beaten.
-Decision decide(Campaign& campaign, const Incumbents& incumbents, const UnchangedInputs& same, uint64_t seed);
+/// The phases after the screening: holds the finals, chooses the winners, the rows and `best`, and checks the
+/// rows.
+Decision decide(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter,
+                const Incumbents& incumbents, const UnchangedInputs& same, uint64_t seed);
 
 }  // namespace autotune

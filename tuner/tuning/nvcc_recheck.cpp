@@ -5,47 +5,49 @@
 #include <algorithm>
 #include <cmath>
 
+#include "measure/other_cards.hpp"
 #include "selection/compiler_gap.hpp"
-#include "tuning/other_cards.hpp"
-#include "tuning/screening.hpp"
 
 namespace autotune {
 namespace {
 
 /// One stray time would show a gap that sends every variant to nvcc. So where a result would widen the gap,
 /// both compilers' code is timed again, and those times count.
-void enter_with_confirmed_gaps(Campaign& campaign, const std::vector<Result>& results) {
-  const std::vector<double> widest = gaps_on(campaign.result_table, campaign.space.sizes.size()).by_size;
+void enter_with_confirmed_gaps(MeasurementQueue& queue, StudyResults& trials,
+                               const std::vector<Result>& results) {
+  const Target& target = queue.target();
+  const std::vector<double> widest = gaps_on(trials.table(), target.space.sizes.size()).by_size;
   std::vector<Experiment> repeats;
   for (const Result& result : results) {
-    const size_t size = campaign.space.index_of(result.size);
-    const std::optional<Verdict>& before = campaign.result_table.results_of(result.config).verdicts[size];
+    const size_t size = target.space.index_of(result.size);
+    const std::optional<Verdict>& before = trials.table().results_of(result.config).verdicts[size];
     const bool has_both = result.outcome && before && before->compiler == Compiler::nvrtc;
     const double gap = has_both ? gap_between(*before, verdict_of(result)) : 0;
     if (std::isfinite(gap) && gap > widest[size]) {
       repeats.push_back({result.config, result.size, screening_sampling});
     } else {
-      enter_results(campaign, {result});
+      trials.enter({result});
     }
   }
   std::vector<Experiment> comparisons = repeats;
   for (Experiment& comparison : comparisons) comparison.is_probe = comparison.is_for_comparison = true;
-  for (const Result& result : campaign.run(comparisons)) {
+  for (const Result& result : queue.run(comparisons)) {
     if (result.outcome && result.outcome->status == Status::ok)
-      campaign.result_table.put(result.config, campaign.space.index_of(result.size), verdict_of(result));
+      trials.table().put(result.config, target.space.index_of(result.size), verdict_of(result));
   }
-  enter_results(campaign, campaign.run(repeats));
+  trials.enter(queue.run(repeats));
 }
 
 }  // namespace
 
-void recheck(Campaign& campaign, const std::set<Config>& configs) {
-  SpaceCompiler& space_compiler = campaign.queue.space_compiler();
+void recheck_with_nvcc(MeasurementQueue& queue, StudyResults& trials, const std::set<Config>& configs) {
+  const Target& target = queue.target();
+  SpaceCompiler& space_compiler = queue.space_compiler();
   if (space_compiler.final_compiler() != Compiler::nvcc) return;
   std::vector<Config> due;
   std::vector<Program> programs;
   for (const Config& config : configs) {
-    if (!awaits_nvcc(campaign.result_table.results_of(config))) continue;
+    if (!awaits_nvcc(trials.table().results_of(config))) continue;
     due.push_back(config);
     programs.push_back(space_compiler.program(config, Compiler::nvcc));
   }
@@ -55,56 +57,59 @@ void recheck(Campaign& campaign, const std::set<Config>& configs) {
 
   std::vector<Experiment> experiments;
   for (size_t i = 0; i < due.size(); ++i) {
-    const ResultTable::VariantResults measured = campaign.result_table.results_of(due[i]);
+    const ResultTable::VariantResults measured = trials.table().results_of(due[i]);
     const bool is_same = code[i]->has_same_code(*code[due.size() + i]);
-    if (code[i]->inputs) campaign.inputs.note_compiled(due[i], *code[i]->inputs);
-    campaign.queue.forget_failure(due[i]);
+    trials.note_compiled(due[i], *code[i]);
+    queue.forget_failure(due[i]);
     for (size_t size = 0; size < measured.verdicts.size(); ++size) {
       const std::optional<Verdict>& verdict = measured.verdicts[size];
-      if (verdict && is_same) campaign.enter(due[i], size, *verdict);
+      if (verdict && is_same) trials.enter(due[i], size, *verdict);
       // Two first launches compare better than one does with a warmed-up time.
       if (measured.is_valid[size] && !is_same)
         experiments.push_back(
-            {due[i], campaign.space.sizes[size], screening_sampling, verdict && verdict->is_rough()});
+            {due[i], target.space.sizes[size], screening_sampling, verdict && verdict->is_rough()});
     }
   }
-  enter_with_confirmed_gaps(campaign, campaign.run(experiments));
+  enter_with_confirmed_gaps(queue, trials, queue.run(experiments));
 }
 
-void recheck_contenders(Campaign& campaign, double seconds) {
+void recheck_contenders(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter,
+                        double seconds) {
+  const Target& target = queue.target();
   const Stopwatch since_start;
-  const ResultTable& result_table = campaign.result_table;
-  campaign.queue.space_compiler().end_search();
+  const ResultTable& result_table = trials.table();
+  queue.space_compiler().end_search();
   const auto is_due = [](const auto& entry) { return awaits_nvcc(entry.second); };
-  if (campaign.queue.space_compiler().final_compiler() != Compiler::nvcc ||
+  if (queue.space_compiler().final_compiler() != Compiler::nvcc ||
       std::ranges::none_of(result_table.variants(), is_due))
     return;
-  campaign.progress = {.title = campaign.space.title(), .phase = "compiling the leaders with nvcc"};
-  campaign.phase_timer.enter("nvcc");
+  reporter.show_activity("compiling the leaders with nvcc");
+  reporter.enter_phase("nvcc");
 
   // nvcc is slow to start, so whatever the finals are likely to ask for goes into the first round.
-  const std::set<Config> leaders = leaders_of(result_table, result_table, campaign.space);
+  const std::set<Config> leaders = leaders_of(result_table, result_table, target.space);
   std::set<Config> due = sample_for_nvcc(result_table);
-  due.merge(contenders_for_nvcc(result_table, campaign.space.sizes.size()));
+  due.merge(contenders_for_nvcc(result_table, target.space.sizes.size()));
   std::vector<Config> likely(due.begin(), due.end());
   likely.insert(likely.end(), leaders.begin(), leaders.end());
-  campaign.queue.compile_ahead(likely);
+  queue.compile_ahead(likely);
 
   std::set<Config> done;
   do {
-    recheck(campaign, due);
+    recheck_with_nvcc(queue, trials, due);
     done.merge(due);
-    due = contenders_for_nvcc(result_table, campaign.space.sizes.size());
+    due = contenders_for_nvcc(result_table, target.space.sizes.size());
     std::erase_if(due, [&](const Config& config) { return done.contains(config); });
   } while (!due.empty() && since_start.seconds() < seconds);
 }
 
-bool leave_nvrtc_if_misleading(Campaign& campaign) {
+bool leave_nvrtc_if_misleading(MeasurementQueue& queue, const ResultTable& table) {
+  const Target& target = queue.target();
   constexpr double least_gap = 0.05;
-  SpaceCompiler& space_compiler = campaign.queue.space_compiler();
-  if (campaign.space.compiler || space_compiler.search_compiler() == space_compiler.final_compiler())
+  SpaceCompiler& space_compiler = queue.space_compiler();
+  if (target.space.compiler || space_compiler.search_compiler() == space_compiler.final_compiler())
     return false;
-  const CompilerGaps gaps = gaps_on(campaign.result_table, campaign.space.sizes.size());
+  const CompilerGaps gaps = gaps_on(table, target.space.sizes.size());
   const double widest = std::ranges::max(gaps.by_size);
   if (!gaps.has_cure && widest < least_gap) return false;
   space_compiler.search_with_final_compiler(

@@ -5,19 +5,20 @@
 
 #include <set>
 
-#include "tuning/campaign.hpp"
+#include "measure/study_results.hpp"
 
 namespace autotune {
 
 /// Gives these variants nvcc's verdicts in place of NVRTC's.
-void recheck(Campaign& campaign, const std::set<Config>& configs);
+void recheck_with_nvcc(MeasurementQueue& queue, StudyResults& trials, const std::set<Config>& configs);
 
 /// Ends the search with NVRTC. Rechecks a sample of all variants, and then each that could still be the
 /// fastest at some size, until none is left or `seconds` have passed.
-void recheck_contenders(Campaign& campaign, double seconds);
+void recheck_contenders(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter,
+                        double seconds);
 
 /// If the variants that were measured with both compilers show that NVRTC ranks them differently, gives the
 /// rest of the search to nvcc, and returns true.
-bool leave_nvrtc_if_misleading(Campaign& campaign);
+bool leave_nvrtc_if_misleading(MeasurementQueue& queue, const ResultTable& table);
 
 }  // namespace autotune

@@ -7,10 +7,11 @@
 #include <limits>
 #include <ranges>
 
+#include "checks/blind_checks.hpp"
+#include "measure/failure_text.hpp"
+#include "measure/other_cards.hpp"
 #include "search/async_strategy.hpp"
-#include "tuning/blind_checks.hpp"
 #include "tuning/nvcc_recheck.hpp"
-#include "tuning/other_cards.hpp"
 
 namespace autotune {
 namespace {
@@ -18,76 +19,85 @@ namespace {
 double give_up_time(double fastest_us) { return 1.1 * fastest_us + first_launch_excess_us; }
 
 /// Until none is left: one that fails here makes room for the next.
-void measure_borrowed_leaders(Campaign& campaign) {
+void measure_borrowed_leaders(MeasurementQueue& queue, StudyResults& trials) {
+  const Target& target = queue.target();
   while (true) {
     std::vector<Experiment> experiments;
-    for (const ResultTable& other : campaign.other_cards) {
-      for (const Config& config : leaders_of(other, campaign.result_table, campaign.space)) {
-        if (!campaign.result_table.reopen(config)) continue;
-        for (const size_t size : campaign.result_table.results_of(config).missing_sizes())
-          experiments.push_back({config, campaign.space.sizes[size], screening_sampling});
+    for (const ResultTable& other : trials.other_cards()) {
+      for (const Config& config : leaders_of(other, trials.table(), target.space)) {
+        if (!trials.table().reopen(config)) continue;
+        for (const size_t size : trials.table().results_of(config).missing_sizes())
+          experiments.push_back({config, target.space.sizes[size], screening_sampling});
       }
     }
     if (experiments.empty()) return;
-    enter_results(campaign, campaign.run(experiments));
+    trials.enter(queue.run(experiments));
   }
 }
 
 class Screening {
  public:
-  Screening(Campaign& campaign, const SearchOptions& options, const WarmStart& warm_start)
-      : campaign_(campaign),
-        space_(campaign.space),
+  Screening(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter,
+            const SearchOptions& options, const WarmStart& warm_start)
+      : queue_(queue),
+        trials_(trials),
+        reporter_(reporter),
+        target_(queue.target()),
+        space_(target_.space),
         options_(options),
-        domain_(space_, campaign.device, options.shard),
+        domain_(space_, target_.device, options.shard),
         strategy_(make_strategy(domain_, options, warm_start)),
         fastest_us_(space_.sizes.size(), std::numeric_limits<double>::infinity()) {}
 
-  void run(const std::vector<Config>& incumbents) {
-    std::set<Config> obligatory(incumbents.begin(), incumbents.end());
-    obligatory.insert(campaign_.default_config);
-    for (const Config& config : obligatory) campaign_.result_table.reopen(config);
-    take_stock(obligatory);
+  void run(const std::vector<Config>& required) {
+    std::set<Config> obligatory(required.begin(), required.end());
+    obligatory.insert(target_.default_config);
+    for (const Config& config : obligatory) trials_.table().reopen(config);
+    resume(obligatory);
     // The compilers work on the first asks while the GPU sets up and runs the default.
     compile_all_if_cheap();
     std::vector<Config> first = ask();
-    campaign_.queue.compile_ahead(first);
+    queue_.compile_ahead(first);
     measure_default();
-    require_checks_that_can_fail(campaign_);
+    reporter_.enter_phase("checks");
+    require_checks_that_can_fail(queue_);
 
-    campaign_.progress.phase = "screening";
-    campaign_.phase_timer.enter("screening");
+    reporter_.progress().phase = "screening";
+    reporter_.enter_phase("screening");
     for (const Config& config : obligatory) submit(config);
     for (const Config& config : first) submit(config);
     const auto obligations_met = [&] {
       return std::ranges::none_of(obligatory, [&](const Config& c) { return awaited_.contains(c); });
     };
-    while (!is_out_of_time() || !obligations_met()) {
+    const auto goes_on = [&] {
+      if (is_out_of_time() && obligations_met()) return false;
       for (const Config& config : ask()) submit(config);
-      if (campaign_.queue.outstanding() == 0 && !strategy_.is_thinking()) return;
-      for (const Result& result : campaign_.poll()) take(result);
-    }
-    campaign_.queue.cancel();
+      return queue_.outstanding() > 0 || strategy_.is_thinking();
+    };
+    queue_.wait_while(goes_on, [&](const Result& result) {
+      queue_.require_working_setup(result);
+      take(result);
+    });
+    if (is_out_of_time()) queue_.cancel();
   }
 
  private:
   /// Tells the strategy what is stored, and works out how many variants this run may add.
-  void take_stock(const std::set<Config>& obligatory) {
-    ResultTable& result_table = campaign_.result_table;
+  void resume(const std::set<Config>& obligatory) {
+    ResultTable& result_table = trials_.table();
     size_t known_in_domain = 0;
     for (const auto& [config, measured] : result_table.variants()) {
       if (!measured.missing_sizes().empty()) continue;
       conclude(config);
       if (measured.representative_size() && domain_.is_in_shard(config)) ++known_in_domain;
     }
-    const size_t tried = result_table.variants_tried();
-    const size_t interrupted = tried - std::min(tried, campaign_.log.variants_when_finished());
+    const size_t interrupted = trials_.variants_since_last_finish();
     for (const Config& config : obligatory) {
       if (!result_table.results_of(config).missing_sizes().empty()) awaited_.insert(config);
     }
     const size_t most = options_.max_variants.value_or(SIZE_MAX);
     asks_left_ = most - std::min(most, interrupted + awaited_.size());
-    Progress& progress = campaign_.progress;
+    Progress& progress = reporter_.progress();
     progress.done = done_at_start_ = static_cast<double>(known_in_domain);
     progress.total =
         std::min(domain_.count().value_or(HUGE_VAL),
@@ -98,10 +108,9 @@ class Screening {
   /// round of compiling costs as much as compiling them all now.
   void compile_all_if_cheap() {
     constexpr double slow_parse_seconds = 2;
-    MeasurementQueue& queue = campaign_.queue;
-    const auto [parse_seconds, program_seconds] = queue.space_compiler().default_cost();
+    const auto [parse_seconds, program_seconds] = queue_.space_compiler().default_cost();
     const bool is_slow = parse_seconds > slow_parse_seconds;
-    if ((!is_slow && queue.space_compiler().search_compiler() != Compiler::nvcc) || space_.has_macros() ||
+    if ((!is_slow && queue_.space_compiler().search_compiler() != Compiler::nvcc) || space_.has_macros() ||
         asks_left_ == 0)
       return;
     const double affordable = parse_seconds / program_seconds * static_cast<double>(options_.jobs);
@@ -109,28 +118,27 @@ class Screening {
     if (domain_.count().value_or(HUGE_VAL) > most_variants_listed || domain_.list() == nullptr) return;
     std::map<Config, Config> by_program;
     for (const Config& config : *domain_.list()) {
-      if (!campaign_.result_table.variants().contains(config))
+      if (!trials_.table().variants().contains(config))
         by_program.try_emplace(space_.instantiation_of(config), config);
     }
     if (static_cast<double>(by_program.size()) > affordable) return;
     std::vector<Config> configs;
     std::ranges::copy(by_program | std::views::values, std::back_inserter(configs));
-    queue.compile_ahead_for_finals(configs, 0);
+    queue_.compile_ahead_for_finals(configs, 0);
     // The rows will also be checked as a build for the oldest architecture compiles them.
-    const std::vector<int> older = queue.space_compiler().older_architectures();
+    const std::vector<int> older = queue_.space_compiler().older_architectures();
     if (!is_slow || older.empty() || configs.empty()) return;
-    configs.push_back(campaign_.default_config);
-    queue.compile_ahead_for_finals(configs, older.front());
+    configs.push_back(target_.default_config);
+    queue_.compile_ahead_for_finals(configs, older.front());
   }
 
-  /// What the strategy has come up with, waiting a moment for it if the lab has nothing to do.
+  /// What the strategy has come up with, waiting a moment for it if the queue has nothing to do.
   std::vector<Config> ask() {
     std::vector<Config> asked;
     strategy_.consult(awaited_.size(), asks_left_);
-    for (Config& config : strategy_.collect(campaign_.queue.outstanding() == 0 ? 0.1 : 0)) {
+    for (Config& config : strategy_.collect(queue_.outstanding() == 0 ? 0.1 : 0)) {
       // The strategy may have asked for an obligatory variant before it was told of it.
-      if (campaign_.result_table.results_of(config).missing_sizes().empty() ||
-          !awaited_.insert(config).second)
+      if (trials_.table().results_of(config).missing_sizes().empty() || !awaited_.insert(config).second)
         continue;
       --asks_left_;
       asked.push_back(std::move(config));
@@ -140,11 +148,11 @@ class Screening {
   }
 
   void measure_default() {
-    campaign_.progress.phase = "starting";
-    campaign_.phase_timer.enter("default");
-    const Config& config = campaign_.default_config;
+    reporter_.progress().phase = "starting";
+    reporter_.enter_phase("default");
+    const Config& config = target_.default_config;
     for (const Size& size : space_.sizes) {
-      const Result result = campaign_.run({{config, size, screening_sampling}}).front();
+      const Result result = queue_.run({{config, size, screening_sampling}}).front();
       const Outcome& outcome = result.outcome.value();
       if (outcome.status != Status::ok) {
         const Settings where = space_.describe_size(size);
@@ -155,26 +163,26 @@ class Screening {
             space_.title(), at_size(where), name_of(outcome.status), outcome.cause, t1_advice(space_),
             reproduction(space_.file, space_.instance, space_.describe(config), where)));
       }
-      if (!campaign_.result_table.results_of(config).verdicts[campaign_.space.index_of(size)]) take(result);
+      if (!trials_.table().results_of(config).verdicts[target_.space.index_of(size)]) take(result);
     }
   }
 
   void submit(const Config& config) {
-    for (const size_t size : campaign_.result_table.results_of(config).missing_sizes()) {
-      campaign_.queue.submit({config, space_.sizes[size], screening_sampling, true});
+    for (const size_t size : trials_.table().results_of(config).missing_sizes()) {
+      queue_.submit({config, space_.sizes[size], screening_sampling, true});
     }
   }
 
   void take(const Result& result) {
-    enter_results(campaign_, {result});
+    trials_.enter({result});
     if (result.outcome && result.outcome->status == Status::ok) {
-      note_time(result.config, campaign_.space.index_of(result.size));
+      note_time(result.config, target_.space.index_of(result.size));
     }
-    if (!campaign_.result_table.results_of(result.config).missing_sizes().empty() ||
+    if (!trials_.table().results_of(result.config).missing_sizes().empty() ||
         awaited_.erase(result.config) == 0)
       return;
     conclude(result.config);
-    Progress& progress = campaign_.progress;
+    Progress& progress = reporter_.progress();
     ++progress.done;
     const double by_rate =
         since_start_.seconds() * (progress.total - progress.done) / (progress.done - done_at_start_);
@@ -183,9 +191,9 @@ class Screening {
   }
 
   void conclude(const Config& config) {
-    const ResultTable::VariantResults& measured = campaign_.result_table.results_of(config);
+    const ResultTable::VariantResults& measured = trials_.table().results_of(config);
     Observation observation = measured.observation();
-    observation.compile_seconds = campaign_.compile_seconds();
+    observation.compile_seconds = queue_.compile_seconds();
     strategy_.tell(config, std::move(observation));
     for (size_t size = 0; size < space_.sizes.size(); ++size) {
       if (measured.is_sound_at(size)) note_time(config, size);
@@ -193,12 +201,12 @@ class Screening {
   }
 
   void note_time(const Config& config, size_t size) {
-    const double time_us = campaign_.result_table.results_of(config).verdicts[size]->time.time_us;
+    const double time_us = trials_.table().results_of(config).verdicts[size]->time.time_us;
     if (time_us >= fastest_us_[size]) return;
     fastest_us_[size] = time_us;
-    campaign_.queue.set_give_up(space_.sizes[size], give_up_time(time_us));
+    queue_.set_give_up(space_.sizes[size], give_up_time(time_us));
     if (size + 1 < space_.sizes.size()) return;
-    campaign_.progress.best =
+    reporter_.progress().best =
         fmt::format("{:.2f} us{} with {}", time_us, at_size(space_.describe_size(space_.sizes[size])),
                     to_text(space_.describe(config)));
   }
@@ -207,7 +215,10 @@ class Screening {
     return options_.time_limit_seconds && since_start_.seconds() > *options_.time_limit_seconds;
   }
 
-  Campaign& campaign_;
+  MeasurementQueue& queue_;
+  StudyResults& trials_;
+  ProgressReporter& reporter_;
+  const Target& target_;
   const Space& space_;
   const SearchOptions& options_;
   Stopwatch since_start_;
@@ -221,65 +232,58 @@ class Screening {
 
 }  // namespace
 
-void enter_results(Campaign& campaign, const std::vector<Result>& results) {
-  for (const Result& result : results) {
-    if (result.outcome)
-      campaign.enter(result.config, campaign.space.index_of(result.size), verdict_of(result));
-  }
-}
-
-void screen(Campaign& campaign, const SearchOptions& options, const std::vector<Config>& incumbents,
+void screen(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter,
+            const SearchOptions& options, const std::vector<Config>& obligatory,
             const WarmStart& warm_start) {
   const Stopwatch since_start;
   const auto seconds_left = [&] {
     return options.time_limit_seconds.value_or(HUGE_VAL) - since_start.seconds();
   };
-  leave_nvrtc_if_misleading(campaign);  // as earlier runs have shown
-  Screening(campaign, options, warm_start).run(incumbents);
-  recheck_contenders(campaign, seconds_left());
-  if (leave_nvrtc_if_misleading(campaign) && seconds_left() > 0) {
+  leave_nvrtc_if_misleading(queue, trials.table());  // as earlier runs have shown
+  Screening(queue, trials, reporter, options, warm_start).run(obligatory);
+  recheck_contenders(queue, trials, reporter, seconds_left());
+  if (leave_nvrtc_if_misleading(queue, trials.table()) && seconds_left() > 0) {
     SearchOptions rest = options;
     if (rest.time_limit_seconds) rest.time_limit_seconds = seconds_left();
-    Screening(campaign, rest, warm_start).run(incumbents);
-    recheck_contenders(campaign, seconds_left());
+    Screening(queue, trials, reporter, rest, warm_start).run(obligatory);
+    recheck_contenders(queue, trials, reporter, seconds_left());
   }
   if (options.shard.count > 1) return;
-  campaign.progress.phase = "measuring other cards' leaders";
-  measure_borrowed_leaders(campaign);
+  reporter.progress().phase = "measuring other cards' leaders";
+  measure_borrowed_leaders(queue, trials);
 }
 
-void repeat_disturbed(Campaign& campaign) {
+std::string repeat_disturbed(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter) {
+  const Target& target = queue.target();
   std::vector<Experiment> experiments;
-  for (const auto& [config, measured] : campaign.result_table.variants()) {
+  for (const auto& [config, measured] : trials.table().variants()) {
     for (size_t size = 0; size < measured.verdicts.size(); ++size) {
       if (!measured.is_sound_at(size) || !measured.verdicts[size]->disturbed) continue;
-      experiments.push_back({config, campaign.space.sizes[size], screening_sampling, true});
+      experiments.push_back({config, target.space.sizes[size], screening_sampling, true});
     }
   }
-  if (experiments.empty()) return;
-  campaign.progress.phase = "measuring again after a disturbance";
-  campaign.pause(0.5);
-  const std::vector<Result> results = campaign.run(experiments);
-  enter_results(campaign, results);
-  for (const Result& result : results) {
-    if (result.outcome && !result.outcome->disturbance.empty())
-      campaign.disturbance = result.outcome->disturbance;
-  }
+  if (experiments.empty()) return {};
+  reporter.progress().phase = "measuring again after a disturbance";
+  queue.pause(0.5);
+  const std::vector<Result> results = queue.run(experiments);
+  trials.enter(results);
+  return disturbance_among(results);
 }
 
-void repeat_dropped(Campaign& campaign) {
-  measure_borrowed_leaders(campaign);
+void repeat_dropped(MeasurementQueue& queue, StudyResults& trials) {
+  const Target& target = queue.target();
+  measure_borrowed_leaders(queue, trials);
   std::vector<Experiment> experiments;
-  for (size_t size = 0; size < campaign.space.sizes.size(); ++size) {
-    const std::vector<RankedVariant> ranking = campaign.result_table.ranking(size);
+  for (size_t size = 0; size < target.space.sizes.size(); ++size) {
+    const std::vector<RankedVariant> ranking = trials.table().ranking(size);
     for (const RankedVariant& ranked : ranking) {
       if (ranked.time.time_us > give_up_time(ranking.front().time.time_us)) break;
-      if (campaign.result_table.results_of(ranked.config).verdicts[size]->is_rough()) {
-        experiments.push_back({ranked.config, campaign.space.sizes[size], screening_sampling});
+      if (trials.table().results_of(ranked.config).verdicts[size]->is_rough()) {
+        experiments.push_back({ranked.config, target.space.sizes[size], screening_sampling});
       }
     }
   }
-  enter_results(campaign, campaign.run(experiments));
+  trials.enter(queue.run(experiments));
 }
 
 }  // namespace autotune

@@ -1,13 +1,17 @@
 #include "tuning/tune.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "checks/shipped_code.hpp"
 #include "compile/toolkit.hpp"
+#include "measure/macro_check.hpp"
+#include "records/other_gpus.hpp"
+#include "records/revision.hpp"
 #include "records/staleness.hpp"
-#include "trial/settings_json.hpp"
+#include "space/valid_set.hpp"
 #include "tuning/screening.hpp"
-#include "tuning/shipped_code.hpp"
-#include "tuning/stale_choices.hpp"
 #include "tuning/warm_start.hpp"
 
 namespace autotune {
@@ -26,45 +30,6 @@ std::map<Status, Tally> tally(const Space& space, const ResultTable& result_tabl
   return tallies;
 }
 
-/// Instances may read different files. If any lacks nvcc, the record says so.
-void add_to_fingerprint(Fingerprint& all, const Fingerprint& instance) {
-  FileHashes files = all.files;
-  files.insert(instance.files.begin(), instance.files.end());
-  if (all.compiler != name_of(Compiler::nvrtc)) all = instance;
-  all.files = std::move(files);
-}
-
-/// The fingerprint, with the present hashes of the other files that a record lists.
-Fingerprint with_files_of(const Record& record, Fingerprint fingerprint, const fs::path& space_file) {
-  fingerprint.files.merge(rehash_files(record, space_file).files);
-  return fingerprint;
-}
-
-/// Puts what an instance was compiled from into the new record, and compares that with the earlier record, if
-/// any.
-void note_inputs(Campaign& campaign, const SpaceFile& file, const Record* earlier, SpaceReport& report) {
-  const Space& space = campaign.space;
-  const SpaceCompiler& space_compiler = campaign.queue.space_compiler();
-  if (!space_compiler.compilers().checks_shipped_code() && !find_nvcc(space.build.nvcc).path.empty())
-    campaign.warn("the code that nvcc builds is neither checked nor timed: " +
-                  space_compiler.compilers().reason);
-  report.record.system_includes = space_compiler.sources().system_headers(space.source, Compiler::nvcc);
-  report.record.build_folders = space.build.recorded_folders;
-  add_to_fingerprint(report.record.fingerprint, campaign.fingerprint);
-  if (earlier == nullptr) return;
-  report.input_changes =
-      changes_since(*earlier, file.definition, with_files_of(*earlier, report.record.fingerprint, file.path));
-  report.had_current_record = report.input_changes.empty() && !earlier->is_provisional;
-}
-
-/// Keeps a night on which no input has changed from changing the record.
-void keep_unchanged_inputs(const Record& earlier, const SpaceFile& file, Record& record) {
-  // A search may not meet every variant every night, and the files of those that it left out still count.
-  record.fingerprint = with_files_of(earlier, record.fingerprint, file.path);
-  // Folders that hold none of the files make no difference.
-  if (record.fingerprint.files == earlier.fingerprint.files) record.build_folders = earlier.build_folders;
-}
-
 void compare_with_baselines(const Space& space, const InstanceRecord& recorded, const TuneOptions& options,
                             Decision& decision, SpaceReport& report) {
   std::ranges::copy(withdraw_acceptances(space.title(), decision.measured, decision.record),
@@ -75,87 +40,149 @@ void compare_with_baselines(const Space& space, const InstanceRecord& recorded, 
   report.regressions.insert(report.regressions.end(), found.begin(), found.end());
 }
 
-OrderedJson dispatch_rules(const std::string& definition) {
-  return OrderedJson::parse(definition)["dispatch"];
-}
+/// Tunes the instances of one space in turn, and builds their record.
+class SpaceTuner {
+ public:
+  SpaceTuner(ProcessPools& pools, const SpaceFile& file, const std::vector<Record>& records,
+             const TuneOptions& options, const Observer& observer)
+      : pools_(pools),
+        file_(file),
+        records_(records),
+        options_(options),
+        observer_(observer),
+        gpu_(pools.gpu.gpu_info()),
+        earlier_(find_record(records, file.name, gpu_.device)),
+        report_{.record = {.space = file.name,
+                           .gpu = gpu_.device,
+                           .space_file = fs::relative(file.path, fs::absolute(options.out)).string(),
+                           .definition = file.definition},
+                .had_record = earlier_ != nullptr} {}
 
-int revision_of(const Record& record, const Record* earlier, const std::vector<Record>& records) {
-  // Only once, or machines that see the space at different paths would outbid each other every night.
-  const bool has_new_path = earlier == nullptr || earlier->space_file != record.space_file;
-  // The same goes for a build's options, of which the generated rules have the newest record's.
-  const bool has_new_options =
-      earlier == nullptr || earlier->fingerprint.build_options != record.fingerprint.build_options;
-  int revision = 1;
-  for (const Record& other : records) {
-    // A record that stands need not catch up with another of the same sources.
-    if (!has_new_path && !has_new_options && &other != earlier && earlier->has_same_sources(record) &&
-        other.has_same_sources(record))
-      continue;
-    const bool has_moved =
-        (has_new_path && other.space_file != record.space_file) ||
-        (has_new_options && other.fingerprint.build_options != record.fingerprint.build_options);
-    revision = std::max(revision, has_moved ? other.revision + 1 : other.next_revision(record));
+  SpaceReport run() {
+    for (const Space& space : file_.instances) tune_instance(space);
+    if (earlier_ != nullptr && report_.input_changes.empty())
+      keep_unchanged_inputs(*earlier_, file_.path, report_.record);
+    report_.record.revision = revision_of(report_.record, earlier_, records_);
+    return report_;
   }
-  return revision;
-}
+
+ private:
+  void tune_instance(const Space& space) {
+    ProgressReporter reporter(space.title(), observer_, pools_.phase_timer);
+    reporter.enter_phase("start");
+    MeasurementQueue queue(pools_, space, default_config(space, gpu_.device));
+    const Target& target = queue.target();
+    SpaceCompiler& compiler = queue.space_compiler();
+    compiler.require_shared_code();
+    SpaceInputs inputs(space, compiler.shared_code_inputs(), pools_.compilers.hasher());
+    const Study study = start_study(target, compiler, inputs);
+    StudyResults trials(queue, inputs, study, options_.out, options_.fresh, reporter);
+    check_macros(space, target.device, target.default_config, compiler, observer_.warn);
+    if (!compiler.compilers().checks_shipped_code() && !find_nvcc(space.build.nvcc).path.empty())
+      reporter.warn("the code that nvcc builds is neither checked nor timed: " + compiler.compilers().reason);
+    queue.watch([&](const std::vector<Result>& results) {
+      reporter.show();
+      for (const Result& result : results) {
+        if (result.code) trials.note_compiled(result.config, *result.code);
+      }
+    });
+
+    const Incumbents incumbents(space,
+                                earlier_ != nullptr ? earlier_->find_instance(space.instance) : nullptr);
+    const std::set<Config> stale = stale_choices(space, report_.record, records_);
+    std::vector<Config> obligatory = incumbents.all();
+    obligatory.insert(obligatory.end(), stale.begin(), stale.end());
+    const WarmStart warm_start = [&]() -> std::vector<PriorTimes> {
+      try {
+        return gather_prior_times(target, trials.table(), study, options_.out);
+      } catch (const Error& error) {  // another card's file is no reason to stop
+        reporter.warn(fmt::format("the search starts without earlier trials: {}", error.what()));
+        return {};
+      }
+    };
+    const size_t reused = trials.table().variants_known();
+    screen(queue, trials, reporter, options_.search, obligatory, options_.fresh ? WarmStart() : warm_start);
+    const std::string disturbance = repeat_disturbed(queue, trials, reporter);
+    prepare_for_older_builds(queue, trials.table());
+    Decision decision = decide(queue, trials, reporter, incumbents, unchanged_inputs(incumbents, trials),
+                               options_.search.seed);
+    if (decision.disturbance.empty()) decision.disturbance = disturbance;
+
+    reporter.enter_phase("saving");
+    report_.record.fingerprint.files.merge(inputs.all_files());
+    add_to_record(space, decision, incumbents.record, stale, trials);
+    report_.instances.push_back({decision, tally(space, trials.table()),
+                                 ValidSet(space, target.device).count_if_quick(), reused,
+                                 compiler.compilers()});
+  }
+
+  /// Notes in the report what the instance is compiled from, and what has changed since the earlier record.
+  Study start_study(const Target& target, const SpaceCompiler& compiler, const SpaceInputs& inputs) {
+    const Space& space = target.space;
+    const Toolkit& toolkit = compiler.compilers().finals;
+    const Fingerprint fingerprint{.files = inputs.common_files(),
+                                  .toolkit = toolkit.version,
+                                  .driver = gpu_.driver,
+                                  .compiler = std::string(name_of(toolkit.compiler)),
+                                  .build_options = space.build.recorded_options};
+    Record& record = report_.record;
+    record.system_includes = compiler.sources().system_headers(space.source, Compiler::nvcc);
+    record.build_folders = space.build.recorded_folders;
+    add_to_fingerprint(record.fingerprint, fingerprint);
+    if (earlier_ != nullptr) {
+      report_.input_changes = changes_since(*earlier_, file_.definition,
+                                            with_files_of(*earlier_, record.fingerprint, file_.path));
+      report_.had_current_record = report_.input_changes.empty() && !earlier_->is_provisional;
+    }
+    return {space.name, space.instance, gpu_identifier(gpu_.device.name),
+            study_key(space, file_.definition, target.default_config, target.device, fingerprint,
+                      toolkit.title() + pools_.compilers.nvrtc().title() + inputs.system_hash())};
+  }
+
+  UnchangedInputs unchanged_inputs(const Incumbents& incumbents, StudyResults& trials) const {
+    if (incumbents.record == nullptr) return {};
+    return {.inputs = report_.had_current_record,
+            .sources = earlier_->has_same_sources(report_.record),
+            .dispatch = has_same_dispatch_rules(*earlier_, report_.record),
+            .variants = trials.is_as_last_finished()};
+  }
+
+  /// `recorded` is the instance's part of the earlier record, or null.
+  void add_to_record(const Space& space, Decision& decision, const InstanceRecord* recorded,
+                     const std::set<Config>& stale, StudyResults& trials) {
+    const bool is_trusted = decision.disturbance.empty() && options_.search.shard.count == 1;
+    trials.finish(is_trusted ? decision.measured : std::vector<Winner>());
+
+    std::map<Config, bool> has_failed;
+    for (const Config& config : stale)
+      has_failed[config] = trials.table().results_of(config).is_disqualified();
+    const bool has_same_sources = recorded != nullptr && earlier_->has_same_sources(report_.record);
+    decision.record.failing = failing_choices(space, has_failed, has_same_sources ? recorded : nullptr);
+    // One compiler's times are no baseline for the other's.
+    const bool has_baselines =
+        recorded != nullptr && earlier_->fingerprint.compiler_name() == report_.record.fingerprint.compiler;
+    carry_baselines(has_baselines ? recorded : nullptr, decision.record);
+    if (has_baselines && is_trusted) compare_with_baselines(space, *recorded, options_, decision, report_);
+    report_.record.is_provisional |= !is_trusted;
+    report_.record.instances.push_back(decision.record);
+    if (!decision.disturbance.empty()) report_.disturbance = decision.disturbance;
+  }
+
+  ProcessPools& pools_;
+  const SpaceFile& file_;
+  const std::vector<Record>& records_;
+  const TuneOptions& options_;
+  const Observer& observer_;
+  GpuInfo gpu_;
+  const Record* earlier_;
+  SpaceReport report_;
+};
 
 }  // namespace
 
 SpaceReport tune(ProcessPools& pools, const SpaceFile& file, const std::vector<Record>& records,
                  const TuneOptions& options, const Observer& observer) {
-  const GpuInfo& gpu = pools.gpu.gpu_info();
-  const Record* earlier = find_record(records, file.name, gpu.device);
-  SpaceReport report{.record = {.space = file.name,
-                                .gpu = gpu.device,
-                                .space_file = fs::relative(file.path, fs::absolute(options.out)).string(),
-                                .definition = file.definition},
-                     .had_record = earlier != nullptr};
-  for (const Space& space : file.instances) {
-    pools.phase_timer.enter("start");
-    Campaign campaign(pools, space, file.definition, options.out, options.fresh, observer);
-    note_inputs(campaign, file, earlier, report);
-    const InstanceRecord* recorded = earlier != nullptr ? earlier->find_instance(space.instance) : nullptr;
-    const Incumbents incumbents(space, recorded);
-
-    const size_t reused = campaign.result_table.variants_known();
-    const WarmStart warm_start = [&] { return gather_prior_times(campaign, options.out); };
-    const std::set<Config> stale = stale_choices(space, report.record, records);
-    std::vector<Config> obligatory = incumbents.all();
-    obligatory.insert(obligatory.end(), stale.begin(), stale.end());
-    screen(campaign, options.search, obligatory, options.fresh ? WarmStart() : warm_start);
-    repeat_disturbed(campaign);
-    prepare_for_older_builds(campaign);
-    UnchangedInputs same;
-    if (incumbents.record != nullptr) {
-      same = {.inputs = report.had_current_record,
-              .sources = earlier->has_same_sources(report.record),
-              .dispatch = dispatch_rules(earlier->definition) == dispatch_rules(file.definition),
-              .variants = campaign.result_table.variants_tried() == campaign.log.variants_when_finished()};
-    }
-    Decision decision = decide(campaign, incumbents, same, options.search.seed);
-    report.record.fingerprint.files.merge(campaign.inputs.all_files());
-    pools.phase_timer.enter("saving");
-    const bool is_trusted = campaign.disturbance.empty() && options.search.shard.count == 1;
-    campaign.log.finish(campaign.result_table.variants_tried(),
-                        is_trusted ? decision.measured : std::vector<Winner>());
-
-    const bool has_same_sources = recorded != nullptr && earlier->has_same_sources(report.record);
-    decision.record.failing = failing_among(stale, campaign, has_same_sources ? recorded : nullptr);
-    // One compiler's times are no baseline for the other's.
-    const bool has_baselines =
-        recorded != nullptr && earlier->fingerprint.compiler_name() == report.record.fingerprint.compiler;
-    carry_baselines(has_baselines ? recorded : nullptr, decision.record);
-    if (has_baselines && is_trusted) compare_with_baselines(space, *recorded, options, decision, report);
-    report.record.is_provisional |= !is_trusted;
-    report.instances.push_back({decision, tally(space, campaign.result_table), campaign.valid_variants,
-                                reused, campaign.queue.space_compiler().compilers()});
-    report.record.instances.push_back(decision.record);
-    if (!campaign.disturbance.empty()) report.disturbance = campaign.disturbance;
-  }
-  if (earlier != nullptr && report.input_changes.empty())
-    keep_unchanged_inputs(*earlier, file, report.record);
-  report.record.revision = revision_of(report.record, earlier, records);
-  return report;
+  return SpaceTuner(pools, file, records, options, observer).run();
 }
 
 }  // namespace autotune

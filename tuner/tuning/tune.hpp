@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "measure/observer.hpp"
 #include "records/regression.hpp"
 #include "search/strategy.hpp"
 #include "tuning/decision.hpp"

@@ -1,7 +1,5 @@
 #include "tuning/warm_start.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -25,29 +23,28 @@ double remoteness(const PriorSource& source, const Size& size) {
   return doublings + std::max(0.0, std::log2(plenty / static_cast<double>(source.times_us.size())));
 }
 
-bool is_own_measurement(const Campaign& campaign, const Study& study, const Config& config,
-                        const Size& size) {
-  const auto measured = campaign.result_table.variants().find(config);
-  const size_t index = campaign.space.index_of(size);
-  return study.key == campaign.study.key && measured != campaign.result_table.variants().end() &&
-         index < campaign.space.sizes.size() && measured->second.verdicts[index];
+bool has_measured(const ResultTable& table, const Config& config, size_t size) {
+  const auto measured = table.variants().find(config);
+  return measured != table.variants().end() && size < measured->second.verdicts.size() &&
+         measured->second.verdicts[size];
 }
 
 /// Newest first within a card.
-std::vector<PriorSource> read_sources(const Campaign& campaign, const fs::path& out) {
+std::vector<PriorSource> read_sources(const Target& target, const ResultTable& table, const Study& own,
+                                      const fs::path& out) {
   constexpr int64_t recent_studies = 3;
-  const Space& space = campaign.space;
+  const Space& space = target.space;
   std::vector<PriorSource> sources;
   std::map<std::pair<std::string, Size>, size_t> places;
   for_each_recent_trial(
       out, space.name, space.instance, recent_studies, [&](const Study& study, const Trial& trial) {
-        const std::optional<Config> config = counterpart(trial.parameters, space, campaign.default_config);
+        const std::optional<Config> config = counterpart(trial.parameters, space, target.default_config);
         const std::optional<Size> size = space.find_size(trial.size);
         if (!config || !size || trial.verdict.disturbed ||
-            is_own_measurement(campaign, study, *config, *size))
+            (study.key == own.key && has_measured(table, *config, space.index_of(*size))))
           return;
         const auto [place, is_new] = places.try_emplace({study.key, *size}, sources.size());
-        if (is_new) sources.push_back({study.gpu == campaign.study.gpu, *size});
+        if (is_new) sources.push_back({study.gpu == own.gpu, *size});
         sources[place->second].times_us.emplace(
             *config, trial.verdict.status == Status::ok ? trial.verdict.likely_time_us() : HUGE_VAL);
       });
@@ -56,16 +53,12 @@ std::vector<PriorSource> read_sources(const Campaign& campaign, const fs::path& 
 
 }  // namespace
 
-std::vector<PriorTimes> gather_prior_times(Campaign& campaign, const fs::path& out) {
-  std::vector<PriorSource> sources;
-  try {
-    sources = read_sources(campaign, out);
-  } catch (const Error& error) {  // another card's file is no reason to stop
-    campaign.warn(fmt::format("the search starts without earlier trials: {}", error.what()));
-  }
+std::vector<PriorTimes> gather_prior_times(const Target& target, const ResultTable& table, const Study& own,
+                                           const fs::path& out) {
+  const std::vector<PriorSource> sources = read_sources(target, table, own, out);
   std::vector<PriorTimes> prior_times;
   if (sources.empty()) return prior_times;
-  for (const Size& size : campaign.space.sizes) {
+  for (const Size& size : target.space.sizes) {
     const auto by_remoteness = [&](const PriorSource& source) { return remoteness(source, size); };
     prior_times.push_back(std::ranges::min_element(sources, {}, by_remoteness)->times_us);
   }

@@ -1,0 +1,1 @@
+autotune_library(analysis autotune_measure)

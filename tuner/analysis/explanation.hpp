@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "trial/insight.hpp"
+
+namespace autotune {
+
+/// An insight in words, the same for the terminal and the report.
+struct Explanation {
+  struct Figure {
+    std::string name;
+    std::string text;  ///< "-" if it is not known
+  };
+  std::vector<Figure> figures;     ///< the same names for every winner
+  std::string verdict;             ///< one sentence: what bounds it, and what is left to do
+  std::string edges;               ///< another, or nothing
+  std::vector<std::string> notes;  ///< the ceilings, and what was assumed or is missing
+};
+
+Explanation explain(const Insight& insight, double time_us);
+
+}  // namespace autotune

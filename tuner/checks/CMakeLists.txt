@@ -1,0 +1,1 @@
+autotune_library(checks autotune_measure)

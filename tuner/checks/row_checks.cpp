@@ -1,0 +1,172 @@
+#include "checks/row_checks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "checks/pointer_checks.hpp"
+#include "checks/shipped_code.hpp"
+#include "selection/nearby_sizes.hpp"
+
+namespace autotune {
+namespace {
+
+/// The scratch that one row would leave to the next. `launch` can only fill what it gets a pointer to.
+std::vector<size_t> shared_scratch(const Space& space, bool is_filled_by_launch) {
+  std::vector<size_t> shared;
+  for (size_t i = 0; const Argument* buffer : space.buffers()) {
+    const bool is_own_copy = buffer->symbol && space.has_macros();
+    const bool is_filled = is_filled_by_launch && buffer->has_computed_fill() && buffer->is_pointer();
+    const bool holds_data = buffer->fill.kind == Fill::Kind::file || buffer->fill.kind == Fill::Kind::copy;
+    if (buffer->is_scratch() && !is_own_copy && !is_filled && !holds_data) shared.push_back(i);
+    ++i;
+  }
+  return shared;
+}
+
+}  // namespace
+
+bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners,
+                      const std::vector<ShippedCode>& earlier) {
+  const Space& space = target_.space;
+  reporter_.enter_phase("row checks");
+  const Config fallback = space.find_config(record.default_parameters).value();
+  std::vector<Finalist> launched;
+  std::vector<Finalist> best;
+  std::vector<Finalist> all;
+  for (size_t size = 0; size < winners.size(); ++size) {
+    launched.push_back({space.find_config(record.rows[size].parameters).value(), size});
+    launched.push_back({fallback, size});
+    best.push_back({space.find_config(record.best).value(), size});
+    all.insert(all.end(), {{winners[size], size}, best.back()});
+  }
+  all.insert(all.end(), launched.begin(), launched.end());
+  std::map<Config, Size> unwatched;
+  for (const Finalist& entry : all) {
+    if (!sanitized_.contains(entry.config)) unwatched[entry.config] = space.sizes[entry.size];
+  }
+  SanitizerRun sanitizer(queue_, table_, unwatched);
+  if (!finalist_checks_.check_rows(all)) return false;
+
+  const Plan plan = plan_for(launched);
+  if (!check_shared_scratch(plan, record) || !check_pointers_of(plan, fallback)) return false;
+  if (!plan.contains(best.front().config) && !check_pointers_of(plan_for(best), fallback)) return false;
+  record.code.clear();
+  for (const auto& variant : plan)
+    record.code.push_back(
+        {.parameters = space.describe(variant.first), .alignments = alignments_.at(variant)});
+  described_.insert(described_.end(), earlier.begin(), earlier.end());
+  const std::vector<Result> failures = describe_shipped_code(queue_, table_, reporter_, record, described_,
+                                                             finalist_checks_.reference_copes());
+  described_.insert(described_.end(), record.code.begin(), record.code.end());
+  for (const Result& failure : failures) finalist_checks_.accept(failure);
+  if (!failures.empty()) return false;
+
+  std::ranges::copy(unwatched | std::views::keys, std::inserter(sanitized_, sanitized_.end()));
+  if (!passes(sanitizer)) return false;
+  record.checks = checks_revision;
+  record.lacks_sanitizer = !notes_.empty();
+  return true;
+}
+
+bool RowChecks::passes(SanitizerRun& sanitizer) {
+  reporter_.enter_phase("sanitizer");
+  std::vector<Result> failures = sanitizer.failures();
+  // Where the reference does not cope, the kernel is not meant for the size.
+  std::erase_if(failures, [&](const Result& failure) {
+    return !finalist_checks_.has_passed(failure.config, failure.size);
+  });
+  for (const Result& failure : failures) finalist_checks_.accept(failure);
+  if (!sanitizer.obstacle().empty())
+    notes_ = {fmt::format("compute-sanitizer did not check the rows' use of shared memory: {}.",
+                          sanitizer.obstacle())};
+  return failures.empty();
+}
+
+RowChecks::Plan RowChecks::plan_for(const std::vector<Finalist>& launched) const {
+  const Space& space = target_.space;
+  Plan plan;
+  for (const Finalist& entry : launched) {
+    std::vector<Size>& sizes = plan[entry.config];
+    std::ranges::copy(finalist_checks_.row_sizes(entry), std::back_inserter(sizes));
+    sizes.push_back(space.sizes[entry.size]);
+  }
+  for (auto& [config, sizes] : plan) {
+    std::ranges::sort(sizes, {}, [](const Size& size) { return std::pair(volume_of(size), size); });
+    sizes.erase(std::ranges::unique(sizes).begin(), sizes.end());
+    // One tuned size is enough, since the large ones are slow to set up.
+    const Size smallest_tuned =
+        *std::ranges::find_if(sizes, [&](const Size& size) { return space.is_tuned(size); });
+    std::erase_if(sizes, [&](const Size& size) {
+      return space.is_tuned(size) ? size != smallest_tuned : !finalist_checks_.has_passed(config, size);
+    });
+  }
+  return plan;
+}
+
+void RowChecks::disqualify(const Config& config, const Size& size, Outcome outcome) {
+  finalist_checks_.accept({.config = config, .size = size, .outcome = std::move(outcome)});
+}
+
+bool RowChecks::check_pointers_of(const Plan& plan, const Config& last_resort) {
+  return std::ranges::all_of(plan, [&](const auto& variant) {
+    if (alignments_.contains(variant)) return true;
+    const auto& [config, sizes] = variant;
+    // Asking too much of the last resort would make `launch` refuse pointers that work.
+    const PointerNeeds needs =
+        check_pointers(queue_, target_.space, target_.device, config, sizes, config == last_resort);
+    if (needs.stray_access) {
+      disqualify(config, needs.stray_access->first, needs.stray_access->second);
+      return false;
+    }
+    alignments_[variant] = needs.alignments;
+    return true;
+  });
+}
+
+/// A caller keeps one scratch for all sizes, and so for all rows.
+bool RowChecks::check_shared_scratch(const Plan& plan, InstanceRecord& record) {
+  const Space& space = target_.space;
+  SpaceCompiler& space_compiler = queue_.space_compiler();
+  std::vector<EarlierLaunch> launches;
+  for (const auto& [config, sizes] : plan) {
+    if (shared_scratch(space, false).empty()) break;
+    const CompilePool::Result code =
+        space_compiler.compile({space_compiler.program(config, space_compiler.compiler_of(config))}).front();
+    for (const Size& size : std::set{sizes.front(), sizes[sizes.size() / 2], sizes.back()})
+      launches.push_back({config, size, code, {}});
+  }
+  for (const bool is_filled : {false, true}) {
+    record.fills_scratch = is_filled;
+    const std::vector<size_t> scratch = shared_scratch(space, is_filled);
+    if (scratch.empty()) return true;
+    std::vector<Experiment> experiments;
+    for (const EarlierLaunch& second : launches) {
+      for (EarlierLaunch first : launches) {
+        first.scratch = scratch;
+        experiments.push_back({.config = second.config,
+                               .size = second.size,
+                               .sampling = {.timed = false},
+                               .is_probe = true,
+                               .after = first});
+      }
+    }
+    auto failure = queue_.first_failure(experiments);
+    if (!failure) return true;
+    if (!is_filled && scratch != shared_scratch(space, true)) continue;
+    auto& [experiment, outcome] = *failure;
+    std::vector<std::string> names;
+    names.reserve(scratch.size());
+    for (const size_t buffer : scratch) names.push_back(space.buffers()[buffer]->name);
+    outcome.cause = fmt::format(
+        "it fails on what {}{} leaves in the scratch buffer '{}', which may need a `fill`: {}",
+        to_text(space.describe(experiment.after->config)),
+        at_size(space.describe_size(experiment.after->size)), fmt::join(names, "' or '"), outcome.cause);
+    disqualify(experiment.config, experiment.size, outcome);
+    break;
+  }
+  return false;
+}
+
+}  // namespace autotune

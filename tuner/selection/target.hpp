@@ -1,0 +1,22 @@
+#pragma once
+
+#include "space/space.hpp"
+
+namespace autotune {
+
+/// What is being tuned: one instance of a space, on one model of GPU.
+struct Target {
+  const Space& space;
+  Device device;
+  Config default_config;
+};
+
+/// A variant at one of the tuned sizes, given by its index.
+struct Finalist {
+  Config config;
+  size_t size;
+
+  bool operator==(const Finalist&) const = default;
+};
+
+}  // namespace autotune
