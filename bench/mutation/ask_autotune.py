@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+
 from limited import run_limited
 from mutants import BARRED, Mutant, Verdict
 from pool import MOST_RETRIES

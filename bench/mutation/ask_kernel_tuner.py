@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from compiler import include_options
 from inputs import POISONS, SPACE_FILL, decode, encode, make_draw, poisoned
 from mutants import Mutant, Verdict

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from cuda.bindings import nvrtc  # type: ignore[import-not-found, unused-ignore]
+
 from subject import Device
 
 EXECUTABLE_SECTION = 0x4  # This is SHF_EXECINSTR of ELF.

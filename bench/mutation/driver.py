@@ -5,6 +5,7 @@ from ctypes import byref, c_int, c_size_t, c_uint, c_uint64, c_void_p
 from functools import cache
 
 import numpy as np
+
 from compiler import Code
 from pool import CrashError
 from subject import Array, Device, Step, Workload

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
 from subject import Array, Buffer, Subject, Values, Workload, storage_type
 
 SPACE_FILL = "the space's"

@@ -6,6 +6,7 @@ The host would take too long over these results, so the ends of each are compare
 from dataclasses import replace
 
 import numpy as np
+
 from compiler import Code
 from driver import Program, the_gpu
 from inputs import POISONS, SPACE_FILL, decode, draw_fill, poisoned

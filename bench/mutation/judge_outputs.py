@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+
 from compiler import Code, compile_source
 from driver import Program, the_gpu
 from inputs import POISONS, SPACE_FILL, Draw, decode, make_draw

@@ -5,6 +5,7 @@ That is far more than any order of summation needs.
 """
 
 import numpy as np
+
 from subject import Array, Size, Values
 
 Results = dict[str, tuple[Array, Array]]

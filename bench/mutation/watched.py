@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+
 from driver import Program, the_gpu
 from inputs import SPACE_FILL, fill_all
 from pool import TIME_LIMIT

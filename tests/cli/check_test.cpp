@@ -109,7 +109,8 @@ TEST(Check, AcceptsEveryShippedSpace) {
 
 TEST(Check, CountsEverySpaceOfTheBenchmarks) {
   const Project project;
-  for (const char* folder : {"bench", "bench/peers"}) {
+  for (const char* folder :
+       {"bench/accuracy", "bench/recovery", "bench/search", "bench/tuning_speed/spaces"}) {
     const Ran ran = project.autotune("check --compile none " + shell_quote(fs::absolute(folder).string()));
     EXPECT_EQ(ran.status, 0) << ran.err;
   }

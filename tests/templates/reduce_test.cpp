@@ -8,8 +8,9 @@ namespace autotune::testing {
 namespace {
 
 Ran build_reduce_check(const std::string& architecture, const std::filesystem::path& program) {
-  return shell("nvcc -std=c++17 -Werror all-warnings -Xptxas=-warn-lmem-usage -Itemplates -Ibench -arch=" +
-               architecture + " tests/templates/reduce_check.cu -o " + shell_quote(program.string()));
+  return shell(
+      "nvcc -std=c++17 -Werror all-warnings -Xptxas=-warn-lmem-usage -Itemplates -Ibench/common -arch=" +
+      architecture + " tests/templates/reduce_check.cu -o " + shell_quote(program.string()));
 }
 
 TEST(Reduce, CompilesWithoutWarningsOrLocalMemory) {

@@ -11,7 +11,7 @@ namespace {
 class Template : public ::testing::TestWithParam<std::string> {
  protected:
   Ran build(const std::string& options) const {
-    return shell("nvcc -std=c++17 -Werror all-warnings -Xptxas=-warn-lmem-usage -Itemplates -Ibench " +
+    return shell("nvcc -std=c++17 -Werror all-warnings -Xptxas=-warn-lmem-usage -Itemplates -Ibench/common " +
                  options + " tests/templates/" + GetParam() + "_check.cu -o " + program());
   }
   std::string program() const { return shell_quote((scratch_ / "check").string()); }
