@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # slurm_test.sh AUTOTUNE: `fleet` on a Slurm that this script starts, with the scripted worker beside AUTOTUNE.
-# Exits 77, after the cases that need none, where Slurm is not installed or cannot start.
+# Where Slurm is not installed, it runs the cases that need none and exits 77, which skips the test. A Slurm that is
+# installed and cannot start is a failure.
 set -euo pipefail
 autotune=$1
 # shellcheck source=tests/fleet/one_node_slurm.sh
@@ -78,7 +79,7 @@ exits 2
 for program in munged slurmctld slurmd sbatch; do
   command -v $program >/dev/null || { echo "Skipped: found no $program"; exit 77; }
 done
-start_slurm "$slurm" || { tail "$slurm"/*.log; echo "Skipped: Slurm cannot start here"; exit 77; }
+start_slurm "$slurm" || { echo "Failed: Slurm is installed, but cannot start"; tail "$slurm"/*.log; exit 1; }
 
 echo "Every type lands, and a quiet night resumes and changes nothing"
 exits 0 --gpus h100,a100,t4
