@@ -79,7 +79,11 @@ exits 2
 for program in munged slurmctld slurmd sbatch; do
   command -v $program >/dev/null || { echo "Skipped: found no $program"; exit 77; }
 done
-start_slurm "$slurm" || { echo "Failed: Slurm is installed, but cannot start"; tail "$slurm"/*.log; exit 1; }
+if ! start_slurm "$slurm"; then
+  tail "$slurm"/*.log || true
+  echo "Failed: Slurm is installed, but cannot start"
+  exit 1
+fi
 
 echo "Every type lands, and a quiet night resumes and changes nothing"
 exits 0 --gpus h100,a100,t4
