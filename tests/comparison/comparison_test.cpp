@@ -32,8 +32,8 @@ ResultSummary summary_with(double rms, double change_rms = 0) {
       .written = 1000, .rms = rms, .change_rms = change_rms, .least_input_rms = 1, .has_sensitivities = true};
 }
 
-bool passes(double actual, const Rule& rule, const RightElement& right) {
-  return excess_of(actual, rule, right) <= 1;
+bool passes(double actual, const Rule& rule, const ExpectedElement& right) {
+  return error_ratio(actual, rule, right) <= 1;
 }
 
 ElementType any_floating_type() {
@@ -89,7 +89,7 @@ RC_GTEST_PROP(Comparison, AnUpdateIsJudgedByItsChangePlusTheRoundingOfWhatIsStor
   const double change = any_sign() * 4 * epsilon * start;
   const Rule rule = make_rule(result_of(type, Role::inout), summary_with(std::abs(start), std::abs(change)),
                               SizeKind::ordinary);
-  const RightElement right{start + change, std::abs(start), start, std::abs(change)};
+  const ExpectedElement right{start + change, std::abs(start), start, std::abs(change)};
   RC_ASSERT(passes(right.value + any_sign() * epsilon * start, rule, right));
   RC_ASSERT_FALSE(passes(start, rule, right));
 }
@@ -97,8 +97,8 @@ RC_GTEST_PROP(Comparison, AnUpdateIsJudgedByItsChangePlusTheRoundingOfWhatIsStor
 RC_GTEST_PROP(Comparison, RtolScalesTheWholeRuleAndAtolComesOnTop, ()) {
   Buffer result = result_of(any_floating_type());
   const ResultSummary summary = summary_with(any_magnitude(-3, 4));
-  const RightElement right{any_sign() * any_magnitude(-3, 4), any_magnitude(-3, 4)};
-  const double room = rounding_room(make_rule(result, summary, SizeKind::ordinary), right);
+  const ExpectedElement right{any_sign() * any_magnitude(-3, 4), any_magnitude(-3, 4)};
+  const double room = rounding_tolerance(make_rule(result, summary, SizeKind::ordinary), right);
   result.tolerance = {.rtol = 8 * result.tolerance.rtol, .atol = room * any_magnitude(0, 3)};
   const Rule rule = make_rule(result, summary, SizeKind::ordinary);
   const double allowed = 8 * room + *result.tolerance.atol;
@@ -140,7 +140,7 @@ TEST(Comparison, ATinySizeWhoseResultsAreAllZeroBorrowsTheScaleOfTheTunedOnes) {
 }
 
 TEST(Comparison, SaysHowAnElementIsWrong) {
-  const auto flaw_of = [](uint32_t bits, Role role, const RightElement& right) {
+  const auto flaw_of = [](uint32_t bits, Role role, const ExpectedElement& right) {
     const Rule rule =
         make_rule(result_of(ElementType::float32, role), summary_with(1, 1), SizeKind::ordinary);
     return judge_element(bits, pattern_at(poisons[0], 0, 4), ElementType::float32, rule, right).flaw;

@@ -7,7 +7,7 @@ namespace {
 
 bool passes_untouched(Problem& problem, const Launch& launch) {
   return !find_mismatch(problem, [&] {
-    const ReadyLaunch ready = problem.admit(launch);
+    const ReadyLaunch ready = problem.bind_launch(launch);
     problem.inspector().clear();
     problem.prepare(ready, poisons[0]);
     problem.check(ready, poisons[0]);

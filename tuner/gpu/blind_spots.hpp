@@ -4,8 +4,9 @@
 
 namespace autotune {
 
-/// Tries the check on results that are surely wrong: buffers that nothing has touched, and the right results
-/// for other inputs. `launch` only gives the buffers their shape.
+/// Tests whether the correctness check is able to fail, by giving it results that are certainly wrong:
+/// buffers that no kernel has written, and the correct results for other inputs. `launch` is not run; it only
+/// sets the buffers' sizes.
 Outcome find_blind_spots(Problem& problem, const Launch& launch);
 
 }  // namespace autotune

@@ -69,15 +69,15 @@ uint64_t Buffers::guard_pattern(size_t buffer) const {
   return autotune::guard_pattern(guards_[buffer], descriptions_[buffer], buffer);
 }
 
-void Buffers::paint_guards(size_t buffer) const {
+void Buffers::fill_guards(size_t buffer) const {
   if (guarding_ != Guarding::margins) return;
   const Bytes whole = memory_[buffer].whole();
   const Bytes data = memory_[buffer].data();
-  stream_.run("paint_guards", (whole.size - data.size) / 64, whole, data, guard_pattern(buffer));
+  stream_.run("fill_guards", (whole.size - data.size) / 64, whole, data, guard_pattern(buffer));
 }
 
 void Buffers::set_guard(size_t buffer, Guard guard) {
-  if (std::exchange(guards_[buffer], guard) != guard) paint_guards(buffer);
+  if (std::exchange(guards_[buffer], guard) != guard) fill_guards(buffer);
 }
 
 void Buffers::generate(const Fill& fill, uint64_t address, int64_t count) const {
@@ -94,10 +94,10 @@ void Buffers::fill(size_t buffer, int draw) {
   const Bytes target = memory_[buffer].data();
   switch (fill.kind) {
     case Fill::Kind::poison:
-      if (guarding_ == Guarding::margins) stream_.run_over("paint", target, poisons[0]);
+      if (guarding_ == Guarding::margins) stream_.run_over("fill_pattern", target, poisons[0]);
       break;
     case Fill::Kind::constant:
-      stream_.run_over("paint", target, pattern_of(fill.element));
+      stream_.run_over("fill_pattern", target, pattern_of(fill.element));
       break;
     case Fill::Kind::uniform:
     case Fill::Kind::normal:
@@ -107,7 +107,7 @@ void Buffers::fill(size_t buffer, int draw) {
       stream_.upload(target, fill.file);
       break;
     case Fill::Kind::copy:
-      stream_.run_over("paint", target, poisons[0]);
+      stream_.run_over("fill_pattern", target, poisons[0]);
       stream_.copy(target, originals_[fill.source] ? original(fill.source) : memory_[fill.source].data());
       break;
     case Fill::Kind::generated:
@@ -124,7 +124,7 @@ void Buffers::fill_all(int draw, bool with_scratch) {
   const auto is_copy = [&](size_t i) { return descriptions_[i].fill.kind == Fill::Kind::copy; };
   const auto is_due = [&](size_t i) { return with_scratch || descriptions_[i].is_input(); };
   for (size_t i = 0; i < descriptions_.size(); ++i) {
-    if (with_scratch) paint_guards(i);
+    if (with_scratch) fill_guards(i);
     if (!is_copy(i) && is_due(i)) fill(i, draw);
   }
   for (const KernelCall& call : setup_) modules_.bind(call, handles()).queue(stream_);
@@ -137,7 +137,7 @@ void Buffers::fill_all(int draw, bool with_scratch) {
 void Buffers::fill_inputs(int draw) { fill_all(draw, true); }
 
 void Buffers::change_inputs(int draw) {
-  // A set-up may use the scratch buffers too.
+  // The set-up kernels may overwrite scratch buffers, so their contents are saved.
   const ScratchCopy kept = setup_.empty() ? ScratchCopy() : copy_scratch(scratch());
   fill_all(draw, !setup_.empty());
   restore_scratch(kept);
@@ -164,7 +164,7 @@ bool Buffers::allocate(const std::vector<Allocation>& allocations) {
     const size_t bytes = allocations[i].count * traits_of(descriptions_[i].type).bytes;
     memory_[i].resize(bytes, allocations[i].placement, allocations[i].position);
     if (originals_[i]) originals_[i]->resize(bytes);
-    paint_guards(i);
+    fill_guards(i);
     lost_inputs |= descriptions_[i].is_input();
   }
   return lost_inputs;
@@ -203,7 +203,7 @@ void Buffers::restore_inouts() const {
 
 void Buffers::poison_outputs(uint64_t poison) const {
   for (size_t i = 0; i < descriptions_.size(); ++i) {
-    if (descriptions_[i].role == Role::output) stream_.run_over("paint", memory_[i].data(), poison);
+    if (descriptions_[i].role == Role::output) stream_.run_over("fill_pattern", memory_[i].data(), poison);
   }
 }
 

@@ -12,44 +12,47 @@
 
 namespace autotune {
 
-/// Draw 0 is the one that is timed. The last has a narrower range, so that its extremes differ too.
+/// A draw is one set of random inputs. Draw 0 is used for timing. The last draw has a narrower range of
+/// values, so that its minimum and maximum differ from the other draws' too.
 inline constexpr int draw_count = 3;
 
 /// The contents of some scratch buffers, by their index.
 using ScratchCopy = std::map<size_t, SpareMemory>;
 
-/// A workload's buffers on the device, with guard zones, and the means to put them into a launch's starting
-/// state.
+/// A workload's buffers on the device, with their guard zones. Fills them and resets them between launches.
 class Buffers {
  public:
-  /// Without guarding there is no poison either: a sanitizer can then tell what was never written.
+  /// With Guarding::none, outputs are not poisoned either, so that a sanitizer can report reads of unwritten
+  /// memory.
   Buffers(const Stream& stream, Modules& modules, const Workload& workload,
           Guarding guarding = Guarding::margins);
 
   const std::vector<Buffer>& descriptions() const { return descriptions_; }
   const DeviceMemory& memory(size_t buffer) const { return memory_[buffer]; }
-  /// What an inout buffer starts from.
+  /// The copy from which an inout buffer is restored before each launch.
   Bytes original(size_t buffer) const { return originals_[buffer]->data(); }
   Elements elements(size_t buffer) const;
   uint64_t guard_pattern(size_t buffer) const;
   /// What a kernel is given for each buffer: its address, or its texture object.
   std::vector<uint64_t> handles() const;
 
-  /// Paints the guard zones, fills all buffers and runs the set-up. One draw always gives the same data.
+  /// Fills the guard zones and all buffers, and runs the space's `setup`. The same draw always gives the same
+  /// data.
   void fill_inputs(int draw);
-  /// The same, but scratch stays as the last launch left it.
+  /// Like fill_inputs(), but scratch buffers stay as the last launch left them.
   void change_inputs(int draw);
-  /// Moves each floating input by up to this share of itself. A negative `size` mirrors the positive one.
+  /// Changes each floating-point input by a random fraction of itself, up to `size`. With the same seed,
+  /// `-size` makes the opposite changes.
   void perturb_inputs(std::span<const ValueRange> ranges, double size, uint64_t seed) const;
   void set_guard(size_t buffer, Guard guard);
   void generate(const Fill& fill, uint64_t address, int64_t count) const;
-  /// Gives the buffers the sizes and placements that a launch wants. Returns whether that lost the inputs.
+  /// Resizes and places the buffers as a launch needs. Returns whether the inputs must be filled again.
   bool allocate(const std::vector<Allocation>& allocations);
   /// The indices of the scratch buffers.
   std::vector<size_t> scratch() const;
   void fill_scratch(std::span<const size_t> buffers);
   ScratchCopy copy_scratch(std::span<const size_t> buffers) const;
-  /// As far as the copies reach.
+  /// Copies the saved contents back. If the lengths differ, only the shorter length is copied.
   void restore_scratch(const ScratchCopy& copy) const;
   void restore_inouts() const;
   void poison_outputs(uint64_t poison) const;
@@ -58,7 +61,7 @@ class Buffers {
   void fill(size_t buffer, int draw);
   void fill_all(int draw, bool with_scratch);
   void note_new_input(size_t buffer) const;
-  void paint_guards(size_t buffer) const;
+  void fill_guards(size_t buffer) const;
 
   const Stream& stream_;
   Modules& modules_;

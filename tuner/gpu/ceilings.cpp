@@ -5,7 +5,7 @@
 namespace autotune {
 namespace {
 
-/// As a variant is timed: once to warm up, and then behind a gate.
+/// Times launches in the same way as a variant's: one warm-up, and then samples queued behind a Timer::Gate.
 std::vector<double> gated_samples(const Stream& stream, Timer& timer, int samples,
                                   const std::function<void()>& queue) {
   queue();
@@ -18,12 +18,12 @@ std::vector<double> gated_samples(const Stream& stream, Timer& timer, int sample
   return timer.take_samples();
 }
 
-/// Of several, since the clock dips now and then.
+/// The shortest of several samples, since the GPU's clock dips now and then.
 double shortest_time_us(const Stream& stream, Timer& timer, const std::function<void()>& queue) {
   return std::ranges::min(gated_samples(stream, timer, 6, queue));
 }
 
-/// 0 if too little memory is free to get well past the L2.
+/// Returns 0 if free memory is too small for a buffer much larger than the L2 cache.
 double read_gb_per_s(const Stream& stream, Timer& timer, const Device& device, double launch_us) {
   size_t free = 0;
   size_t capacity = 0;
@@ -32,7 +32,7 @@ double read_gb_per_s(const Stream& stream, Timer& timer, const Device& device, d
   const size_t bytes = std::min(std::max(20 * l2_bytes, size_t{256} << 20), free / 2);
   if (bytes < 8 * l2_bytes) return 0;
   const DeviceMemory zeros(stream.ordinal(), bytes);
-  stream.run_over("paint", zeros.data(), uint64_t{0});
+  stream.run_over("fill_pattern", zeros.data(), uint64_t{0});
   const double time_us = shortest_time_us(stream, timer, [&] { stream.run_over("evict", zeros.data()); });
   return static_cast<double>(bytes) / (time_us - launch_us) / 1e3;
 }
@@ -51,7 +51,8 @@ double fp32_gflop_per_s(const Stream& stream, Timer& timer, double launch_us) {
 Ceilings measure_ceilings(const Stream& stream, Timer& timer, const Device& device) {
   const double launch_us =
       estimate(gated_samples(stream, timer, 32, [&] { stream.run("do_nothing", 0); })).time_us;
-  // First, since heavy traffic can leave a card at its power cap, with a lower clock.
+  // Arithmetic is measured first, since heavy memory traffic can push a card to its power cap and lower its
+  // clock.
   const double gflop_per_s = fp32_gflop_per_s(stream, timer, launch_us);
   return {.gb_per_s = read_gb_per_s(stream, timer, device, launch_us),
           .gflop_per_s = gflop_per_s,

@@ -1,5 +1,5 @@
-// Decides whether one element of a result is right. The worker's kernels and the host run the same functions.
-// docs/checks.md gives the rule and the reasons for its terms.
+// Decides whether one element of a result is correct. The worker's kernels and the host run the same
+// functions. docs/checks.md gives the rule and the reasons for its terms.
 #pragma once
 
 #include <cuda_bf16.h>
@@ -52,17 +52,18 @@ AUTOTUNE_HOST_DEVICE double value_of(uint64_t bits, ElementType type) {
   }
 }
 
-/// A pattern is eight bytes that repeat through memory. This is the element that it puts at an address.
+/// A fill pattern is eight bytes that repeat through memory. Returns the element that it puts at an address.
 AUTOTUNE_HOST_DEVICE uint64_t pattern_at(uint64_t pattern, uint64_t address, int bytes) {
   return bytes == 8 ? pattern : (pattern >> address % 8 * 8) & ((uint64_t{1} << 8 * bytes) - 1);
 }
 
-/// What a whole result contributes to the tolerance of its elements, or of their changes.
+/// The terms of an element's tolerance that depend on the whole result buffer.
 struct ResultScale {
-  double rms = 0;    ///< an element's sensitivity counts only up to this
-  double floor = 0;  ///< room for cancellation against constants, which no change of the inputs reveals
+  double rms = 0;    ///< caps how far an element's sensitivity can widen its tolerance
+  double floor = 0;  ///< allows for cancellation against constants, which sensitivities do not show
 };
 
+/// The tolerance for the elements of one result buffer.
 struct Rule {
   double rtol = 0;
   double atol = 0;
@@ -70,46 +71,50 @@ struct Rule {
   double epsilon = 0;
   double smallest_normal = 0;
   ResultScale value;
-  bool is_update = false;  ///< the result replaces a start value, so its change is judged too
+  bool is_update = false;  ///< an inout, whose change from its initial value is checked too
   ResultScale change;
 };
 
-/// What is known of one right element. A sensitivity is how far it moves when the inputs move, per unit of
-/// their relative change. It is large where terms cancel, as rounding errors are.
-struct RightElement {
+/// One element of the reference's result. Its sensitivity is how much it changes per unit of relative change
+/// in the inputs. Where terms cancel, both the sensitivity and the rounding error are large. `start` is an
+/// inout's initial value, and `change_sensitivity` the sensitivity of `value - start`.
+struct ExpectedElement {
   double value = 0;
   double sensitivity = 0;
   double start = 0;
   double change_sensitivity = 0;
 };
 
-AUTOTUNE_HOST_DEVICE double room_for(double magnitude, double sensitivity, double rtol, ResultScale scale) {
+AUTOTUNE_HOST_DEVICE double tolerance_for(double magnitude, double sensitivity, double rtol,
+                                          ResultScale scale) {
   return fmin(rtol * fmax(magnitude, scale.rms), rtol * (magnitude + 2 * sensitivity) + scale.floor);
 }
 
 /// The difference that rounding may explain, without `atol`.
-AUTOTUNE_HOST_DEVICE double rounding_room(const Rule& rule, const RightElement& right) {
+AUTOTUNE_HOST_DEVICE double rounding_tolerance(const Rule& rule, const ExpectedElement& right) {
   if (rule.rtol == 0) return 0;
   const double magnitude = fmax(fabs(right.value), rule.smallest_normal);
-  double room = room_for(magnitude, right.sensitivity, rule.rtol, rule.value);
+  double tolerance = tolerance_for(magnitude, right.sensitivity, rule.rtol, rule.value);
   if (rule.is_update && std::isfinite(right.start)) {
     const double stored = 2 * rule.epsilon * fmax(magnitude, fabs(right.start));
     const double change = fabs(right.value - right.start);
-    room = fmin(room, stored + room_for(change, right.change_sensitivity, rule.rtol, rule.change));
+    tolerance =
+        fmin(tolerance, stored + tolerance_for(change, right.change_sensitivity, rule.rtol, rule.change));
   }
-  return rule.spread * room;
+  return rule.spread * tolerance;
 }
 
-/// How many times its tolerance a value is off whose bits differ from the right one's. It passes with 1 or
-/// less.
-AUTOTUNE_HOST_DEVICE double excess_of(double actual, const Rule& rule, const RightElement& right) {
+/// The error of `actual` as a multiple of its tolerance; 1 or less passes. Call it only if the bits of
+/// `actual` differ from the reference's.
+AUTOTUNE_HOST_DEVICE double error_ratio(double actual, const Rule& rule, const ExpectedElement& right) {
   if (!std::isfinite(right.value) || !std::isfinite(actual))
     return actual == right.value || (std::isnan(actual) && std::isnan(right.value)) ? 0 : HUGE_VAL;
-  const double room = rounding_room(rule, right);
+  const double tolerance = rounding_tolerance(rule, right);
   const double beyond_atol = fabs(actual - right.value) - rule.atol;
-  // With no tolerance only the two zeros are alike, since distinct 64-bit integers can be equal as doubles.
-  if (room == 0) return beyond_atol <= 0 && (rule.atol > 0 || actual == 0) ? 0 : HUGE_VAL;
-  return beyond_atol <= 0 ? 0 : beyond_atol / room;
+  // The bits differ, so with no tolerance only +0 and -0 match. Comparing the doubles would not do, since
+  // distinct 64-bit integers can round to the same double.
+  if (tolerance == 0) return beyond_atol <= 0 && (rule.atol > 0 || actual == 0) ? 0 : HUGE_VAL;
+  return beyond_atol <= 0 ? 0 : beyond_atol / tolerance;
 }
 
 enum class Flaw : uint8_t { none, differs, not_written, not_updated, should_be_unwritten };
@@ -121,17 +126,18 @@ struct Judgement {
 
 /// `poison` is what the element held before the launch, if it is an output.
 AUTOTUNE_HOST_DEVICE Judgement judge_element(uint64_t bits, uint64_t poison, ElementType type,
-                                             const Rule& rule, const RightElement& right) {
+                                             const Rule& rule, const ExpectedElement& right) {
   const double actual = value_of(bits, type);
-  // Poison would pass for a NaN that is expected, but it was never written.
+  // The poison may be a NaN, and must not be mistaken for a NaN that the reference gives.
   const double excess =
-      bits == poison && !std::isfinite(right.value) ? HUGE_VAL : excess_of(actual, rule, right);
+      bits == poison && !std::isfinite(right.value) ? HUGE_VAL : error_ratio(actual, rule, right);
   if (excess <= 1) return {Flaw::none, excess};
   if (bits == poison) return {Flaw::not_written, excess};
   return {rule.is_update && actual == right.start ? Flaw::not_updated : Flaw::differs, excess};
 }
 
-/// Sensitivities are stored as the upper halves of doubles, which have their range and keep their order.
+/// To save memory, a sensitivity is stored as the upper 32 bits of its double. That keeps a double's range,
+/// and the order of non-negative values.
 AUTOTUNE_HOST_DEVICE uint32_t pack_sensitivity(double value) {
   return static_cast<uint32_t>(from_bits<uint64_t>(value) >> 32);
 }
@@ -140,7 +146,7 @@ AUTOTUNE_HOST_DEVICE double unpack_sensitivity(uint32_t bits) {
   return from_bits<double>(uint64_t{bits} << 32);
 }
 
-/// Orders the elements of a type as their values are ordered.
+/// An unsigned key that sorts in the same order as the element's value.
 AUTOTUNE_HOST_DEVICE uint64_t sort_key(uint64_t bits, ElementType type, int bytes) {
   const uint64_t sign = uint64_t{1} << (8 * bytes - 1);
   if (is_floating(type) && (bits & sign) != 0) return ~bits & (sign - 1);

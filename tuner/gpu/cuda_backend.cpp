@@ -28,7 +28,8 @@ std::string out_of_memory(const Workload& workload, const Launch& launch) {
   size_t capacity = 0;
   DRIVER(cuMemGetInfo, &free, &capacity);
   return fmt::format(
-      "the buffers do not fit the GPU: {}; with copies for checking that is {}, and {} of its {} are free",
+      "the buffers do not fit the GPU: {}; with the copies for checking they need {}, "
+      "and {} of the GPU's {} are free",
       sizes, mebibytes(total), mebibytes(static_cast<double>(free)),
       mebibytes(static_cast<double>(capacity)));
 }
@@ -92,7 +93,7 @@ Problem& CudaBackend::problem_of(Entry& entry) {
 
 ScratchCopy CudaBackend::run_predecessor(const Predecessor& predecessor) {
   Problem& problem = problem_of(entries_.at(predecessor.workload));
-  problem.run(problem.admit(predecessor.launch), poisons[0]);
+  problem.run(problem.bind_launch(predecessor.launch), poisons[0]);
   return problem.buffers().copy_scratch(predecessor.scratch);
 }
 
@@ -112,8 +113,9 @@ Outcome CudaBackend::measure_on(Entry& entry, const Measure& request, const Anno
   }
   if (!progress.scratch) progress.scratch = request.after ? run_predecessor(*request.after) : ScratchCopy();
   Problem& problem = problem_of(entry);
-  if (purpose != Purpose::measure) problem.learn_other_draws();
-  // Here a checker meets outputs that nothing has written, and a crash is its own fault.
+  if (purpose != Purpose::measure) problem.prepare_other_draws();
+  // This comes before `is_set_up` is set: only the checker runs here, on unwritten outputs, so a crash must
+  // not be attributed to the variant.
   if (purpose == Purpose::blind_spots) return find_blind_spots(problem, request.launch);
   progress.is_set_up = true;
   if (purpose == Purpose::stress) {
@@ -149,7 +151,8 @@ bool CudaBackend::release_problems_but(const Entry& kept) {
   return released;
 }
 
-/// Undoes whatever a failed variant may have left for the next to be blamed for.
+/// Resets the buffers and `__device__` variables after a failure, so that the next variant does not fail
+/// because of this one.
 void CudaBackend::recover(Entry& entry, const Launch& launch) {
   stream_.synchronize();
   modules_.unload(launch);

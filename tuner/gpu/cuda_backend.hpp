@@ -10,7 +10,7 @@
 
 namespace autotune {
 
-/// The real bench. It needs a current context.
+/// The backend that runs variants on a real GPU. It needs a current CUDA context.
 class CudaBackend : public WorkerBackend {
  public:
   CudaBackend(int ordinal, const GpuInfo& gpu);
@@ -27,10 +27,10 @@ class CudaBackend : public WorkerBackend {
     double setup_seconds = 0;
   };
 
-  /// How far a request has come.
+  /// What measure() must know about a request if it fails or is retried.
   struct Progress {
     bool is_set_up = false;
-    std::optional<ScratchCopy> scratch;  ///< what its predecessor left
+    std::optional<ScratchCopy> scratch;  ///< the scratch left by the launch in Measure::after
   };
 
   Problem& problem_of(Entry& entry);
@@ -44,7 +44,7 @@ class CudaBackend : public WorkerBackend {
   Stream stream_;
   Modules modules_;
   Timer timer_;
-  DisturbanceWatch watch_;
+  DisturbanceMonitor watch_;
   std::map<std::string, Entry> entries_;
   std::optional<Ceilings> ceilings_;
 };

@@ -4,7 +4,7 @@
 
 namespace autotune {
 
-bool DisturbanceWatch::loses_time_to_another_process() const {
+bool DisturbanceMonitor::loses_time_to_another_process() const {
   constexpr uint64_t watched_ns = 4'000'000;  // longer than a time slice
   constexpr Counter suspicious_gap_ns = 50'000;
   stream_.run("watch_clock", 0, watched_ns, longest_gap_.device_address());
@@ -12,16 +12,16 @@ bool DisturbanceWatch::loses_time_to_another_process() const {
   return *longest_gap_.get() > suspicious_gap_ns;
 }
 
-const std::string& DisturbanceWatch::current(bool look_now) {
+const std::string& DisturbanceMonitor::current(bool check_now) {
   constexpr double seconds_between_looks = 0.25;
-  if (!look_now && since_look_ && since_look_->seconds() < seconds_between_looks) return finding_;
+  if (!check_now && since_check_ && since_check_->seconds() < seconds_between_looks) return finding_;
   finding_ = nvml_throttling(card_);
   // One brief interruption is an outlier that the statistics drop.
   int interruptions = 0;
   while (finding_.empty() && loses_time_to_another_process()) {
     if (++interruptions == 2) finding_ = "another process is using the GPU";
   }
-  since_look_.emplace();
+  since_check_.emplace();
   return finding_;
 }
 

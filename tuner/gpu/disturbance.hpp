@@ -9,15 +9,16 @@
 
 namespace autotune {
 
-/// Notices throttling, and other processes at work on the GPU. The driver's list of processes was rejected:
-/// it is unreliable in containers, and a process that only holds a context disturbs nothing.
-class DisturbanceWatch {
+/// Detects throttling, and other processes at work on the GPU. It does not use the driver's list of
+/// processes, which is unreliable in containers, and includes idle processes that disturb nothing.
+class DisturbanceMonitor {
  public:
-  DisturbanceWatch(const Stream& stream, std::string card)
+  DisturbanceMonitor(const Stream& stream, std::string card)
       : stream_(stream), card_(std::move(card)), longest_gap_(1) {}
 
-  /// What was wrong at the last look, or nothing. Looks again if asked to, or if that was some time ago.
-  const std::string& current(bool look_now);
+  /// Describes the disturbance found by the latest check; empty if there was none. Checks again if
+  /// `check_now`, or if the latest check was some time ago.
+  const std::string& current(bool check_now);
 
  private:
   bool loses_time_to_another_process() const;
@@ -25,7 +26,7 @@ class DisturbanceWatch {
   const Stream& stream_;
   std::string card_;
   PinnedMemory<Counter> longest_gap_;
-  std::optional<Stopwatch> since_look_;
+  std::optional<Stopwatch> since_check_;
   std::string finding_;
 };
 

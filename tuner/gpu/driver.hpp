@@ -1,5 +1,5 @@
-// The CUDA driver, loaded at run time so that a machine without one gets an explanation instead of the
-// loader's.
+// The CUDA driver API. It is loaded at run time, so that a machine without a driver gets a clear message
+// instead of a dynamic linker's error.
 #pragma once
 
 #include <cuda.h>
@@ -12,7 +12,8 @@
 #include "base/error.hpp"
 #include "worker/protocol.hpp"
 
-/// The driver's function. cuda.h renames many by macro, so the name is expanded before it is looked up.
+/// A pointer to the driver's function of this name. cuda.h renames many functions by macro, so the name is
+/// expanded before it is looked up.
 #define DRIVER_FUNCTION(name)                                                         \
   ([] {                                                                               \
     static const auto entry_point =                                                   \
@@ -30,7 +31,7 @@ class DriverError : public MachineError {
   DriverError(CUresult code, const std::string& call);
 
   CUresult code() const { return code_; }
-  /// The driver's own words.
+  /// The driver's description of the error.
   std::string cause() const;
   bool is_out_of_memory() const { return code_ == CUDA_ERROR_OUT_OF_MEMORY; }
   /// Whether a kernel did something illegal, which ruins the context.

@@ -8,7 +8,7 @@
 
 namespace autotune {
 
-/// Device memory that only the worker's own kernels touch, and that may not be there yet.
+/// Optional device memory without guard zones, for data that only the worker's own kernels access.
 class SpareMemory {
  public:
   void allocate(int device, size_t bytes) { memory_.emplace(device, bytes, Guarding::none); }
@@ -22,14 +22,14 @@ class SpareMemory {
   std::optional<DeviceMemory> memory_;
 };
 
-/// The right contents of one result buffer. It has no values if nothing is compared with them.
+/// The expected contents of one result buffer. `values` is unallocated if the result is not compared.
 struct Expectation {
   SpareMemory values;
   SpareMemory unwritten_mask;
   int64_t unwritten = 0;
   ResultSummary summary;
   Rule rule;
-  // These come when a result is first in doubt.
+  // Measured only once a result has failed the tolerance without them; see rounding.hpp.
   SpareMemory sensitivities;
   SpareMemory change_sensitivities;
 };
@@ -39,13 +39,14 @@ struct ValueRange {
   double highest = 0;
 };
 
-/// What is known of one draw of the inputs. The vectors have an entry for each buffer.
+/// The expected results for one draw, which is one set of random inputs. The vectors have an entry for each
+/// buffer.
 struct Draw {
   explicit Draw(size_t buffers) : results(buffers), input_ranges(buffers) {}
 
   std::vector<Expectation> results;
   std::vector<ValueRange> input_ranges;
-  int perturbations = 0;  ///< that the sensitivities have seen
+  int perturbations = 0;  ///< runs on perturbed inputs from which the sensitivities were measured
   bool knows_spread = false;
 };
 

@@ -23,7 +23,7 @@ Inspector::Inspector(const Stream& stream, const Buffers& buffers)
   }
 }
 
-void Inspector::clear() const { stream_.run_over("paint", device_.data(), uint64_t{0}); }
+void Inspector::clear() const { stream_.run_over("fill_pattern", device_.data(), uint64_t{0}); }
 
 std::span<const Findings> Inspector::read() {
   DRIVER(cuMemcpyDtoHAsync, findings_.data(), device_.data().address, device_.data().size, stream_.handle());
@@ -61,20 +61,20 @@ void Inspector::normalize(size_t buffer, Elements data, const Expectation& expec
   clear_unchecked(buffer, data);
   const Buffer& description = buffers_.descriptions()[buffer];
   if (!description.is_unordered) return;
-  // The gaps must be in the right places, which sorting would hide.
+  // Elements that the reference leaves unwritten are checked before sorting, which would hide where they are.
   stream_.run("clear_unchecked", data.count, data, uint64_t{0}, expected.unwritten_mask.address(), poison,
               findings_address(buffer));
   stream_.sort(data, description.lanes);
 }
 
-void Inspector::compare(size_t buffer, Elements data, uint64_t right_values, const Expectation& expected,
-                        uint64_t poison, double room) const {
+void Inspector::compare(size_t buffer, Elements data, uint64_t expected_values, const Expectation& expected,
+                        uint64_t poison, double tolerance_factor) const {
   const bool has_gaps = !buffers_.descriptions()[buffer].is_unordered;
-  const RightResult right{right_values, has_gaps ? expected.unwritten_mask.address() : 0,
-                          expected.rule.is_update ? buffers_.original(buffer).address : 0,
-                          expected.sensitivities.address(), expected.change_sensitivities.address()};
+  const ExpectedArrays right{expected_values, has_gaps ? expected.unwritten_mask.address() : 0,
+                             expected.rule.is_update ? buffers_.original(buffer).address : 0,
+                             expected.sensitivities.address(), expected.change_sensitivities.address()};
   Rule rule = expected.rule;
-  rule.spread *= room;
+  rule.spread *= tolerance_factor;
   stream_.run("compare", data.count, data, right, rule, poison, findings_address(buffer));
 }
 
@@ -82,8 +82,8 @@ void Inspector::compare_results(const Draw& draw, uint64_t poison) const {
   for (size_t i = 0; i < buffer_count(); ++i) {
     const Expectation& expected = draw.results[i];
     const Buffer& buffer = buffers_.descriptions()[i];
-    // Without right values, an output can still be searched for the poison, unless that is an ordinary
-    // number.
+    // With no expected values, an output can still be checked for elements that hold the poison. That works
+    // only for floating-point types, since the poison is an ordinary integer.
     if (!expected.values && buffer.role == Role::output && buffer.coverage == Coverage::all &&
         is_floating(buffer.type) && !buffer.checked)
       compare(i, compared_part(i), 0, expected, poison);

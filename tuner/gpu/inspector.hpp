@@ -10,8 +10,8 @@
 
 namespace autotune {
 
-/// Looks at the buffers after launches. Looks are queued, and what they find adds up on the device until
-/// read().
+/// Checks the buffers after launches. The checks are kernels queued on the stream, and their findings
+/// accumulate on the device until read().
 class Inspector {
  public:
   Inspector(const Stream& stream, const Buffers& buffers);
@@ -24,28 +24,33 @@ class Inspector {
   /// Waits for the stream.
   std::span<const Findings> read();
 
-  /// Takes the inputs as they are now for the right ones. Waits for the stream, and clears.
+  /// Hashes the inputs, so that require_no_damage() can detect changes. Waits for the stream, and calls
+  /// clear().
   void remember_inputs();
-  /// The place for a checker's verdict.
+  /// The device address of the checker's `int* wrong` argument.
   uint64_t verdict_address() const { return findings_address(buffer_count()); }
 
-  /// The part of a result that is compared. Where variants pad it differently, that is what all have.
+  /// The part of a result that is compared. If its `count` differs between variants, that is the part that
+  /// all of them have.
   Elements compared_part(size_t buffer) const;
   /// Zeroes the elements that `checked` leaves out.
   void clear_unchecked(size_t buffer, Elements data) const;
-  /// Brings a result into the form in which it is compared: without those elements, and sorted if unordered.
+  /// Prepares a result for comparison: zeroes its unchecked elements, and sorts it if it is unordered.
   void normalize(size_t buffer, Elements data, const Expectation& expected, uint64_t poison) const;
-  /// Compares normalized data with `right_values`, to the tolerance of `expected` times `room`.
-  void compare(size_t buffer, Elements data, uint64_t right_values, const Expectation& expected,
-               uint64_t poison, double room = 1) const;
-  /// Does both for every result, in its buffer.
+  /// Compares normalized data with `expected_values`, to the tolerance of `expected` times
+  /// `tolerance_factor`.
+  void compare(size_t buffer, Elements data, uint64_t expected_values, const Expectation& expected,
+               uint64_t poison, double tolerance_factor = 1) const;
+  /// Normalizes every result in place, and compares it.
   void compare_results(const Draw& draw, uint64_t poison) const;
-  /// Each of the two can be taken once between calls to clear().
+  /// Hashes the results of the first or of the last launch. Each hash can be taken once between calls to
+  /// clear().
   void hash_results(bool is_first) const;
-  /// Waits for the stream. Throws KernelFailure if a guard zone or an input has changed. Once between clears.
+  /// Waits for the stream. Throws KernelFailure if a guard zone or an input has changed. Call it at most once
+  /// between calls to clear().
   void require_no_damage();
 
-  // These judge what was last read.
+  // These use the findings from the latest read().
   /// The worst of the wrong results, or nothing.
   std::optional<Mismatch> mismatch() const;
   /// Empty unless both hashes were taken and are the same.

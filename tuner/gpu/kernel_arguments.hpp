@@ -1,4 +1,4 @@
-// What the worker and its own kernels, in kernels.cu, exchange.
+// The types and constants that the worker shares with its own kernels, in kernels.cu.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@ namespace autotune {
 inline constexpr int helper_block_size = 256;
 inline constexpr int multiply_adds_per_round = 256;
 
-/// The sort keeps this many neighbours within one block of threads.
+/// The number of adjacent elements that one block of threads sorts.
 inline constexpr uint64_t sort_tile = 2048;
 
 using Counter = unsigned long long;  // the type that CUDA's atomics take
@@ -32,7 +32,7 @@ struct WorstElement {
   Judgement judgement;
   Counter index;
   double actual;
-  RightElement right;
+  ExpectedElement right;
 };
 
 /// What the kernels found in one buffer. It starts as zeros.
@@ -41,10 +41,10 @@ struct Findings {
   WorstElement worst;
   Counter worst_excess_bits;
   unsigned lock;
-  Counter unmatched_hash;  ///< 0 if the buffer holds the right values in some order
+  Counter unmatched_hash;  ///< 0 if the buffer holds the expected values in some order
 
   Counter damaged_guard_bytes;
-  int64_t damage_offset;  ///< of one of them, from the buffer's start
+  int64_t damage_offset;  ///< of one damaged guard byte, from the buffer's start
   Counter hash;
   Counter first_hash;
 
@@ -53,15 +53,16 @@ struct Findings {
   double sum_of_squares;
   double sum_of_squared_changes;
   Counter highest_key;  ///< the sort key of the highest finite value, as a double
-  Counter lowest_key;   ///< that of minus the lowest
+  Counter lowest_key;   ///< the same for the negated lowest value
 };
 
-/// The addresses of arrays with an entry for each element of a result. 0 stands for one that is absent.
-struct RightResult {
-  uint64_t values;          ///< without them, anything but the poison is right
-  uint64_t unwritten_mask;  ///< bytes
+/// The device arrays that describe an expected result, each with an entry for every element. An address of 0
+/// means that the array is absent.
+struct ExpectedArrays {
+  uint64_t values;          ///< if absent, any value but the poison passes
+  uint64_t unwritten_mask;  ///< a byte for each element
   uint64_t starts;
-  uint64_t sensitivities;  ///< packed
+  uint64_t sensitivities;  ///< see pack_sensitivity()
   uint64_t change_sensitivities;
 };
 

@@ -105,8 +105,8 @@ __device__ void report(Findings* findings, Counter mismatches, const WorstElemen
   atomicExch(&findings->lock, 0);
 }
 
-/// Puts the pair of vectors with this number in order. The first step of each run compares mirror images, so
-/// that all runs ascend and a missing partner never has to move.
+/// Compares and swaps one pair of vectors in a bitonic sort. The first step of each run pairs elements from
+/// its two ends, so that all runs ascend and the length need not be a power of two.
 __device__ void order_pair(const Elements& data, int lanes, SortStep step, uint64_t pair) {
   const uint64_t low = 2 * pair - (pair & (step.distance - 1));
   const uint64_t high = low ^ (2 * step.distance == step.run ? step.run - 1 : step.distance);
@@ -137,7 +137,7 @@ __device__ void for_each_piece(uint64_t begin, uint64_t end, Word word, Byte byt
   if (const uint64_t tail = body + 16 * words + first_index(); tail < end) byte(tail);
 }
 
-__device__ void paint_range(uint64_t begin, uint64_t end, uint64_t pattern) {
+__device__ void fill_range(uint64_t begin, uint64_t end, uint64_t pattern) {
   for_each_piece(
       begin, end, [&](uint64_t address) { at<ulonglong2>(address) = {pattern, pattern}; },
       [&](uint64_t address) { at<uint8_t>(address) = pattern_at(pattern, address, 1); });
@@ -145,17 +145,18 @@ __device__ void paint_range(uint64_t begin, uint64_t end, uint64_t pattern) {
 
 }  // namespace
 
-extern "C" __global__ void paint(Bytes bytes, uint64_t pattern) {
-  paint_range(bytes.address, bytes.address + bytes.size, pattern);
+extern "C" __global__ void fill_pattern(Bytes bytes, uint64_t pattern) {
+  fill_range(bytes.address, bytes.address + bytes.size, pattern);
 }
 
-extern "C" __global__ void paint_guards(Bytes whole, Bytes data, uint64_t pattern) {
-  paint_range(whole.address, data.address, pattern);
-  paint_range(data.address + data.size, whole.address + whole.size, pattern);
+extern "C" __global__ void fill_guards(Bytes whole, Bytes data, uint64_t pattern) {
+  fill_range(whole.address, data.address, pattern);
+  fill_range(data.address + data.size, whole.address + whole.size, pattern);
 }
 
-/// A block has all the shared memory that one can, and so an SM to itself. It also has nearly all registers.
-extern "C" __global__ void __launch_bounds__(helper_block_size, 1) paint_sm(int words, uint64_t pattern) {
+/// Fills an SM's shared memory and registers with a pattern. Each block takes the most shared memory that a
+/// block can, so it has an SM to itself, and it uses nearly all of the registers.
+extern "C" __global__ void __launch_bounds__(helper_block_size, 1) fill_sm(int words, uint64_t pattern) {
   extern __shared__ volatile uint64_t shared[];
   for (int i = static_cast<int>(threadIdx.x); i < words; i += helper_block_size) shared[i] = pattern;
   __syncthreads();
@@ -195,7 +196,8 @@ extern "C" __global__ void fill_random(Elements data, RandomFill fill) {
   }
 }
 
-/// Reads, since writing would leave dirty lines whose write-back the next kernel would pay for.
+/// Evicts the L2 cache by reading. Writing would leave dirty lines, whose write-back would slow the next
+/// kernel.
 extern "C" __global__ void evict(Bytes zeros) {
   uint64_t seen = 0;
   for_each_piece(
@@ -237,8 +239,9 @@ extern "C" __global__ void inspect_guards(Bytes whole, Bytes data, uint64_t patt
   for_each_piece(data.address + data.size, whole.address + whole.size, word, byte);
 }
 
-/// Zeroes the elements that are not to be compared: those that `checked` clears, if it is given, and those
-/// that `unwritten_mask` sets, which must still hold the poison.
+/// Zeroes the elements that are not to be compared: those whose entry in the mask `checked` is false, and
+/// those whose entry in `unwritten_mask` is true. The latter must still hold the poison. Either mask may be
+/// absent.
 extern "C" __global__ void clear_unchecked(Elements data, uint64_t checked, uint64_t unwritten_mask,
                                            uint64_t poison, Findings* findings) {
   Counter mismatches = 0;
@@ -262,7 +265,8 @@ extern "C" __global__ void sort_step(Elements data, int lanes, SortStep step) {
     order_pair(data, lanes, step, pair);
 }
 
-/// For each run from `first_run` to `last_run`, the steps that stay within a tile.
+/// The steps of the bitonic sort that stay within one tile, for the run lengths from `first_run` to
+/// `last_run`.
 extern "C" __global__ void sort_tiles(Elements data, int lanes, uint64_t first_run, uint64_t last_run) {
   for (uint64_t tile = blockIdx.x; tile * sort_tile * lanes < data.count; tile += gridDim.x) {
     for (uint64_t run = first_run; run <= last_run; run *= 2) {
@@ -275,7 +279,7 @@ extern "C" __global__ void sort_tiles(Elements data, int lanes, uint64_t first_r
   }
 }
 
-extern "C" __global__ void compare(Elements data, RightResult right, Rule rule, uint64_t poison,
+extern "C" __global__ void compare(Elements data, ExpectedArrays right, Rule rule, uint64_t poison,
                                    Findings* findings) {
   Counter mismatches = 0;
   Counter unmatched = 0;
@@ -291,9 +295,9 @@ extern "C" __global__ void compare(Elements data, RightResult right, Rule rule, 
     const auto sensitivity = [&](uint64_t array) {
       return array == 0 ? 0 : unpack_sensitivity(at<uint32_t>(array, i));
     };
-    const RightElement element{value_of(right_bits, data.type), sensitivity(right.sensitivities),
-                               right.starts == 0 ? 0 : load_value(right.starts, i, data),
-                               sensitivity(right.change_sensitivities)};
+    const ExpectedElement element{value_of(right_bits, data.type), sensitivity(right.sensitivities),
+                                  right.starts == 0 ? 0 : load_value(right.starts, i, data),
+                                  sensitivity(right.change_sensitivities)};
     const Judgement judgement = is_unwritten ? Judgement{Flaw::should_be_unwritten, HUGE_VAL}
                                              : judge_element(bits, before, data.type, rule, element);
     if (judgement.flaw == Flaw::none) continue;
@@ -304,9 +308,9 @@ extern "C" __global__ void compare(Elements data, RightResult right, Rule rule, 
   report(findings, mismatches, worst);
 }
 
-/// Raises the sensitivities to what `moved` shows: the results for inputs that were perturbed by `size`, from
-/// the start values `moved_starts`.
-extern "C" __global__ void note_sensitivity(Elements moved, uint64_t moved_starts, RightResult still,
+/// Raises each element's sensitivity to the one seen in this run, if that is higher. `moved` holds the
+/// results for inputs that were perturbed by `size`, and `moved_starts` an inout's perturbed initial values.
+extern "C" __global__ void note_sensitivity(Elements moved, uint64_t moved_starts, ExpectedArrays still,
                                             double size) {
   for (uint64_t i = first_index(); i < moved.count; i += index_stride()) {
     const auto raise = [&](uint64_t array, double shift) {
@@ -322,9 +326,9 @@ extern "C" __global__ void note_sensitivity(Elements moved, uint64_t moved_start
   }
 }
 
-/// Sums up `first`, and its changes if `starts` is given. If `second` is given, the two are the reference's
-/// results over two poisons, and an element that holds its poison in both is unwritten. A mask, if given, is
-/// set for those.
+/// Gathers statistics of `first`, and of its changes from `starts` if that is given. If `second` is given,
+/// the two are the reference's results with the two poisons, and an element that holds the poison in both is
+/// unwritten. Such elements are marked in the mask, if one is given.
 extern "C" __global__ void survey(Elements first, uint64_t first_poison, uint64_t second,
                                   uint64_t second_poison, uint64_t starts, uint8_t* mask,
                                   Findings* findings) {
@@ -367,7 +371,7 @@ extern "C" __global__ void survey(Elements first, uint64_t first_poison, uint64_
   atomicMax(&findings->lowest_key, sort_key(from_bits<uint64_t>(-lowest), ElementType::float64, 8));
 }
 
-/// Watches the clock. A gap in it means that the GPU ran another process meanwhile.
+/// Reads the clock in a loop. A gap between two readings means that the GPU ran another process meanwhile.
 extern "C" __global__ void watch_clock(uint64_t nanoseconds, Counter* longest_gap) {
   const auto now = [] {
     uint64_t time = 0;
@@ -399,7 +403,7 @@ extern "C" __global__ void multiply_add(int rounds, float factor, float* sink) {
   }
   float sum = 0;
   for (const float value : values) sum += value;
-  // With `sink` alone as the condition, the work could be skipped.
+  // The condition must depend on `sum`, or the compiler could skip the arithmetic when `sink` is null.
   if (sum < 0 && sink != nullptr) *sink = sum;
 }
 

@@ -7,11 +7,12 @@
 
 int main(int count, char** arguments) {
   using namespace autotune;
-  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the supervisor wrote it
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): autotune itself passes this number
   const int ordinal = count > 1 ? std::atoi(arguments[1]) : 0;
-  // One stream needs one connection, and each costs time when the context is made.
+  // The worker's single stream needs only one connection to the GPU, and each further one slows the creation
+  // of the context.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 1);
-  // A launch that waits for its kernel would wait for ever behind a gate.
+  // A blocking launch would deadlock while a Timer::Gate holds the stream.
   unsetenv("CUDA_LAUNCH_BLOCKING");
   GpuInfo gpu;
   const auto greet = [&] { return gpu = describe_gpu(ordinal); };

@@ -11,7 +11,8 @@ CUmemAllocationProp pinned_on(int device) {
   return {.type = CU_MEM_ALLOCATION_TYPE_PINNED, .location = {CU_MEM_LOCATION_TYPE_DEVICE, device}};
 }
 
-/// The driver would grant more managed memory than the card holds, and then crawl or hang.
+/// The driver would allocate more managed memory than the card has, and kernels would then be very slow or
+/// hang.
 void require_free_memory(size_t bytes) {
   size_t free = 0;
   size_t capacity = 0;
@@ -63,12 +64,12 @@ void DeviceMemory::resize(size_t bytes, Placement placement, Position position) 
 }
 
 void DeviceMemory::map_device_memory(size_t bytes, size_t page) {
-  // An index that wraps goes back by less than the buffer's own length.
+  // An index that overflows lands less than the buffer's length before its start.
   const size_t unmapped = std::max(size_t{1} << 30, bytes);
   const CUmemAllocationProp properties = pinned_on(device_);
   CUmemGenericAllocationHandle memory = 0;
   DRIVER(cuMemCreate, &memory, bytes, &properties, 0);
-  // A mapping keeps the memory alive, so the handle can go in any case.
+  // The mapping keeps the memory alive, so the handle is released whether or not mapping succeeds.
   const auto release_handle = [](const CUmemGenericAllocationHandle* handle) {
     DRIVER_FUNCTION(cuMemRelease)(*handle);
   };

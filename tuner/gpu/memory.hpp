@@ -12,8 +12,9 @@ enum class Guarding : uint8_t {
   none  ///< an ordinary allocation of the exact size, so that a sanitizer knows its ends
 };
 
-/// Device memory amid unmapped addresses. A stray access lands in the margins around `data`, or faults: it
-/// cannot reach another buffer, where it would get a later variant blamed.
+/// Device memory with a guard zone (margin) on each side, and unmapped addresses beyond those. An
+/// out-of-bounds access hits a margin or faults. It cannot corrupt another buffer, which would make a later
+/// variant fail.
 class DeviceMemory {
  public:
   DeviceMemory(int device, size_t bytes, Guarding guarding = Guarding::margins);

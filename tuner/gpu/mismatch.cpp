@@ -32,8 +32,8 @@ std::string worst_element_text(const WorstElement& worst, const Buffer& buffer) 
 
 std::string remedy(const Mismatch& mismatch, const Buffer& buffer) {
   if (mismatch.is_reordered && !buffer.is_unordered)
-    return "; these are the right values in another order, so if any order will do, write `compare: "
-           "unordered`";
+    return "; these are the right values in another order, so if any order will do, "
+           "write `compare: unordered`";
   if (mismatch.worst.judgement.flaw == Flaw::should_be_unwritten)
     return "; if nothing reads such elements, leave them out with `checked:`";
   if (!looks_like_rounding(mismatch, buffer)) return {};

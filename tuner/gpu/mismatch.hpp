@@ -10,16 +10,17 @@ namespace autotune {
 
 /// A result that failed its check.
 struct Mismatch {
-  std::optional<size_t> buffer;  ///< nothing if the checker refused it
+  std::optional<size_t> buffer;  ///< empty if the space's checker rejected the results
   Counter count = 0;
   WorstElement worst{};
-  bool is_reordered = false;  ///< the buffer holds the right values in other places
+  bool is_reordered = false;  ///< the buffer holds the expected values, in another order
 };
 
 /// Whether the worst element is so close that rounding is the likely cause.
 bool looks_like_rounding(const Mismatch& mismatch, const Buffer& buffer);
 
-/// One line: the worst element, and the remedy if the result may be right after all.
+/// A one-line message: the worst element, and what to change in the space if the result may be correct after
+/// all.
 std::string describe(const Mismatch& mismatch, const Workload& workload);
 
 }  // namespace autotune

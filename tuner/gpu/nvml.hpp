@@ -1,4 +1,4 @@
-// The little that is asked of NVML. It is only read from, and where it is missing the answers are empty.
+// Read-only queries to NVML. If NVML is not installed, they return empty strings.
 #pragma once
 
 #include <string>

@@ -1,4 +1,5 @@
-// What memory holds where a right kernel does not look. Each pattern is eight bytes that repeat by address.
+// The bit patterns for memory that a correct kernel never reads. Each is eight bytes that repeat through
+// memory.
 #pragma once
 
 #include <array>
@@ -7,8 +8,8 @@
 
 namespace autotune {
 
-/// What outputs hold before a checked launch. The first is a NaN in every floating type. The second is large
-/// and finite, for code that `fmax` or a comparison would shield from a NaN.
+/// The poisons: what outputs hold before a checked launch. The first is a NaN in every floating-point type.
+/// The second is large and finite, because `fmax` or a comparison can hide a NaN.
 inline constexpr std::array<uint64_t, 2> poisons{0xfff5fff5fff5fff5, 0x7b5a7b5a7b5a7b5a};
 
 /// What shared memory and registers are filled with in turn: the poisons, a large negative number, and small
@@ -16,7 +17,8 @@ inline constexpr std::array<uint64_t, 2> poisons{0xfff5fff5fff5fff5, 0x7b5a7b5a7
 inline constexpr std::array<uint64_t, 4> sm_patterns{poisons[0], poisons[1], 0xfb5afb5afb5afb5a,
                                                      0x0003000300030003};
 
-/// What a guard zone holds. Any one value is absorbed by something: NaN by `fmaxf`, a small number by a sum.
+/// What a guard zone holds. Several values are needed, since any single one can be read without effect:
+/// `fmaxf` ignores a NaN, and a small number vanishes in a sum.
 enum class Guard : uint8_t {
   /// NaN around an input. Any other buffer has a small number of its own, which changes when anything is
   /// added to it or copied over it.

@@ -5,7 +5,7 @@
 namespace autotune {
 namespace {
 
-/// These two have a header of their own, which some toolkits lack.
+/// Calls cuProfilerStart or cuProfilerStop by name, since some toolkits lack the header that declares them.
 void tell_profiler(const char* function) { reinterpret_cast<CUresult (*)()>(driver_symbol(function))(); }
 
 }  // namespace

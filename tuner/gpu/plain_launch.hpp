@@ -5,9 +5,9 @@
 
 namespace autotune {
 
-/// Launches a variant once, as an application would, for a profiler, sanitizer or debugger to watch: on
-/// buffers of their exact sizes, with no reference, gate or check. A profiler is told to look at nothing
-/// else.
+/// Launches a variant once, as an application would, for a profiler, sanitizer or debugger to watch. The
+/// buffers have their exact sizes, and there is no reference, Timer::Gate or check. Profiling is enabled only
+/// for this launch.
 void launch_plainly(const Stream& stream, Modules& modules, const Workload& workload, const Launch& launch,
                     const WorkerBackend::Announce& announce);
 

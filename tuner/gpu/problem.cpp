@@ -20,13 +20,14 @@ Problem::Problem(const Stream& stream, Modules& modules, const Workload& workloa
   refill();
   if (!workload.setup.empty()) require_repeatable_setup();
   draws_[0] = std::make_unique<Draw>(workload.buffers.size());
-  learn_results(*this, workload.size_kind != SizeKind::huge);
+  compute_expected_results(*this, workload.size_kind != SizeKind::huge);
   if (workload.reference && workload.size_kind != SizeKind::huge) require_repeatable_reference();
 }
 
-ReadyLaunch Problem::admit(const Launch& launch, const ScratchCopy& scratch) {
-  // An uncompared workload saves the memory for the copies from which inout buffers are restored.
-  const bool has_lost_inouts = workload_.is_uncompared() && std::exchange(has_admitted_, true) &&
+ReadyLaunch Problem::bind_launch(const Launch& launch, const ScratchCopy& scratch) {
+  // To save memory, a workload whose results are not compared keeps no copies of its inout buffers. After a
+  // launch they must be filled again.
+  const bool has_lost_inouts = workload_.is_uncompared() && std::exchange(has_bound_launch_, true) &&
                                std::ranges::count(workload_.buffers, Role::inout, &Buffer::role) > 0;
   if (buffers_.allocate(launch.allocations) || has_lost_inouts) refill();
   buffers_.fill_scratch(buffers_.scratch());
@@ -86,23 +87,24 @@ void Problem::use_draw(int number) {
   inspector_.remember_inputs();
 }
 
-void Problem::learn_other_draws() {
+void Problem::prepare_other_draws() {
   if (std::exchange(has_tried_other_draws_, true) || !workload_.has_draws()) return;
-  for (int number = 1; number < draw_count; ++number) learn_draw(number);
+  for (int number = 1; number < draw_count; ++number) prepare_draw(number);
   restore();
 }
 
-void Problem::learn_draw(int number) try {
+void Problem::prepare_draw(int number) try {
   draws_.at(number) = std::make_unique<Draw>(workload_.buffers.size());
   draw_ = number;
   if (workload_.reference) {
-    // What its `__device__` variables keep of other inputs must not become part of the right results.
+    // Reloading the reference resets its `__device__` variables, so that the previous draw cannot affect this
+    // draw's expected results.
     stream_.synchronize();
     modules_.unload(*workload_.reference);
     buffers_.allocate(workload_.reference->allocations);
   }
   refill();
-  learn_results(*this, false);
+  compute_expected_results(*this, false);
 } catch (const KernelFailure&) {
   draws_.at(number).reset();
 } catch (const DriverError& error) {
@@ -110,7 +112,8 @@ void Problem::learn_draw(int number) try {
   draws_.at(number).reset();
 }
 
-/// The inputs are made again after a variant has damaged them, and must then be the same.
+/// The set-up runs again whenever a variant has damaged the inputs, so it must give the same inputs each
+/// time.
 void Problem::require_repeatable_setup() try {
   buffers_.fill_inputs(0);
   inspector_.require_no_damage();
@@ -121,11 +124,11 @@ void Problem::require_repeatable_setup() try {
                                             : fmt::format("in the set-up, {}", failure.what()));
 }
 
-/// The buffers must still hold the results of its second run.
+/// Compares the reference's second run, whose results must still be in the buffers, with its first.
 void Problem::require_repeatable_reference() {
   bool has_run = true;
   const std::optional<Mismatch> mismatch = find_mismatch(*this, [&] {
-    if (!std::exchange(has_run, false)) run(admit(*workload_.reference), poisons[1]);
+    if (!std::exchange(has_run, false)) run(bind_launch(*workload_.reference), poisons[1]);
     inspector_.clear();
     inspector_.compare_results(draw(), poisons[1]);
     inspector_.read();
@@ -135,11 +138,12 @@ void Problem::require_repeatable_reference() {
       mismatch->is_reordered || looks_like_rounding(*mismatch, workload_.buffers[mismatch->buffer.value()]);
   throw KernelFailure(
       Status::wrong_result,
-      fmt::format("its results differ between two launches: {}{}", describe(*mismatch, workload_),
-                  is_explained
-                      ? ""
-                      : ". An output that it adds to or reads needs `role: inout` and a fill, and one "
-                        "with many right answers needs a `checker`; or else it has a race"));
+      fmt::format(
+          "its results differ between two launches: {}{}", describe(*mismatch, workload_),
+          is_explained
+              ? ""
+              : ". An output that it adds to or reads needs `role: inout` and a fill, "
+                "and one with many right answers needs a `checker`. Otherwise the kernel has a race"));
 }
 
 }  // namespace autotune

@@ -8,42 +8,44 @@
 
 namespace autotune {
 
-/// A launch that is ready on a problem's buffers, with the space's checker if it has one.
+/// A launch whose arguments are bound to a Problem's buffers, with the space's checker if it has one.
 struct ReadyLaunch {
   Routine routine;
   std::optional<Routine> checker;
 };
 
-/// A workload made ready on the device: its buffers filled, and its right results known. Between requests its
-/// buffers hold draw 0 and the usual guards.
+/// A workload on the device: its filled buffers and its expected results. Between requests, the buffers hold
+/// draw 0 and Guard::usual.
 class Problem {
  public:
   /// Runs the reference. Throws KernelFailure if it is broken. `workload` must outlive the object.
   Problem(const Stream& stream, Modules& modules, const Workload& workload);
 
-  /// Gives the buffers the shape that the launch wants, and fills its scratch, or gives it `scratch`. What
-  /// was admitted before can no longer be used.
-  ReadyLaunch admit(const Launch& launch, const ScratchCopy& scratch = {});
-  /// Queues what must come before a launch. With a poison, the launch can be checked.
+  /// Binds a launch to the buffers. Resizes them as it needs, fills the scratch buffers, and overwrites those
+  /// that `scratch` has a copy of. Invalidates any earlier ReadyLaunch.
+  ReadyLaunch bind_launch(const Launch& launch, const ScratchCopy& scratch = {});
+  /// Queues the resetting of inout buffers and symbols that precedes a launch. With a poison, it also fills
+  /// the outputs, so that the launch can be checked.
   void prepare(const ReadyLaunch& launch, std::optional<uint64_t> poison) const;
-  /// Queues a whole launch, and brings its results into the buffers.
+  /// Queues prepare(), the launch, and the copying of results from symbols into their buffers.
   void run(const ReadyLaunch& launch, uint64_t poison) const;
-  /// Queues the checks of the results in the buffers. It may change them.
+  /// Queues the checks of the results in the buffers. These may modify the results, as by sorting them.
   void check(const ReadyLaunch& launch, uint64_t poison) const;
-  /// Whether check() queues too much to stand behind a gate.
+  /// Whether check() queues more commands than is safe while a Timer::Gate holds the stream.
   bool has_long_checks() const;
 
-  /// Runs the reference on the other draws, once. One that does not suit it or the GPU's memory is left out.
-  void learn_other_draws();
-  /// Null for one that is left out.
+  /// Computes the expected results of the draws after 0, unless that was done before. A draw is left out if
+  /// the reference fails on it or memory runs out.
+  void prepare_other_draws();
+  /// Null if that draw was left out.
   const Draw* find_draw(int number) const { return draws_.at(number).get(); }
-  /// The one that the buffers hold.
+  /// The draw that the buffers hold now.
   Draw& draw() { return *draws_.at(draw_); }
-  /// Changes the inputs, and leaves scratch alone. Draw 0 stands in for one that is left out.
+  /// Fills the inputs with this draw, or with draw 0 if it was left out. Scratch is not changed.
   void use_draw(int number);
   /// Fills the buffers with the present draw again, whatever they hold.
   void refill();
-  /// The same with draw 0 and the usual guards.
+  /// Like refill(), but first returns to draw 0 and Guard::usual.
   void restore();
 
   const Stream& stream() const { return stream_; }
@@ -55,7 +57,7 @@ class Problem {
  private:
   void require_repeatable_setup();
   void require_repeatable_reference();
-  void learn_draw(int number);
+  void prepare_draw(int number);
 
   const Stream& stream_;
   Modules& modules_;
@@ -65,7 +67,7 @@ class Problem {
   std::array<std::unique_ptr<Draw>, draw_count> draws_;
   int draw_ = 0;
   bool has_tried_other_draws_ = false;
-  bool has_admitted_ = false;
+  bool has_bound_launch_ = false;
 };
 
 }  // namespace autotune

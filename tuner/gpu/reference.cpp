@@ -25,7 +25,8 @@ double root_mean_square(double sum_of_squares, const Findings& found, int64_t co
   return std::isinf(sum_of_squares) ? std::max(-lowest, highest) : std::sqrt(sum_of_squares / finite);
 }
 
-/// Integers from so wide a range that they may stand for the bytes of another type.
+/// Whether the buffer holds random integers from so wide a range that the kernel may be using them as the
+/// bytes of another type.
 bool has_random_bits(const Buffer& buffer) {
   const ElementTraits& type = traits_of(buffer.type);
   return buffer.is_input() && !type.is_floating() && buffer.fill.is_random() &&
@@ -56,7 +57,8 @@ class ResultLearner {
     run_reference(poisons[0]);
     for (const size_t i : results) keep_result(i);
 
-    // The first poison is a NaN, but an ordinary value of an integer type.
+    // As an integer, the first poison is a value that the reference could also write. Only a second run tells
+    // such an element from an unwritten one.
     has_second_run_ = repeats || std::ranges::any_of(results, [&](size_t i) {
                         return can_be_unwritten(i) &&
                                (!is_floating(workload_.buffers[i].type) || survey(i, false).nonfinite > 0);
@@ -72,7 +74,7 @@ class ResultLearner {
     return !workload_.buffers[buffer].expected && workload_.buffers[buffer].role == Role::output;
   }
 
-  Elements right_values(size_t buffer) const {
+  Elements expected_values(size_t buffer) const {
     Elements elements = inspector_.compared_part(buffer);
     elements.address = draw_.results[buffer].values.address();
     return elements;
@@ -106,7 +108,7 @@ class ResultLearner {
 
   void run_reference(uint64_t poison) {
     if (!workload_.reference) return;
-    const ReadyLaunch launch = problem_.admit(*workload_.reference);
+    const ReadyLaunch launch = problem_.bind_launch(*workload_.reference);
     problem_.run(launch, poison);
     stream_.synchronize();
     for (size_t i = 0; i < workload_.buffers.size(); ++i)
@@ -117,14 +119,14 @@ class ResultLearner {
     const Bytes values = draw_.results[buffer].values.data();
     if (const std::optional<FileData>& file = workload_.buffers[buffer].expected) {
       stream_.upload(values, *file);
-      inspector_.clear_unchecked(buffer, right_values(buffer));
+      inspector_.clear_unchecked(buffer, expected_values(buffer));
     } else {
       stream_.copy(values, buffers_.memory(buffer).data());
     }
   }
 
   Findings survey(size_t buffer, bool finds_gaps) {
-    const Elements values = right_values(buffer);
+    const Elements values = expected_values(buffer);
     const bool is_inout = workload_.buffers[buffer].role == Role::inout;
     inspector_.clear();
     stream_.run("survey", values.count, values, poisons[0],
@@ -151,15 +153,15 @@ class ResultLearner {
       expected.unwritten_mask.allocate(stream_.ordinal(), buffer.count);
       survey(index, true);
     }
-    inspector_.normalize(index, right_values(index), expected, poisons[0]);
+    inspector_.normalize(index, expected_values(index), expected, poisons[0]);
   }
 
   KernelFailure nonfinite_failure(const Buffer& buffer, const Findings& found) const {
     const auto bits = std::ranges::find_if(workload_.buffers, has_random_bits);
     const std::string cause =
         bits == workload_.buffers.end()
-            ? "an output that it adds to needs `role: inout` and a fill. Else it reads outside an input or "
-              "unfilled scratch, or the fills do not suit it"
+            ? "an output that it adds to needs `role: inout` and a fill. Otherwise it reads outside an "
+              "input, reads unfilled scratch, or gets values from the fills that it cannot handle"
             : fmt::format(
                   "if it reads '{}' as a floating type, those random bytes include NaN codes, so give "
                   "the buffer that type, or a fill without them",
@@ -193,6 +195,6 @@ class ResultLearner {
 
 }  // namespace
 
-void learn_results(Problem& problem, bool repeats) { ResultLearner(problem).learn(repeats); }
+void compute_expected_results(Problem& problem, bool repeats) { ResultLearner(problem).learn(repeats); }
 
 }  // namespace autotune

@@ -4,9 +4,9 @@
 
 namespace autotune {
 
-/// Fills in the problem's present draw, from the reference or the expected files. The reference runs a second
-/// time, over the other poison, if `repeats` or if that is needed to tell what it leaves unwritten. Throws
-/// KernelFailure if the reference is broken.
-void learn_results(Problem& problem, bool repeats);
+/// Computes the expected results of the problem's current draw, from the reference or from files. The
+/// reference runs a second time, with the other poison, if `repeats` or if that is needed to tell which
+/// elements it leaves unwritten. Throws KernelFailure if the reference is broken.
+void compute_expected_results(Problem& problem, bool repeats);
 
 }  // namespace autotune

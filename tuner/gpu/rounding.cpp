@@ -5,15 +5,18 @@
 namespace autotune {
 namespace {
 
-/// The second half mirrors the first, so that an element at a kink, as of ReLU, is moved across it.
+/// The second half of the perturbations are the opposites of the first, so that an input at a kink, such as
+/// ReLU's at 0, moves to both sides of it.
 constexpr int most_perturbations = 16;
 constexpr int spread_launches = 16;
-/// The tolerance becomes this many times the default's widest spread.
+/// If the default's results vary between launches, the tolerance becomes this many times their largest
+/// difference (their spread).
 constexpr double spread_margin = 3;
-/// A spread that needs more than so many times the tolerance is a race.
+/// A spread that would widen the tolerance by more than this factor is treated as a race, not as rounding.
 constexpr double most_spread = 16;
 
-/// Large enough to survive rounding to the narrowest type in use.
+/// The relative size of the perturbations: large enough not to be rounded away in the least precise type in
+/// use.
 double perturbation_size(const Workload& workload) {
   double size = 0;
   for (const Buffer& buffer : workload.buffers) {
@@ -39,12 +42,12 @@ class ToleranceWidener {
     }
   }
 
-  /// Returns whether it has widened the tolerance, and far enough for this element.
+  /// Widens the tolerance, and returns whether this element now passes.
   bool widen_for(size_t buffer, const WorstElement& worst) {
     const Expectation& expected = draw_.results[buffer];
     Rule widest = expected.rule;
     widest.spread = most_spread;
-    if (excess_of(worst.actual, widest, {worst.right.value, HUGE_VAL, worst.right.start, HUGE_VAL}) > 1)
+    if (error_ratio(worst.actual, widest, {worst.right.value, HUGE_VAL, worst.right.start, HUGE_VAL}) > 1)
       return false;
 
     bool has_run = false;
@@ -54,13 +57,13 @@ class ToleranceWidener {
       if (expected.summary.has_sensitivities && draw_.perturbations < most_perturbations) {
         perturb_once();
       } else {
-        learn_spread();
+        measure_spread();
       }
       has_run = true;
       passes =
-          excess_of(worst.actual, expected.rule,
-                    {worst.right.value, read_sensitivity(expected.sensitivities, worst.index),
-                     worst.right.start, read_sensitivity(expected.change_sensitivities, worst.index)}) <= 1;
+          error_ratio(worst.actual, expected.rule,
+                      {worst.right.value, read_sensitivity(expected.sensitivities, worst.index),
+                       worst.right.start, read_sensitivity(expected.change_sensitivities, worst.index)}) <= 1;
     }
     if (has_run) problem_.refill();
     return passes;
@@ -90,14 +93,15 @@ class ToleranceWidener {
   void allocate_zeros(SpareMemory& sensitivities, size_t buffer) const {
     if (sensitivities) return;
     sensitivities.allocate(stream_.ordinal(), workload_.buffers[buffer].count * sizeof(uint32_t));
-    stream_.run_over("paint", sensitivities.data(), uint64_t{0});
+    stream_.run_over("fill_pattern", sensitivities.data(), uint64_t{0});
   }
 
-  /// Keeps what the perturbed runs are compared with. Against a file's values, the default's own errors would
-  /// pass for sensitivities.
+  /// Saves the unperturbed results, with which the perturbed runs are compared. If the expected values come
+  /// from a file, the kernel is run for them, since its own rounding errors against the file would otherwise
+  /// count as sensitivity.
   void prepare_perturbations(const Launch& probe) {
     const auto is_from_file = [&](size_t i) { return workload_.buffers[i].expected.has_value(); };
-    const ReadyLaunch launch = problem_.admit(probe);
+    const ReadyLaunch launch = problem_.bind_launch(probe);
     if (std::ranges::any_of(inexact_, is_from_file)) run_and_normalize(launch);
     for (const size_t i : inexact_) {
       Expectation& expected = draw_.results[i];
@@ -117,7 +121,7 @@ class ToleranceWidener {
       prepare_perturbations(probe);
       buffers_.restore_inouts();
     }
-    const ReadyLaunch launch = problem_.admit(probe);
+    const ReadyLaunch launch = problem_.bind_launch(probe);
     const int number = draw_.perturbations++;
     const double size = perturbation_size(workload_);
     buffers_.perturb_inputs(draw_.input_ranges, number < most_perturbations / 2 ? size : -size,
@@ -126,20 +130,21 @@ class ToleranceWidener {
     for (const size_t i : inexact_) {
       const Expectation& expected = draw_.results[i];
       const Elements moved = inspector_.compared_part(i);
-      const RightResult still{(baselines_[i] ? baselines_[i] : expected.values).address(), 0,
-                              starts_[i].address(), expected.sensitivities.address(),
-                              expected.change_sensitivities.address()};
+      const ExpectedArrays still{(baselines_[i] ? baselines_[i] : expected.values).address(), 0,
+                                 starts_[i].address(), expected.sensitivities.address(),
+                                 expected.change_sensitivities.address()};
       stream_.run("note_sensitivity", moved.count, moved, starts_[i] ? buffers_.original(i).address : 0,
                   still, size);
     }
   }
 
-  /// Compares launches of the default with its first, as atomics make them differ.
-  void learn_spread() try {
+  /// Measures how much the default's results vary from launch to launch, as they do with floating-point
+  /// atomics.
+  void measure_spread() try {
     draw_.knows_spread = true;
     if (!workload_.default_variant) return;
     problem_.refill();
-    const ReadyLaunch launch = problem_.admit(*workload_.default_variant);
+    const ReadyLaunch launch = problem_.bind_launch(*workload_.default_variant);
     run_and_normalize(launch);
     for (const size_t i : inexact_) keep(baselines_[i], buffers_.memory(i).data());
     inspector_.clear();

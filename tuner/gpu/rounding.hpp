@@ -1,6 +1,6 @@
-// Tells rounding from faults. An element's tolerance starts as narrow as it can be, and is widened only when
-// a result is in doubt, since that takes further runs of the reference. It only ever widens, up to a fixed
-// limit, so a verdict does not depend on which variants came before.
+// Distinguishes rounding errors from wrong results. An element's tolerance starts at its narrowest. It is
+// widened only when a result fails, since that takes more runs of the reference. It never narrows, and has a
+// fixed upper limit, so a variant's verdict does not depend on which variants came before.
 #pragma once
 
 #include <functional>
@@ -10,8 +10,8 @@
 
 namespace autotune {
 
-/// Calls `attempt`, which admits a launch, checks it and reads the inspector, until it passes or rounding
-/// cannot explain its mismatch. Returns that mismatch.
+/// `attempt` must bind a launch, check it and call Inspector::read(). It is repeated, with a wider tolerance
+/// each time, until it passes or rounding cannot explain its mismatch. Returns that mismatch, if any.
 std::optional<Mismatch> find_mismatch(
     Problem& problem, const std::function<void()>& attempt,
     const WorkerBackend::Announce& announce = [](const Running& /*running*/) {});

@@ -9,11 +9,11 @@ namespace autotune {
 struct ResultSummary {
   int64_t written = 0;
   double rms = 0;
-  double change_rms = 0;              ///< of an inout
+  double change_rms = 0;              ///< of an inout's change from its initial values
   double least_input_rms = HUGE_VAL;  ///< among the inputs that are not all zeros
-  bool has_sensitivities = false;     ///< whether there are floating inputs to vary, and a kernel to run
+  bool has_sensitivities = false;     ///< there are floating-point inputs to perturb, and a kernel to run
 
-  /// The size of the numbers that the kernel is likely to work with. Large results do not raise it.
+  /// The likely magnitude of the kernel's intermediate values. It is at most 1, however large the results.
   double working_scale() const { return std::min({rms, least_input_rms, 1.0}); }
 };
 

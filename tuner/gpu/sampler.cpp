@@ -11,7 +11,8 @@ int samples_within_budget(const Sampling& sampling, double launch_us) {
       std::min<double>(sampling.samples, std::max(2.0, sampling.budget_us / std::max(launch_us, 1.0))));
 }
 
-/// A gate holds only as much as surely fits the driver's queue, since a full queue would wait for the gate.
+/// How many launches may be queued behind one Timer::Gate. If the driver's queue filled up, the host would
+/// block and never open the gate.
 int launches_per_gate(const Workload& workload, const Launch& launch) {
   constexpr size_t safe_commands = 160;
   return static_cast<int>(std::max<size_t>(
@@ -26,7 +27,7 @@ struct Launcher {
   const ReadyLaunch& ready;
   const Measure& request;
 
-  /// Returns what Timer::time does.
+  /// Returns the most that the host can have added to the sample, in microseconds; see Timer::time().
   double launch(std::optional<uint64_t> poison) const {
     problem.prepare(ready, poison);
     if (request.sampling.timed && problem.workload().cold_l2) timer.evict_l2();
@@ -48,7 +49,8 @@ struct Launcher {
       if (sampling.timed && ready.routine.can_be_gated()) gate.emplace(timer);
       for (int held = launches_per_gate(problem.workload(), request.launch); held > 0 && left > 0; --held) {
         --left;
-        // Finalists end on the poison that they began with, so that their two hashes can agree.
+        // A finalist's last launch uses the same poison as its first, so that the hashes of their results can
+        // be equal.
         const uint64_t poison = sampling.check_every_launch ? poisons.at(left % 2) : poisons[1];
         const bool is_checked = sampling.check_every_launch || left == 0;
         launch(is_checked ? std::optional(poison) : std::nullopt);
@@ -72,10 +74,10 @@ Outcome sample_variant(Timer& timer, Problem& problem, const Measure& request, c
   Outcome outcome;
   int samples = 0;
   const auto attempt = [&] {
-    const ReadyLaunch ready = problem.admit(request.launch, scratch);
+    const ReadyLaunch ready = problem.bind_launch(request.launch, scratch);
     const Launcher launcher{timer, problem, ready, request};
-    // The first launch has no gate, since the driver may wait for the stream to make room for a new kernel's
-    // stack.
+    // The first launch has no Timer::Gate: to make room for a new kernel's stack, the driver may wait for the
+    // stream, which would deadlock.
     announce({1});
     inspector.clear();
     timer.discard_samples();
@@ -85,8 +87,8 @@ Outcome sample_variant(Timer& timer, Problem& problem, const Measure& request, c
     inspector.read();
     outcome.samples_us = timer.take_samples();
     const double first_us = outcome.samples_us.front();
-    const bool is_hopeless = sampling.give_up_us > 0 && first_us - host_us > sampling.give_up_us;
-    samples = is_hopeless || inspector.mismatch() ? 0 : samples_within_budget(sampling, first_us);
+    const bool is_too_slow = sampling.give_up_us > 0 && first_us - host_us > sampling.give_up_us;
+    samples = is_too_slow || inspector.mismatch() ? 0 : samples_within_budget(sampling, first_us);
 
     if (samples > 0) announce({samples});
     launcher.repeat(samples);

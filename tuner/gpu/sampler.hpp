@@ -6,8 +6,8 @@
 
 namespace autotune {
 
-/// Checks and times one variant on a problem, as Sampling describes. Its scratch starts with `scratch` on top
-/// of the fills. Throws KernelFailure if it fails.
+/// Checks and times one variant, as the request's Sampling describes. Its scratch buffers get their fills,
+/// and then any contents that `scratch` has for them. Throws KernelFailure if it fails.
 Outcome sample_variant(Timer& timer, Problem& problem, const Measure& request, const ScratchCopy& scratch,
                        const WorkerBackend::Announce& announce);
 

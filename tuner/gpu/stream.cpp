@@ -23,21 +23,21 @@ Stream::Stream(int ordinal, const Device& device)
   CUstream stream = nullptr;
   DRIVER(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING);
   stream_.reset(stream);
-  // All are loaded now: loading one while the stream waits at a gate could deadlock.
+  // All kernels are loaded now, since lazy loading could deadlock while a Timer::Gate holds the stream.
   for (const char* name :
-       {"paint", "paint_guards", "paint_sm", "perturb", "clear_unchecked", "sort_step", "sort_tiles",
+       {"fill_pattern", "fill_guards", "fill_sm", "perturb", "clear_unchecked", "sort_step", "sort_tiles",
         "note_sensitivity", "fill_random", "evict", "hash_bytes", "inspect_guards", "compare", "survey",
         "watch_clock", "start_loop", "continue_loop", "do_nothing", "multiply_add"}) {
     DRIVER(cuModuleGetFunction, &kernels_[name], module_.get(), name);
   }
-  DRIVER(cuFuncSetAttribute, kernels_.at("paint_sm"), CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+  DRIVER(cuFuncSetAttribute, kernels_.at("fill_sm"), CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
          shared_bytes_);
 }
 
-void Stream::paint_sms(uint64_t pattern) const {
+void Stream::fill_sms(uint64_t pattern) const {
   int words = shared_bytes_ / static_cast<int>(sizeof pattern);
   std::array<void*, 2> pointers{&words, &pattern};
-  DRIVER(cuLaunchKernel, kernels_.at("paint_sm"), 2 * sm_count_, 1, 1, helper_block_size, 1, 1, shared_bytes_,
+  DRIVER(cuLaunchKernel, kernels_.at("fill_sm"), 2 * sm_count_, 1, 1, helper_block_size, 1, 1, shared_bytes_,
          handle(), pointers.data(), nullptr);
 }
 

@@ -33,21 +33,21 @@ class Stream {
            pointers.data(), nullptr);
   }
 
-  /// For a kernel that goes through `bytes` 16 at a time, four times over in each thread.
+  /// Like run(), for a kernel that processes `bytes` in 16-byte words. Each thread gets about four words.
   template <class... Arguments>
   void run_over(std::string_view kernel, Bytes bytes, Arguments... arguments) const {
     run(kernel, bytes.size / 64, bytes, arguments...);
   }
 
   /// Fills every SM's shared memory and registers, where the next kernel then finds the pattern.
-  void paint_sms(uint64_t pattern) const;
-  /// Sorts vectors of so many lanes by their first lane, then their second, and so on.
+  void fill_sms(uint64_t pattern) const;
+  /// Sorts vectors of `lanes` elements lexicographically.
   void sort(Elements data, int lanes) const;
 
-  /// Adds to the graph what `queue` queues, instead of running it.
+  /// Captures the work that `queue` issues into the graph, instead of running it.
   void capture(CUgraph graph, const std::function<void()>& queue) const;
 
-  /// As much as both have.
+  /// Copies as many bytes as the shorter of the two has.
   void copy(Bytes to, Bytes from) const;
   void upload(Bytes to, const FileData& file) const;
 
@@ -55,7 +55,7 @@ class Stream {
   int ordinal_;
   uint64_t resident_blocks_;
   unsigned sm_count_;
-  int shared_bytes_;  ///< the most for a block
+  int shared_bytes_;  ///< the most shared memory that a block can have
   Owned<CUstream> stream_;
   Owned<CUmodule> module_;
   std::map<std::string_view, CUfunction> kernels_;

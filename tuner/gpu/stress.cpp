@@ -12,18 +12,18 @@ struct Round {
   Guard guard;
 };
 
-/// The narrow draw follows a wide one, so that a stale extreme shows. The last round leaves the buffers as
-/// other requests expect them.
+/// The draw with a narrow range of values follows a wide one, which exposes a minimum or maximum kept from
+/// the previous launch. The last round leaves the buffers as other requests expect them.
 constexpr std::array<Round, sm_patterns.size()> rounds{
     {{1, Guard::highest}, {2, Guard::lowest}, {0, Guard::swapped}, {0, Guard::usual}}};
 
-/// Which conditions change from round to round, and what is made fresh for each.
+/// Which conditions change from round to round, and which state is reset before each round.
 struct Changes {
   bool draws = false;
-  bool sms = false;                ///< what their shared memory and registers hold
-  std::vector<size_t> guarded{};   ///< buffers
-  std::vector<size_t> refilled{};  ///< scratch buffers
-  bool reloads = false;            ///< the variant's `__device__` variables
+  bool sms = false;                ///< the patterns in the SMs' shared memory and registers
+  std::vector<size_t> guarded{};   ///< the buffers whose guard zones change
+  std::vector<size_t> refilled{};  ///< the scratch buffers that are reset
+  bool reloads = false;            ///< whether the variant's `__device__` variables are reset
 };
 
 class StressTest {
@@ -48,7 +48,7 @@ class StressTest {
     announce_({static_cast<int>(rounds.size()), true});
     std::optional<ReadyLaunch> ready;
     for (size_t number = 0; number < rounds.size(); ++number) {
-      if (!ready || changes.reloads || !changes.refilled.empty()) admit(ready, changes);
+      if (!ready || changes.reloads || !changes.refilled.empty()) bind_launch(ready, changes);
       problem_.use_draw(changes.draws ? rounds.at(number).draw : 0);
       for (size_t i = 0; i < buffers_.size(); ++i) {
         const bool is_changed = std::ranges::count(changes.guarded, i) > 0;
@@ -57,7 +57,7 @@ class StressTest {
       const uint64_t poison = poisons.at(number % poisons.size());
       problem_.inspector().clear();
       problem_.prepare(*ready, poison);
-      if (changes.sms) problem_.stream().paint_sms(sm_patterns.at(number));
+      if (changes.sms) problem_.stream().fill_sms(sm_patterns.at(number));
       ready->routine.run();
       ready->routine.read_symbols();
       problem_.check(*ready, poison);
@@ -66,25 +66,25 @@ class StressTest {
     }
   }
 
-  void admit(std::optional<ReadyLaunch>& ready, const Changes& changes) {
+  void bind_launch(std::optional<ReadyLaunch>& ready, const Changes& changes) {
     std::vector<size_t> carried = ready ? problem_.buffers().scratch() : std::vector<size_t>();
     std::erase_if(carried, [&](size_t i) { return std::ranges::count(changes.refilled, i) > 0; });
     const ScratchCopy scratch = problem_.buffers().copy_scratch(carried);
     if (ready) problem_.stream().synchronize();
     ready.reset();
     if (changes.reloads) problem_.modules().unload(launch_);
-    ready.emplace(problem_.admit(launch_, scratch));
+    ready.emplace(problem_.bind_launch(launch_, scratch));
   }
 
   /// Starts from zeros in shared memory, in registers and in `__device__` variables, as a new process would.
   bool fails_with(const Changes& changes) {
     problem_.restore();
     problem_.modules().unload(launch_);
-    problem_.stream().paint_sms(0);
+    problem_.stream().fill_sms(0);
     return check(changes).has_value();
   }
 
-  /// Tries one change at a time.
+  /// Finds the cause of a mismatch by changing one condition at a time.
   KernelFailure explain(const std::string& mismatch) {
     const auto wrong = [&](const std::string& cause) {
       return KernelFailure(Status::wrong_result, fmt::format("{}: {}", cause, mismatch));
@@ -92,7 +92,7 @@ class StressTest {
     if (fails_with({})) return {Status::wrong_result, mismatch};
     if (fails_with({.sms = true})) {
       return wrong(
-          "its results depend on what shared memory or registers held before, so it reads a place or a "
+          "its results depend on what shared memory or registers held before, so it reads memory or a "
           "variable that it has not written, or lacks a barrier");
     }
     for (size_t i = 0; i < buffers_.size(); ++i) {

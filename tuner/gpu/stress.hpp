@@ -5,9 +5,9 @@
 
 namespace autotune {
 
-/// Checks a variant on each draw of the inputs, with each kind of guard zone, and on dirty shared memory.
-/// Scratch and `__device__` variables carry over from launch to launch. Throws KernelFailure if it fails,
-/// with the change that brings the failure about.
+/// Checks a variant on each draw of the inputs, with each kind of guard zone, and with shared memory and
+/// registers filled with patterns beforehand. Scratch and `__device__` variables carry over from launch to
+/// launch. Throws KernelFailure if it fails; the message names the condition that causes the failure.
 void stress_variant(Problem& problem, const Launch& launch, const WorkerBackend::Announce& announce);
 
 }  // namespace autotune

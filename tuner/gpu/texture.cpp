@@ -54,7 +54,7 @@ void TextureObject::update(const Stream& stream) const {
                            .dstArray = array_.get(),
                            .WidthInBytes = row_bytes,
                            .Height = rows_};
-  // Only the unaligned copy takes any pitch, and it has no stream.
+  // Only cuMemcpy2DUnaligned accepts any pitch, and it takes no stream, so the stream must finish first.
   stream.synchronize();
   DRIVER(cuMemcpy2DUnaligned, &copy);
   DRIVER(cuStreamSynchronize, nullptr);

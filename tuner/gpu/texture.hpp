@@ -4,8 +4,8 @@
 
 namespace autotune {
 
-/// A texture object over a buffer: the buffer itself in one dimension, and in two a CUDA array with a copy of
-/// it.
+/// A texture object for a buffer. A 1D texture reads the buffer itself. A 2D texture reads a copy of it in a
+/// CUDA array.
 class TextureObject {
  public:
   /// Throws KernelFailure if the GPU has no such texture.
@@ -16,7 +16,7 @@ class TextureObject {
   TextureObject& operator=(const TextureObject&) = delete;
 
   CUtexObject handle() const { return object_; }
-  /// After the buffer was filled.
+  /// Copies the buffer into the CUDA array, if there is one. Call it after filling the buffer.
   void update(const Stream& stream) const;
 
  private:

@@ -9,7 +9,7 @@ namespace autotune {
 Timer::Timer(const Stream& stream, const Device& device)
     : stream_(stream), zeros_(stream.ordinal(), 2 * device.l2_bytes), gate_(1) {
   *gate_.get() = gates_opened_;
-  stream.run_over("paint", zeros_.data(), uint64_t{0});
+  stream.run_over("fill_pattern", zeros_.data(), uint64_t{0});
 }
 
 Timer::Gate::Gate(Timer& timer) : timer_(timer) {

@@ -13,9 +13,9 @@ class Timer {
  public:
   Timer(const Stream& stream, const Device& device);
 
-  /// Holds the stream until it is destroyed. What is queued meanwhile then runs back to back, so that no
-  /// interval includes the time that the host took to queue it. The driver must have no reason to wait for
-  /// the stream meanwhile: queue little, and nothing that has not run before.
+  /// Blocks the stream for as long as it exists. The work that is queued meanwhile then runs back to back, so
+  /// no sample includes the time that the host took to queue it. The driver deadlocks if it has to wait for
+  /// the stream meanwhile, so queue only a few commands, and only kernels that have run before.
   class Gate {
    public:
     explicit Gate(Timer& timer);
@@ -28,8 +28,8 @@ class Timer {
   };
 
   void evict_l2() const;
-  /// Records events around what `queue` queues. Returns the most that the host can have added, in
-  /// microseconds, if there is no gate.
+  /// Records events around the work that `queue` issues. Returns the host's time for that, in microseconds:
+  /// without a Gate, the sample may be too long by up to this much.
   double time(const std::function<void()>& queue);
   /// The intervals since the last call, in microseconds. The stream must be idle.
   std::vector<double> take_samples();

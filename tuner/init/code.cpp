@@ -106,7 +106,7 @@ size_t closing_of(TokenSpan tokens, size_t opening) {
   const std::string closer(1, std::string_view(")]}>").at(std::string_view("([{<").find(opener)));
   int depth = 0;
   for (size_t at = opening; at < tokens.size(); ++at) {
-    if (opener == "<" && tokens[at] == "(") {  // within which `>` compares
+    if (opener == "<" && tokens[at] == "(") {  // a `>` within parentheses is a comparison
       at = closing_of(tokens, at);
     } else if (tokens[at] == opener) {
       ++depth;

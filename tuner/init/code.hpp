@@ -1,5 +1,6 @@
-// A CUDA file as tokens, without a compiler's help: the file may not compile alone, and a compiler shows no
-// templates that are not instantiated. Whatever is read here is only a first guess for a person to correct.
+// Splits a CUDA file into tokens. No compiler is used, since the file may not compile on its own, and a
+// compiler does not show templates that are not instantiated. What is read here is only a first guess, for a
+// person to correct.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +12,7 @@
 
 namespace autotune::init {
 
-/// A name takes in its `::` and `.`, so `blockIdx.x` is one token.
+/// `::` and `.` are part of a name, so `blockIdx.x` is one token.
 using Tokens = std::vector<std::string>;
 using TokenSpan = std::span<const std::string>;
 
@@ -25,7 +26,7 @@ struct Macro {
 struct Code {
   Tokens tokens;  ///< without comments, strings, directives and `#if 0` blocks
   std::vector<Macro> macros;
-  Tokens directive_names;  ///< those that `#if`, `#define` and `#pragma` read
+  Tokens directive_names;  ///< the names that `#if`, `#define` and `#pragma` use
 };
 
 Code read_code(std::string_view text);
@@ -33,16 +34,16 @@ Code read_code(std::string_view text);
 bool has_token(TokenSpan tokens, std::string_view token);
 bool is_name(std::string_view token);
 
-/// `4`, `0x10u` or `(4)`.
+/// The value of an integer literal such as `4`, `0x10u` or `(4)`; nothing for other tokens.
 std::optional<int64_t> integer_of(TokenSpan tokens);
 
-/// The index of the bracket that closes the one at `opening`, or else the size.
+/// The index of the bracket that closes the one at `opening`, or `tokens.size()` if none does.
 size_t closing_of(TokenSpan tokens, size_t opening);
 
 /// Cuts at the commas that are outside all brackets.
 std::vector<TokenSpan> split_at_commas(TokenSpan tokens);
 
-/// As C++ would write them.
+/// Joins the tokens, with the usual spacing of C++.
 std::string spelled(TokenSpan tokens);
 
 }  // namespace autotune::init

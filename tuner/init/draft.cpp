@@ -33,7 +33,7 @@ std::vector<std::string> as_texts(const std::set<int64_t>& numbers) {
   return texts;
 }
 
-/// What a space calls the type, which is `unknown` unless it is a number or a vector.
+/// The type's name in a space, or `unknown` if it is neither a number nor a vector type.
 std::string type_name(const std::string& type) {
   const std::optional<VectorType> vector = parse_vector_type(type);
   if (!vector) return unknown;
@@ -51,7 +51,7 @@ class Drafter {
     for (const char axis : {'x', 'y', 'z'}) axes_.push_back(use_of_axis(kernel, axis));
     while (axes_.size() > 1 && !axes_.back().has_block_index && !axes_.back().has_thread_index)
       axes_.pop_back();
-    // A parameter with its macro's name would break the code that reads it.
+    // A parameter must not have a macro's name: the macro would replace it in the generated code.
     for (const Macro& macro : macros) names_.insert(macro.name);
     for (const Declaration& argument : kernel.arguments) {
       argument_names_.push_back(claim(argument.name.empty() ? "argument" : argument.name));
@@ -68,7 +68,7 @@ class Drafter {
   const Draft& draft() const { return draft_; }
 
  private:
-  /// A name that a space allows and that is still free.
+  /// Reserves and returns a name close to this one that is legal in a space and not yet used.
   std::string claim(std::string name) {
     if (!is_name(name) || name.find_first_of(":.") != std::string::npos) name = "value";
     while (name_problem(name) || name == "i" || name == "null" || !names_.insert(name).second) name += "_";
@@ -121,7 +121,8 @@ class Drafter {
 
   void name_kernel() {
     std::vector<Declaration> parameters = kernel_.template_parameters;
-    // Unnamed ones are for SFINAE, and other defaults may name what only the kernel's scope sees.
+    // Some trailing template parameters keep their defaults. Unnamed ones are for SFINAE, and other defaults
+    // may use names that only the kernel's scope sees.
     const auto keeps_default = [&](const Declaration& last) {
       const bool is_data = std::ranges::count(kernel_.arguments, last.name, &Declaration::type) > 0;
       const bool is_tuned = last.type == "bool" || (is_integer(last.type) && integer_of(last.default_value));
@@ -175,7 +176,7 @@ class Drafter {
     }
   }
 
-  /// The template parameter or macro that the kernel takes for its block's extent along an axis.
+  /// The template parameter or macro that the kernel seems to use as its block size along an axis.
   DraftParameter* block_parameter(size_t axis) {
     const bool is_flat = axes_.size() == 1;
     if (DraftParameter* bound = parameter_from(spelled(kernel_.most_threads)); bound != nullptr && is_flat)
@@ -230,7 +231,7 @@ class Drafter {
       if (factor.starts_with("blockDim")) tile.push_back(block);
       if (const auto number = integer_of({&factor, 1})) tile.push_back(std::to_string(*number));
     }
-    // A block to each row, say.
+    // The kernel uses one block for each item, such as each row.
     if (use.has_block_index && use.factors.empty() && !use.is_strided) return extents_[axis];
     if (tile.empty()) tile.push_back(block);
     std::string blocks = fmt::format("ceil_div({}, {})", extents_[axis], fmt::join(tile, " * "));
@@ -284,7 +285,7 @@ class Drafter {
     if (has_token(sizes_, name)) return {text(name)};
     if (elements->type == ElementType::boolean) return {text("true"), "the value"};
     if (traits_of(elements->type).is_floating()) return {text("0.5"), "the value"};
-    // A wrong stride or offset would send the kernel out of bounds.
+    // The value is not guessed, since a wrong stride or offset would send the kernel out of bounds.
     return {text(unknown), "the value of " + name};
   }
 
@@ -324,7 +325,7 @@ class Drafter {
   std::set<std::string> names_;
   std::vector<std::string> argument_names_;
   std::map<std::string, std::string> types_;  ///< for the template's type parameters
-  std::map<std::string, int64_t> stated_;     ///< the source's own values of parameters
+  std::map<std::string, int64_t> stated_;     ///< the values that the source itself gives the parameters
   std::vector<std::string> sizes_;
   std::vector<std::string> extents_;  ///< the size that each axis covers; empty if unknown
   Draft draft_;

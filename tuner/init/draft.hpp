@@ -1,4 +1,4 @@
-// A starter space, before it is text.
+// The contents of the starter space that `autotune init` writes, before they are formatted as YAML.
 #pragma once
 
 #include <string>
@@ -9,7 +9,8 @@
 
 namespace autotune::init {
 
-/// Stands for what cannot be known. It names nothing, so `autotune check` stops at it.
+/// The placeholder for a value that cannot be guessed. It is not a valid name, so `autotune check` stops at
+/// it.
 inline constexpr const char* unknown = left_to_fill;
 
 /// A piece of YAML. Its note says what is missing if it holds `unknown`, or else what was guessed.

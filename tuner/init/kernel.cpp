@@ -26,7 +26,7 @@ Declaration read_declaration(TokenSpan tokens, const Aliases& aliases) {
   for (size_t at = 0; at < tokens.size(); ++at) {
     const std::string& token = tokens[at];
     if (token == "[") {
-      declaration.pointers += words.empty() ? 0 : 1;  // or else an attribute
+      declaration.pointers += words.empty() ? 0 : 1;  // before the type, `[` starts an attribute
       at = closing_of(tokens, at);
     } else if (token == "*") {
       ++declaration.pointers;
@@ -114,7 +114,7 @@ class KernelFinder {
         const TokenSpan first = split_at_commas(inside).front();
         kernel.most_threads.assign(first.begin(), first.end());
       } else if (head[at] == "(" && is_name(before) && !before.ends_with("__") && !is_cpp_keyword(before)) {
-        kernel.name = before;  // the last wins, since macros come first
+        kernel.name = before;  // the last such name, since macros come before it
         kernel.arguments = read_list(inside);
       }
       at += inside.size() + 1;

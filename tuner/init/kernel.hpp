@@ -12,7 +12,7 @@ struct Declaration {
   std::string name;  ///< empty if it has none
   std::string type;  ///< without qualifiers and stars, and with the file's aliases resolved; or `typename`
   int pointers = 0;
-  bool is_const = false;  ///< of a pointer: what it points to
+  bool is_const = false;  ///< for a pointer, whether what it points to is const
   Tokens default_value;
 };
 
@@ -22,12 +22,13 @@ struct Kernel {
   std::vector<Declaration> arguments;
   Tokens most_threads;  ///< from __launch_bounds__
   Tokens body;
-  Tokens tokens;  ///< all of it, the signature too
+  Tokens tokens;  ///< the whole definition, including the signature
 
   std::string short_name() const { return name.substr(name.rfind(':') + 1); }
 };
 
-/// The `__global__` functions that have a body, in order. Of overloads, the first.
+/// The `__global__` functions that have a body, in the file's order. Of several overloads, only the first is
+/// returned.
 std::vector<Kernel> find_kernels(const Code& code);
 
 }  // namespace autotune::init

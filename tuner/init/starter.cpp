@@ -34,7 +34,7 @@ const Kernel& choose_kernel(const std::vector<Kernel>& kernels, const std::optio
                    fmt::format("has several kernels; choose one with --kernel: {}", fmt::join(names, ", ")));
 }
 
-/// Those that the kernel names, or that it may reach through a directive or a helper function.
+/// The macros that the kernel uses directly, or may use through a directive or a helper function.
 std::vector<Macro> macros_of(const Kernel& kernel, const std::vector<Kernel>& kernels, const Code& code) {
   std::unordered_map<std::string_view, int64_t> uses;  // outside the other kernels
   for (const Macro& macro : code.macros) uses[macro.name] = 0;

@@ -14,8 +14,8 @@ struct StarterSpace {
   std::vector<std::string> to_do;  ///< "line 9: the value of stride"
 };
 
-/// A commented space for one of the file's kernels, which needs no name if it is the only one. `schema` is
-/// named for editors if it is not empty. Throws InputError.
+/// Writes a commented space for one of the file's kernels. `kernel_name` is needed only if there are several.
+/// If `schema` is not empty, a comment points editors to it. Throws InputError.
 StarterSpace starter_space(const fs::path& source, const std::optional<std::string>& kernel_name,
                            const fs::path& schema);
 

@@ -6,7 +6,7 @@
 namespace autotune::init {
 namespace {
 
-/// Empty beyond either end.
+/// The token at this index; empty if the index is out of range.
 std::string_view token_at(TokenSpan tokens, size_t at) {
   return at < tokens.size() ? tokens[at] : std::string_view();
 }
@@ -16,7 +16,7 @@ bool ends_operand(std::string_view token) {
          (!token.empty() && token != "else" && (is_name(token) || std::isdigit(token[0] & 0x7f) != 0));
 }
 
-/// Notes the access that ends before `after`.
+/// Records whether the access that ends before token `after` is a read or a write.
 void note_access(TokenSpan body, size_t after, BufferUse& use) {
   static const Tokens operators{"+", "-", "*", "/", "|", "&", "^", "%", "<<"};
   if (token_at(body, after).starts_with('.')) ++after;  // a vector's member
@@ -27,7 +27,7 @@ void note_access(TokenSpan body, size_t after, BufferUse& use) {
   use.is_read |= next != "=";
 }
 
-/// What each local variable starts as.
+/// The initializer of each local variable.
 std::map<std::string, TokenSpan> initializers_of(TokenSpan body) {
   std::map<std::string, TokenSpan> initializers;
   for (size_t at = 1; at < body.size(); ++at) {
@@ -97,7 +97,7 @@ AxisUse use_of_axis(const Kernel& kernel, char axis) {
     }
   }
 
-  // Positions are blockIdx and the variables that start from it.
+  // A position is blockIdx, or a variable that is initialized from a position.
   Tokens positions{member("blockIdx")};
   for (size_t at = 1; at + 1 < body.size(); ++at) {
     const auto local = initializers.find(body[at - 1]);

@@ -13,10 +13,10 @@ struct BufferUse {
   bool is_one_element = true;  ///< only ever `*p`, `p[0]` or `atomicAdd(p, ...)`
 };
 
-/// A pointer that is handed on counts as read and written.
+/// A pointer that is passed on, as to a function, counts as both read and written.
 BufferUse use_of(const Kernel& kernel, const Declaration& pointer);
 
-/// How the body finds its place along one axis of the grid.
+/// How the kernel computes its index along one axis of the grid.
 struct AxisUse {
   bool has_block_index = false;
   bool has_thread_index = false;

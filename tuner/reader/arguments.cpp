@@ -89,7 +89,8 @@ class ArgumentReader {
     if (argument.lanes == 1 && value.kind != SpaceNode::Kind::list) {
       argument.kind = Argument::Kind::scalar;
       argument.bytes = argument.alignment = type.bytes;
-      // Only what is passed by itself can be computed by the launcher.
+      // The launcher can compute only a scalar that is passed directly, so only such a scalar may read
+      // parameters.
       argument.value =
           reading_.expression(value, argument.is_passed() ? per_launch : per_size, type.is_floating());
       return add(argument);
@@ -117,7 +118,7 @@ class ArgumentReader {
     aggregate.alignment = 1;
   }
 
-  /// Lays it out as C does.
+  /// Appends the member to the aggregate, with the offset and padding that C would give it.
   void add_member(Argument& aggregate, size_t index) {
     Argument& member = arguments_[index];
     member.offset = boost::alignment::align_up(aggregate.bytes, member.alignment);

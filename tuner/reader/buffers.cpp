@@ -1,4 +1,4 @@
-// Reads what an argument says of its buffer.
+// Reads the keys of an argument that describe a buffer.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -66,7 +66,7 @@ void read_tolerance(const Reading& reading, const Fields& fields, Tolerance& tol
 TextureSpec read_texture(const Reading& reading, SpaceNode& node, const Argument& buffer) {
   const ElementTraits& type = traits_of(buffer.type);
   if (buffer.role != Role::input || buffer.symbol)
-    node.refuse("only an input that is passed can be a texture; write `role: input`");
+    node.refuse("only an input that is passed to the kernel can be a texture; write `role: input`");
   if (type.bytes > 4 || buffer.type == ElementType::bfloat16 || buffer.lanes == 3) {
     node.refuse(
         "a texture holds 1, 2 or 4 lanes of float32, float16 or integers of up to 32 bits; change the "
@@ -103,7 +103,8 @@ void refuse_keys(const Fields& fields, std::initializer_list<std::string_view> k
 
 void read_buffer(const Reading& reading, const Fields& fields, const Fields* verify, Argument& buffer) {
   buffer.role = static_cast<Role>(
-      read_choice(fields.require("role", "input"), {"input", "output", "inout", "scratch"}));  // as in Role
+      // In Role's order.
+      read_choice(fields.require("role", "input"), {"input", "output", "inout", "scratch"}));
   const bool needs_fill = buffer.is_input() && !reading.has_setup;
   if (SpaceNode* fill = needs_fill ? &fields.require("fill", "uniform") : fields.find("fill")) {
     if (buffer.role == Role::output) {
@@ -121,7 +122,7 @@ void read_buffer(const Reading& reading, const Fields& fields, const Fields* ver
   if (SpaceNode* align = fields.find("align")) buffer.align = reading.expression(*align, per_launch);
   if (const SpaceNode* placement = fields.find("placement")) {
     buffer.placement =
-        reading.choice(*placement, per_launch, {"device", "mapped", "managed"});  // as in Placement
+        reading.choice(*placement, per_launch, {"device", "mapped", "managed"});  // in Placement's order
   }
 
   if (!buffer.is_result())
@@ -133,7 +134,7 @@ void read_buffer(const Reading& reading, const Fields& fields, const Fields* ver
   const ElementTraits& type = traits_of(buffer.type);
   Tolerance shared{.rtol = type.default_rtol};
   if (verify != nullptr) read_tolerance(reading, *verify, shared);
-  if (type.is_floating()) buffer.tolerance = shared;  // integers stay exact, unless they say otherwise
+  if (type.is_floating()) buffer.tolerance = shared;  // integers need their own `rtol` or `atol`
   read_tolerance(reading, fields, buffer.tolerance);
 }
 

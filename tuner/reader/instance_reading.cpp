@@ -19,7 +19,8 @@ bool has_names(const Term& term) {
   return term.kind == Term::Kind::name || std::ranges::any_of(term.operands, has_names);
 }
 
-/// `1e6` and `10**6` become `1000000`. `1 / 2` stays, since instances may read it as different types.
+/// Normalizes an integer constant: `1e6` and `10**6` become `1000000`. `1 / 2` is kept, since one instance
+/// may evaluate it as an integer and another as a float.
 std::string canonical_text(const std::string& text) {
   const Term term = parse_syntax(text);
   if (has_names(term)) return text;
@@ -65,7 +66,7 @@ Scope Reading::scope(Access access) const {
   }
   if (result.find("occupancy") == nullptr) {
     add("occupancy", space.occupancy_slot(), access.occupancy,
-        "follows from the compiled kernel and its block, so only `grid` can read it");
+        "depends on the compiled kernel and its block, so only `grid` can read it");
   }
   const auto own_i = std::ranges::find(result.variables, "i", &Variable::name);
   if (own_i == result.variables.end()) {
@@ -125,7 +126,7 @@ Expression Reading::expression(SpaceNode& node, Access access, bool is_real) con
   names.is_real = is_real;
   const std::string text = expand(node);
   Expression parsed = Expression::parse(text, names, node.where);
-  // What reads nothing can fail now, rather than in the middle of a run.
+  // A constant expression is evaluated now, so that an error in it is reported before the run starts.
   if (parsed.slots().empty() && is_real) parsed.evaluate_real({});
   if (parsed.slots().empty() && !is_real) parsed.evaluate({});
   if (text != node.text) return parsed;
@@ -200,7 +201,8 @@ KernelName Reading::cpp_text(SpaceNode& node) const {
     if (token.kind != Token::Kind::name) continue;
     const std::string name(token.text.substr(0, token.text.find("::")));
     const size_t start = token.text.data() - node.text.data();
-    // The kernel's own name, or a namespace, may equal the name of a number.
+    // A name that holds a number is not substituted at the start of the text or before `::`, since the kernel
+    // or a namespace may have the same name.
     const bool takes_number = start > 0 && name == token.text;
     if (takes_number && std::ranges::count(space.size_names, name) > 0) {
       node.refuse(

@@ -28,32 +28,34 @@ inline constexpr Access per_element = [] {
 inline constexpr Access per_variant{.parameters = true, .device = true};
 inline constexpr Access per_launch{.parameters = true, .sizes = true, .device = true};
 
+/// The space being built, and the context in which its expressions are read.
 struct Reading {
   Space space;
   std::map<std::string, Value> instance_values{};
-  std::map<std::string, std::string> lets{};  ///< expanded
+  std::map<std::string, std::string> lets{};  ///< the definitions in `let`, with earlier ones substituted
   bool checks_files = true;
   bool has_setup = false;
-  size_t values_left = 0;  ///< that its parameters may still take
+  size_t values_left = 0;  ///< how many more parameter values fit the file's limit
 
   Scope scope(Access access) const;
   /// Refuses a name that is no identifier, or that a parameter, a size or an instance's value already has.
   void check_new_name(const SpaceNode& entry, std::string_view what) const;
 
-  /// The text with `sizeof(TYPE)` and the names of `let` written out.
+  /// The text with `sizeof(TYPE)` and the names from `let` substituted.
   std::string expand(const SpaceNode& node) const;
   Expression expression(SpaceNode& node, Access access, bool is_real = false) const;
-  /// One that names one of the choices, or a word parameter that does, and gives its index.
+  /// Reads one of the choices, or a parameter whose words are among them. The expression gives the index in
+  /// `choices`.
   Expression choice(const SpaceNode& node, Access access, const std::vector<std::string>& choices) const;
   int64_t integer(SpaceNode& node) const;
-  /// Finite and not negative.
+  /// Reads a number that must be finite and not negative.
   double magnitude(SpaceNode& node) const;
   /// An integer, a boolean or a word.
   Value value(SpaceNode& node) const;
   /// Relative to the space's file.
   fs::path path(const SpaceNode& node, const std::string& text,
                 fs::file_type type = fs::file_type::regular) const;
-  /// C++ text, with the instance's values put in and cut at the parameters.
+  /// Reads C++ text, substitutes the instance's values, and splits it at the parameters that it names.
   KernelName cpp_text(SpaceNode& node) const;
 };
 
@@ -63,7 +65,7 @@ size_t read_choice(const SpaceNode& node, const std::vector<std::string>& choice
 
 // variables.cpp
 void read_parameters(Reading& reading, SpaceNode& node);
-/// The first call names the sizes.
+/// Reads a list or a grid of sizes. The first call also sets Space::size_names.
 std::vector<Size> read_sizes(Reading& reading, SpaceNode& node);
 void read_lets(Reading& reading, SpaceNode& node);
 void read_default(Reading& reading, SpaceNode& node);
@@ -77,9 +79,9 @@ void read_compilation(Reading& reading, Fields& fields);
 void trace_parameters(Space& space);
 
 // steps.cpp
-/// The space's own `kernel` and `launch` or `steps`, and its `loop`.
+/// Reads the space's `kernel` and `launch`, or its `steps`, and its `loop`.
 void read_steps(Reading& reading, Fields& fields);
-/// Likewise for the reference or a set-up, with its `source` and `arguments`.
+/// Like read_steps(), for the reference, the checker or a set-up. Also reads its `source` and `arguments`.
 Helper read_helper(Reading& reading, Fields& fields);
 void read_setup(Reading& reading, SpaceNode& node);
 

@@ -48,11 +48,12 @@ void read_options(Reading& reading, const std::vector<SpaceNode>& items) {
 bool is_floating_literal(std::string_view number) try {
   const auto has = [&](std::string_view part) { return number.find(part) != std::string_view::npos; };
   return has(".") || has("e-") || ((has("e") || has("E")) && parse_number(number).kind == Term::Kind::real);
-} catch (const InputError&) {  // the expression's reader says where
+} catch (const InputError&) {  // the expression parser reports this later, with its location
   return false;
 }
 
-/// Whether a macro's value is text to hand on, such as `float` or `0.5f`, and not an expression.
+/// Whether a macro's value is C++ text to pass to the compiler unchanged, such as `float` or `0.5f`, rather
+/// than an expression.
 bool is_macro_text(const Reading& reading, const SpaceNode& node) {
   const std::vector<Token> tokens = tokenize(node.scalar());
   const std::string first(tokens.front().text);
@@ -68,7 +69,7 @@ bool is_macro_text(const Reading& reading, const SpaceNode& node) {
   return first == "i" || reading.scope(per_variant).find(first) == nullptr;
 }
 
-/// A slip in a parameter's name would otherwise pass as a word.
+/// Without this, a misspelt parameter name would be passed to the compiler as C++ text.
 void refuse_misspelt_parameter(const Space& space, const SpaceNode& node) {
   if (node.text.size() < 6 || name_problem(node.text) || parse_element_type(node.text)) return;
   for (const Parameter& parameter : space.parameters) {
@@ -82,7 +83,7 @@ Expression macro_value(const Reading& reading, SpaceNode& node) {
   const std::vector<Parameter>& parameters = reading.space.parameters;
   const auto named = std::ranges::find(parameters, node.scalar(), &Parameter::name);
   if (named == parameters.end()) return reading.expression(node, per_variant);
-  // On its own, a word parameter is welcome too.
+  // A parameter of words cannot be used in arithmetic, but may be a macro's whole value.
   const Scope only{.variables = {{named->name, static_cast<Slot>(named - parameters.begin())}}};
   return Expression::parse(node.text, only, node.where);
 }
@@ -114,7 +115,7 @@ void read_defines(Reading& reading, SpaceNode& node) {
       item.refuse(
           fmt::format("{} is not a parameter's name; write a map, as in {{MACRO: 4}}", excerpt(name)));
     }
-    if (!reading.instance_values.contains(name)) macro_value(reading, item);  // never a word of its own
+    if (!reading.instance_values.contains(name)) macro_value(reading, item);  // throws if the name is unknown
     defines.push_back(read_define(reading, name, item));
   }
 }
@@ -156,7 +157,7 @@ void read_compilation(Reading& reading, Fields& fields) {
           "a `preamble` follows the macros, but there are none; add `defines`, or move it to the source");
     reading.space.preamble.push_back(line.scalar());
   }
-  // The preamble stands in a generated file, but names its headers as the source would.
+  // The preamble goes into a generated file, but its `#include`s must be found relative to the source.
   if (std::ranges::any_of(reading.space.preamble,
                           [](const std::string& line) { return line.find("include") != std::string::npos; }))
     reading.space.include_dirs.push_back(reading.space.source.parent_path() / ".");

@@ -143,7 +143,7 @@ std::vector<Reading> list_instances(const Reading& common, SpaceNode& node) {
   return readings;
 }
 
-/// Adds `name` if the document has none.
+/// Returns the space's name. If the document has no `name`, the file's stem is added as one.
 std::string read_name(SpaceNode& root, const fs::path& path) {
   std::erase_if(root.children, [](const SpaceNode& field) {
     return field.key == "name" && field.kind == SpaceNode::Kind::empty;

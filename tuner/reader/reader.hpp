@@ -13,7 +13,7 @@ enum class ReadFor : uint8_t { running, counting };
 /// Reads a space in YAML or T1, and checks that the files it names exist. Throws InputError.
 SpaceFile read_space(const fs::path& path, ReadFor purpose = ReadFor::running);
 
-/// A T1 file as the YAML that read_space() takes it for. Throws InputError.
+/// Translates a T1 file into the YAML that read_space() would read for it. Throws InputError.
 std::string import_t1(const fs::path& path);
 
 /// Reads each file, and each space in each folder, in name order. Two spaces with one name are refused.

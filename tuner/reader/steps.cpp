@@ -33,8 +33,8 @@ std::array<Expression, 3> read_dimensions(const Reading& reading, SpaceNode& nod
   return dimensions;
 }
 
-/// The most registers with which this many blocks fit an SM, whose four partitions each have a quarter of
-/// them.
+/// The most registers per thread with which this many blocks fit on an SM. Each of an SM's four partitions
+/// has a quarter of its registers.
 Expression cap_for_blocks(const Reading& reading, SpaceNode& blocks, const LaunchSpec& launch) {
   const std::string text = fmt::format(
       "({0}) <= 0 ? 0 : min(255, device.registers_per_sm / 128 / ceil_div(ceil_div(({1}) * ({2}) * ({3}), "
@@ -71,7 +71,7 @@ LaunchSpec read_launch(Reading& reading, SpaceNode& node, bool is_tuned) {
     launch.carveout = reading.expression(*carveout, per_launch);
   if (const SpaceNode* cache = fields.find("cache")) {
     launch.cache =
-        reading.choice(*cache, per_launch, {"none", "shared", "l1", "equal"});  // as in CacheConfig
+        reading.choice(*cache, per_launch, {"none", "shared", "l1", "equal"});  // in CacheConfig's order
   }
   if (SpaceNode* cluster = fields.find("cluster")) launch.cluster = read_dimensions(reading, *cluster);
   if (SpaceNode* cooperative = fields.find("cooperative"))
@@ -107,7 +107,7 @@ std::vector<size_t> read_passed_arguments(const Space& space, std::vector<SpaceN
   for (const SpaceNode& name : names) {
     const Argument& argument =
         space.arguments[passed.emplace_back(find_argument(space, name.scalar(), name))];
-    // The launcher gets no hold of these.
+    // The launcher has no variable for a symbol or a struct's member, so it could not pass one.
     if (is_tuned && !argument.is_passed()) {
       name.refuse(fmt::format(
           "'{}' is a symbol or a struct's member, so it cannot be passed by itself; remove it here",
@@ -120,7 +120,8 @@ std::vector<size_t> read_passed_arguments(const Space& space, std::vector<SpaceN
   return passed;
 }
 
-/// A helper that is a single kernel may leave out `launch`, to have the first tuned kernel's.
+/// A reference, checker or set-up that is a single kernel may omit `launch`, and then uses the first tuned
+/// kernel's.
 Step read_step(Reading& reading, Fields& fields, std::vector<SpaceNode>& argument_names, bool is_tuned) {
   Step step = read_kernel_name(reading, fields.require("kernel", "my_kernel<block_size>"));
   step.launch = !is_tuned && fields.find("launch") == nullptr
@@ -132,7 +133,8 @@ Step read_step(Reading& reading, Fields& fields, std::vector<SpaceNode>& argumen
 
 std::vector<Step> read_step_list(Reading& reading, Fields& fields, bool is_tuned) {
   if (fields.find("steps") == nullptr) {
-    // The space's own `arguments` describe them, where a helper's only name them.
+    // At the top of a space, `arguments` defines the arguments. In a Helper, it only lists the names of those
+    // to pass.
     std::vector<SpaceNode> all;
     return {read_step(reading, fields, is_tuned ? all : fields.items("arguments"), is_tuned)};
   }

@@ -176,7 +176,7 @@ int64_t read_parameter_value(const Reading& reading, size_t parameter, SpaceNode
 void read_lets(Reading& reading, SpaceNode& node) {
   for (SpaceNode& entry : node.entries("{threads: block_x * block_y}")) {
     reading.check_new_name(entry, "`let`");
-    // What it may read depends on where it is used. Here it need only make sense somewhere.
+    // What a `let` may read depends on where it is used, and is checked there. Here it may read anything.
     reading.expression(entry, {true, true, true, true, true}, true);
     reading.lets[entry.key] = reading.expand(entry);
   }

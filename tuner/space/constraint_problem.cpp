@@ -13,7 +13,7 @@ std::vector<Condition> conditions_of(const Space& space, const std::vector<Claus
     const bool reads_sizes = space.sizes.size() > 1 && std::ranges::any_of(slots, [&](Slot slot) {
                                return slot >= space.size_slot(0) && slot < space.device_slot(0);
                              });
-    // "At some size" means the same size for all.
+    // Clauses that read sizes must all hold at the same size, so they form one condition.
     const auto shared = std::ranges::find(conditions, true, &Condition::reads_sizes);
     const bool joins = reads_sizes && at == AtSizes::some && shared != conditions.end();
     Condition& condition = joins ? *shared : conditions.emplace_back(Condition{.reads_sizes = reads_sizes});
@@ -44,8 +44,8 @@ std::vector<Slot> binding_order(size_t parameters, std::vector<Condition> waitin
   return order;
 }
 
-/// The first level at which the term's value is known: 0 for a constant. On the way, notes its operands in
-/// the context of the levels at which they are known and it is not.
+/// Returns the first level at which the term's value is known, or 0 for a constant. Also adds each operand to
+/// the context of the levels at which the operand is known and the term is not.
 size_t note_context(const Term& term, const std::vector<size_t>& known_from, std::vector<Level>& levels) {
   if (term.kind == Term::Kind::slot) return known_from[term.value];
   std::vector<size_t> operands;
@@ -78,7 +78,8 @@ ConstraintProblem::ConstraintProblem(const Space& space, const std::vector<Claus
       Level& level = levels[known_from[parameter] - 1];
       (known_from[parameter] == finished ? level.completed : level.advanced).push_back(i);
     }
-    // Sizes are run through only as the condition is tested, so no term that reads one is known before.
+    // Sizes get their values only while a condition is tested, so a term that reads a size is never known
+    // earlier.
     std::fill(known_from.begin() + space.size_slot(0), known_from.begin() + space.device_slot(0),
               condition.reads_sizes ? finished : 0);
     for (const Clause& clause : condition.clauses) {

@@ -1,4 +1,4 @@
-// A question about a space's configurations, laid out for the Solver.
+// A space's constraints, arranged as a search tree for the Solver: one level for each parameter.
 #pragma once
 
 #include <vector>
@@ -8,7 +8,8 @@
 
 namespace autotune {
 
-/// An expression that must hold. One that overflows or divides by zero does not, so order is irrelevant.
+/// An expression that must be true. One that overflows or divides by zero counts as false, so clauses can be
+/// tested in any order.
 struct Clause {
   const Term* term;
   bool must_fail = false;  ///< it must overflow or divide by zero instead
@@ -23,20 +24,21 @@ struct Condition {
   bool reads_sizes = false;
 };
 
-/// In which order parameters get their values.
+/// The order in which the Solver assigns values to the parameters.
 enum class Order : uint8_t {
   file,
-  file_within_groups,  ///< those that conditions tie together are adjacent; the first solution stays the same
-  fastest              ///< as the conditions name them
+  file_within_groups,  ///< linked parameters are adjacent; the first solution is the same as with `file`
+  fastest              ///< in order of appearance in the conditions
 };
 
-/// The choice of one parameter's value.
+/// One level of the search tree, at which one parameter gets its value.
 struct Level {
   Slot parameter;
   std::vector<size_t> completed{};  ///< the conditions whose last parameter this is
-  std::vector<size_t> advanced{};   ///< the others that read it
-  /// The largest terms of unfinished conditions that the levels above decide. Their values are all that this
-  /// level and those below can know of the choices above.
+  std::vector<size_t> advanced{};   ///< the other conditions that read it
+  /// The largest subexpressions of unfinished conditions that depend only on the levels above. The subtree
+  /// from here down depends on the earlier choices only through their values, so these are the key under
+  /// which its count is memoized.
   std::vector<const Term*> context{};
 };
 

@@ -1,5 +1,5 @@
-// A space file as a tree with locations, whatever its syntax. The reader rewrites what it reads into one
-// spelling, so that files that mean the same give the same JSON.
+// A space file as a tree with source locations, whether it was YAML or JSON. The reader normalizes the nodes
+// as it reads them, so that files with the same meaning give the same JSON.
 #pragma once
 
 #include <string>
@@ -14,9 +14,9 @@ struct SpaceNode {
   enum class Kind : uint8_t { empty, scalar, list, map };
 
   Kind kind = Kind::empty;
-  Location where{};  ///< in a map, of its key
+  Location where{};  ///< for an entry of a map, the location of its key
   std::string text{};
-  std::string key{};  ///< its own in a map; in a list, the list's
+  std::string key{};  ///< its key in a map; for an item of a list, the list's key
   std::vector<SpaceNode> children{};
 
   bool is_map() const { return kind == Kind::map; }
@@ -35,12 +35,13 @@ struct SpaceNode {
 /// A map with fixed keys. A key without a value counts as absent.
 class Fields {
  public:
-  /// Refuses any other key. `what` is "the launch", say.
+  /// Throws InputError if the map has a key that is not in `keys`. `what` names the map in messages, such as
+  /// "the launch".
   Fields(SpaceNode& map, std::string what, const std::vector<std::string>& keys);
 
   SpaceNode* find(std::string_view key) const { return map_.find(key); }
   SpaceNode& require(std::string_view key, std::string_view example) const;
-  /// Those of a list, or none.
+  /// The items of the list under this key; empty if the key is absent.
   std::vector<SpaceNode>& items(std::string_view key);
 
  private:

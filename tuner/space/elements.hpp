@@ -1,4 +1,4 @@
-// Expressions' values as elements of an argument's type.
+// Converts the values of expressions to elements of an argument's type.
 #pragma once
 
 #include <span>
@@ -10,7 +10,7 @@
 
 namespace autotune {
 
-/// The lowest and highest values of an exact type that an expression can give.
+/// The range of an integer or boolean type, clipped to the 64-bit signed integers of expressions.
 std::pair<int64_t, int64_t> integer_range(ElementType type);
 
 /// The value's bytes, rounded to nearest for a floating type. Throws InputError if it does not fit.

@@ -31,7 +31,7 @@ std::string read_npy_header(std::istream& stream) {
   return stream.read(header.data(), length) ? header : "";
 }
 
-/// The tokens from a key's value on, or just the end.
+/// The header's tokens from this key's value on, or only the end token if the key is missing.
 std::span<const Token> npy_field(const std::vector<Token>& tokens, std::string_view key) {
   for (size_t i = 0; i + 2 < tokens.size(); ++i) {
     const auto [kind, text] = tokens[i];
@@ -64,8 +64,9 @@ FileData locate_data(const DataFile& file, ElementType type) {
   if (file.is_raw) {
     const int64_t bytes = stream.seekg(0, std::ios::end).tellg();
     if (bytes % traits_of(type).bytes == 0) return {file.path.string(), 0, bytes / traits_of(type).bytes};
-    throw refusal(fmt::format("has {} bytes, which ends within a {}; check the argument's `type`", bytes,
-                              traits_of(type).name));
+    throw refusal(
+        fmt::format("has {} bytes, which is not a whole number of {} elements; check the argument's `type`",
+                    bytes, traits_of(type).name));
   }
   const std::string header = read_npy_header(stream);
   const std::vector<Token> tokens = tokenize(header);

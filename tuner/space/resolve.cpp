@@ -16,7 +16,7 @@ namespace {
 
 int64_t resolve_count(const Argument& buffer, std::span<const int64_t> values) {
   const int64_t count = buffer.count.evaluate(values);
-  // Far beyond any GPU, yet sums of bytes cannot overflow.
+  // This is far more than any GPU holds, yet small enough that sums of bytes cannot overflow.
   constexpr int64_t most = int64_t{1} << 52;
   if (count >= 0 && count <= most) return count * buffer.lanes;
   throw buffer.count.error(values, fmt::format("gives '{}' {} elements", buffer.name, count),
@@ -24,7 +24,7 @@ int64_t resolve_count(const Argument& buffer, std::span<const int64_t> values) {
                                      : "no GPU holds that many, so use smaller sizes");
 }
 
-/// Its place among the buffers.
+/// The argument's index in Workload::buffers.
 size_t buffer_index(const Space& space, size_t argument) {
   return std::ranges::count_if(std::span(space.arguments).first(argument), &Argument::is_buffer);
 }
@@ -53,7 +53,8 @@ KernelCall resolve_call(const Space& space, const Step& step, std::vector<int64_
     return std::ranges::count(extent.slots(), space.occupancy_slot()) > 0;
   };
   if (std::ranges::none_of(step.launch.grid, reads_occupancy)) return call;
-  // Only the worker can ask the driver, and only this process can evaluate.
+  // Only the worker can ask the driver for the occupancy, and only this process can evaluate expressions. So
+  // the grid is evaluated here for every possible occupancy, and the worker picks one.
   for (int64_t& occupancy = values[space.occupancy_slot()]; occupancy <= device.max_blocks_per_sm;
        ++occupancy) {
     call.geometry.grid_by_occupancy.push_back(resolve_geometry(step.launch, values).grid);
@@ -66,11 +67,11 @@ Loop resolve_loop(const Space& space, const LoopSpec& spec, std::span<const int6
                   spec.is_graph.evaluate(values) != 0, spec.check_every.evaluate(values)};
   if (loop.check_every < 1)
     throw spec.check_every.error(values, fmt::format("gives {}", loop.check_every),
-                                 "the flag is read every iteration at most, so write 1 or more");
+                                 "it counts iterations between reads of the flag, so write 1 or more");
   return loop;
 }
 
-/// `steps` are in the space's own source, and so can see its symbols, or in another.
+/// Steps can use the space's symbols only if they are compiled from the space's own source.
 Launch resolve_steps(const Space& space, const std::vector<Step>& steps, const std::optional<LoopSpec>& loop,
                      bool has_symbols, const std::vector<int64_t>& values, const Device& device) {
   Launch launch;
@@ -100,7 +101,7 @@ FileData resolve_data(const DataFile& file, const Argument& buffer, std::span<co
 }
 
 double resolve_bound(const Expression& bound, ElementType type, std::span<const int64_t> values) {
-  encode_element(bound, type, values);  // it must fit
+  encode_element(bound, type, values);  // throws if the bound does not fit the type
   if (traits_of(type).is_floating()) {
     const double value = bound.evaluate_real(values);
     if (std::isinf(value)) throw bound.error(values, "is infinite", "give `uniform` finite bounds");
@@ -113,8 +114,8 @@ double resolve_bound(const Expression& bound, ElementType type, std::span<const 
   return grew ? std::nextafter(rounded, 0.0) : rounded;
 }
 
-/// All values but the index. `evaluate` first tries both ends, so that a mistake there gets its values named,
-/// where the generator could only trap.
+/// The values of all slots but the element index. `evaluate` is first called for the first and last index, so
+/// that a mistake there gives a message with the values. The fill kernel could only trap.
 std::vector<int64_t> generator_values(std::span<const int64_t> values, int64_t count,
                                       const std::function<void(std::span<const int64_t>)>& evaluate) {
   std::vector<int64_t> probe(values.begin(), values.end());

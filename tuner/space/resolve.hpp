@@ -17,9 +17,9 @@ std::optional<std::string> exceeded_limit(const Geometry& geometry, const Device
 /// A scalar that does not fit its type, or a negative count, is an error.
 Launch resolve_launch(const Space& space, const Config& config, const Size& size, const Device& device);
 
-/// The buffers, in the order of the arguments, and the reference: the space's kernel or the default variant.
-/// A data file whose length differs from its buffer's at this size is an error. A generated fill's `values`
-/// are those of every slot before the index.
+/// The buffers, in the order of the arguments, and the reference: the space's reference kernel, or else the
+/// default variant. A data file whose length differs from its buffer's at this size is an error. A generated
+/// fill's `values` hold the value of every slot (see Space::size_slot) except the element index.
 Workload resolve_workload(const Space& space, const Config& default_config, const Size& size,
                           const Device& device);
 

@@ -27,10 +27,10 @@ Solver::Solver(const Space& space, const Device& device, ConstraintProblem probl
     domains_.push_back(parameter.values);
     is_ascending_.push_back(std::ranges::is_sorted(parameter.values));
   }
-  is_hopeless_ = !std::ranges::all_of(problem_.conditions, [&](const Condition& condition) {
+  is_unsatisfiable_ = !std::ranges::all_of(problem_.conditions, [&](const Condition& condition) {
     return may_meet(condition, condition.parameters.empty());
   });
-  for (int round = 0; round < 8 && !is_hopeless_ && narrow_domains(); ++round) {
+  for (int round = 0; round < 8 && !is_unsatisfiable_ && narrow_domains(); ++round) {
   }
   open_bounds_ = bounds_;
 }
@@ -75,8 +75,8 @@ bool Solver::narrow_domains() {
       assign(level.parameter, value);
       return !may_meet_all(level.completed, false) || !may_meet_all(level.advanced, false);
     });
-    is_hopeless_ = domain.empty();
-    if (is_hopeless_) return false;
+    is_unsatisfiable_ = domain.empty();
+    if (is_unsatisfiable_) return false;
     bounds_[level.parameter] = bounds_of_values(domain);
     narrowed = narrowed || dropped > 0;
   }
@@ -168,7 +168,7 @@ double Solver::count_from(size_t depth) {
 void Solver::for_each(const Visitor& visit, Budget budget) {
   budget_ = budget;
   bounds_ = open_bounds_;
-  if (!is_hopeless_) visit_from(0, visit);
+  if (!is_unsatisfiable_) visit_from(0, visit);
 }
 
 std::optional<Config> Solver::first(Budget budget) {
@@ -185,14 +185,14 @@ std::optional<Config> Solver::first(Budget budget) {
 std::optional<double> Solver::count(Budget budget) {
   budget_ = budget;
   bounds_ = open_bounds_;
-  const double total = is_hopeless_ ? 0 : count_from(0);
+  const double total = is_unsatisfiable_ ? 0 : count_from(0);
   return budget_ >= 0 ? std::optional(total) : std::nullopt;
 }
 
-double Solver::probe(std::mt19937_64& random, Budget& budget) {
+double Solver::estimate_count(std::mt19937_64& random, Budget& budget) {
   budget_ = unlimited;
   bounds_ = open_bounds_;
-  double ways = is_hopeless_ ? 0 : 1;
+  double ways = is_unsatisfiable_ ? 0 : 1;
   std::vector<int64_t> admitted;
   for (size_t depth = 0; depth < problem_.levels.size() && ways > 0; ++depth) {
     const Slot parameter = problem_.levels[depth].parameter;
@@ -208,8 +208,8 @@ double Solver::probe(std::mt19937_64& random, Budget& budget) {
   return ways;
 }
 
-std::optional<Config> Solver::guess(std::mt19937_64& random) {
-  if (is_hopeless_) return {};
+std::optional<Config> Solver::try_random(std::mt19937_64& random) {
+  if (is_unsatisfiable_) return {};
   for (const Level& level : problem_.levels) {
     const std::vector<int64_t>& domain = domains_[level.parameter];
     assign(level.parameter, domain[random_index(domain.size(), random)]);
@@ -236,10 +236,10 @@ Config Solver::draw(std::mt19937_64& random) {
   return config();
 }
 
-std::optional<Config> Solver::wander(std::mt19937_64& random) {
+std::optional<Config> Solver::first_in_random_order(std::mt19937_64& random) {
   shuffle_ = &random;
   std::optional<Config> found;
-  // An unlucky early choice can cost a long search, so start afresh with more and more patience.
+  // An unlucky early choice can cost a long search, so restart with a growing budget.
   for (Budget budget = 1 << 12;; budget += budget / 2) {
     found = first(budget);
     if (found || budget_ >= 0) break;

@@ -1,5 +1,6 @@
-// Backtracking over a space's parameters. A condition is tested on bounds as each of its parameters gets a
-// value, and exactly after the last. Subtrees with equal contexts are counted, or found barren, only once.
+// A backtracking search over a space's parameters. A condition is tested by interval arithmetic as each of
+// its parameters gets a value, and exactly after the last. The number of solutions in a subtree is memoized
+// under its Level::context.
 #pragma once
 
 #include <functional>
@@ -15,7 +16,7 @@ namespace autotune {
 
 class Solver {
  public:
-  /// In values tried.
+  /// A limit on a search's work, counted in values tried.
   using Budget = int64_t;
   static constexpr Budget unlimited = std::numeric_limits<Budget>::max();
   using Visitor = std::function<bool(const Config&)>;
@@ -28,18 +29,20 @@ class Solver {
   /// Nothing if the budget is spent first.
   std::optional<double> count(Budget budget = unlimited);
 
-  /// One random way down the tree, as the product of the choices that it had. The mean of many is the count
-  /// (Knuth, 1975). It takes what it spends from `budget`, and may overdraw it.
-  double probe(std::mt19937_64& random, Budget& budget);
+  /// Follows one random path down the tree, and returns the product of the numbers of choices along it. The
+  /// mean of many such products estimates the number of solutions (Knuth, 1975). Subtracts its work from
+  /// `budget`, which may become negative.
+  double estimate_count(std::mt19937_64& random, Budget& budget);
   /// Whether the last search ended because its budget did.
   bool gave_up() const { return budget_ < 0; }
 
-  /// One uniform draw, which may miss.
-  std::optional<Config> guess(std::mt19937_64& random);
-  /// A uniform solution. count() must have found some.
+  /// Picks each parameter's value uniformly at random. Returns nothing if that is not a solution.
+  std::optional<Config> try_random(std::mt19937_64& random);
+  /// A uniformly random solution. count() must have returned a positive number.
   Config draw(std::mt19937_64& random);
-  /// The first solution with each parameter's values in a random order, which is less than uniform.
-  std::optional<Config> wander(std::mt19937_64& random);
+  /// The first solution found when each parameter's values are tried in random order. It needs no count, but
+  /// is not uniform.
+  std::optional<Config> first_in_random_order(std::mt19937_64& random);
 
  private:
   using Context = std::vector<int64_t>;
@@ -67,14 +70,14 @@ class Solver {
 
   const Space* space_;
   ConstraintProblem problem_;
-  std::vector<std::vector<int64_t>> domains_;  ///< of each parameter
+  std::vector<std::vector<int64_t>> domains_;  ///< each parameter's possible values
   std::vector<bool> is_ascending_;
   std::vector<int64_t> values_;
   std::vector<Bounds> bounds_;       ///< of each slot, given the choices so far
-  std::vector<Bounds> open_bounds_;  ///< given none
-  std::vector<std::unordered_map<Context, double, ContextHash>> counts_;  ///< for each level
+  std::vector<Bounds> open_bounds_;  ///< the same before any choice
+  std::vector<std::unordered_map<Context, double, ContextHash>> counts_;  ///< memoized, for each level
   size_t remembered_words_ = 0;
-  bool is_hopeless_ = false;
+  bool is_unsatisfiable_ = false;
   Budget budget_ = unlimited;
   int64_t visited_ = 0;
   std::mt19937_64* shuffle_ = nullptr;

@@ -43,11 +43,11 @@ struct LaunchSpec {
                                     Expression::constant(1)};
   Expression cooperative;
 
-  /// All of the above, with -1 for an absent carveout.
+  /// All of the expressions above, with -1 for an absent carveout.
   std::vector<Expression> expressions() const;
 };
 
-/// A kernel's name as C++ text, such as `reduce<float, block_size>`, cut at the parameters that it names.
+/// C++ text such as `reduce<float, block_size>`, split at each parameter that it names.
 struct KernelName {
   std::vector<std::string> texts;  ///< one more than `parameters`, which stand between them
   std::vector<Slot> parameters;
@@ -58,8 +58,7 @@ struct KernelName {
 
 struct Step {
   KernelName kernel;
-  std::optional<KernelName>
-      overload;  ///< its parameter list, in parentheses, where the name alone is ambiguous
+  std::optional<KernelName> overload;  ///< its parameter list in parentheses, if it is overloaded
   LaunchSpec launch;
   std::vector<size_t> arguments;  ///< indices into Space::arguments, in the kernel's order
   Location where;
@@ -113,10 +112,10 @@ struct Argument {
   Kind kind = Kind::buffer;
   ElementType type = ElementType::float32;
   int lanes = 1;                     ///< 4 for float4
-  std::optional<KernelName> symbol;  ///< the variable that holds it, if it is not passed
+  std::optional<KernelName> symbol;  ///< the device variable that holds it, if it is not passed
   std::optional<size_t> offset;      ///< of a member, in its aggregate
   bool is_in_symbol = false;         ///< it is a member, at any depth, of an aggregate with a `symbol`
-  size_t bytes = sizeof(void*);      ///< as it is passed
+  size_t bytes = sizeof(void*);      ///< its size as a kernel argument
   size_t alignment = sizeof(void*);
 
   std::optional<Expression> value;  ///< of a scalar
@@ -131,7 +130,7 @@ struct Argument {
   Tolerance tolerance;              ///< with the space's and the type's defaults applied
   std::optional<DataFile> expected;
   bool is_unordered = false;
-  std::optional<Expression> checked;  ///< of the index `i`
+  std::optional<Expression> checked;  ///< an expression of the element index `i`
   std::optional<TextureSpec> texture;
   Location where;
 
@@ -140,14 +139,14 @@ struct Argument {
   bool is_input() const { return role == Role::input || role == Role::inout; }
   bool is_result() const { return is_buffer() && (role == Role::output || role == Role::inout); }
   bool is_scratch() const { return is_buffer() && role == Role::scratch; }
-  /// Whether `init_scratch` can give it its fill.
+  /// Whether it is a scratch buffer that the launcher's `init_scratch` can fill.
   bool has_computed_fill() const {
     return is_scratch() && !symbol &&
            (fill.kind == Fill::Kind::constant || fill.kind == Fill::Kind::generated);
   }
   /// Whether `launch` is given a pointer to it, by itself or in a struct.
   bool is_pointer() const { return is_buffer() && !symbol && !is_in_symbol && !texture; }
-  /// As a double, since a size far beyond the tuned ones could overflow an integer.
+  /// The buffer's size. It is a double, since a size far beyond the tuned ones could overflow an integer.
   double buffer_bytes(const std::vector<int64_t>& values) const {
     return static_cast<double>(count.evaluate(values)) * lanes * traits_of(type).bytes;
   }
@@ -155,7 +154,7 @@ struct Argument {
   int64_t element_alignment() const {
     return std::min(16, traits_of(type).bytes * (lanes % 2 == 0 ? lanes : 1));
   }
-  /// Whether a kernel that lists no `arguments` takes it.
+  /// Whether it is passed to a step that has no `arguments` list of its own.
   bool is_passed() const { return !symbol && !offset; }
 };
 
@@ -181,18 +180,18 @@ struct Space {
   std::string instance;  ///< empty in a file without `instances`
   fs::path file;
   bool is_from_t1 = false;
-  std::vector<std::string> unsupported;  ///< why it can only be counted
+  std::vector<std::string> unsupported;  ///< why it cannot be tuned; its variants can still be counted
 
   fs::path source;                   ///< like every path here, usable from the working folder
   std::optional<Compiler> compiler;  ///< for the search; unset for `auto`
   std::vector<fs::path> include_dirs;
   std::vector<fs::path> system_dirs;  ///< from -isystem among the options
-  /// Those of `include_dirs`, and of the build's, that do not move with the checkout.
+  /// The include folders, the space's or the build's, that stay in place if the checkout is moved.
   std::vector<fs::path> absolute_dirs;
   std::vector<CompilerOption> options;
   Location options_where;
   std::optional<CompileCommands> compile_commands;
-  BuildSettings build;  ///< empty as the space is read; see build_settings.hpp
+  BuildSettings build;  ///< left empty by the reader; see build_settings.hpp
   std::vector<Define> defines;
   std::vector<std::string> preamble;       ///< lines of C++ that follow the defines
   std::optional<Expression> register_cap;  ///< for all steps; 0 is none
@@ -219,7 +218,8 @@ struct Space {
   std::optional<size_t> dispatch_by;      ///< `dispatch.by`
   double dispatch_tolerance = 0.02;       ///< `dispatch.tolerance`
 
-  // Slots are the parameters, the sizes, device_limits, `occupancy`, and last the element index `i`.
+  // Expressions read their variables from an array of slots. In order, these are the parameters, the sizes,
+  // device_limits, `occupancy`, and the element index `i`.
   Slot size_slot(size_t size) const { return static_cast<Slot>(parameters.size() + size); }
   Slot device_slot(size_t limit) const { return size_slot(size_names.size() + limit); }
   Slot occupancy_slot() const { return device_slot(device_limits.size()); }
@@ -241,18 +241,19 @@ struct Space {
   /// unit.
   bool has_macros() const { return !defines.empty() || register_cap; }
 
-  /// The build's, then the space's own, with `include_dirs` among them.
+  /// The compiler options: the build's, and then the space's own, including its `include_dirs`.
   std::vector<CompilerOption> all_options() const;
 
-  /// What variants that need only one compilation have in common: the others' values are 0.
+  /// The configuration with its launch-only parameters set to 0. Variants for which this is equal share one
+  /// compiled program.
   Config instantiation_of(Config config) const;
-  /// Among `sizes`; their number, for one that is not tuned.
+  /// The index in `sizes`, or `sizes.size()` if the size is not a tuned one.
   size_t index_of(const Size& size) const;
   bool is_tuned(const Size& size) const { return index_of(size) < sizes.size(); }
 
   /// "reduce", or "reduce::f32".
   std::string title() const;
-  /// With the parameters' names.
+  /// The text with the parameters' names, not their values.
   std::string text_of(const KernelName& kernel) const;
 
   Value value_of(size_t parameter, int64_t value) const;
@@ -269,7 +270,7 @@ struct SpaceFile {
   std::string name;
   fs::path path;
   /// The document as one line of JSON, with anchors and merges expanded and `name` filled in. Comments,
-  /// layout, quoting and line ends leave no trace in it, and it holds no path but as the file spells it.
+  /// layout, quoting and line ends do not affect it, and paths are kept as the file spells them.
   std::string definition;
   std::vector<Space> instances;  ///< at least one
 };

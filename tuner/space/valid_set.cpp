@@ -14,7 +14,7 @@ namespace {
 
 constexpr Solver::Budget quick_budget = 1'000'000;
 
-/// The first that does not hold, or null.
+/// The first of the expressions that is false, or null.
 const Expression* first_broken(const std::vector<Expression>& rules, std::span<const int64_t> values) {
   const auto broken =
       std::ranges::find_if(rules, [&](const Expression& rule) { return rule.evaluate(values) == 0; });
@@ -32,8 +32,9 @@ Solver solver_of(const Space& space, const Device& device, AtSizes at, Order ord
   return {space, device, ConstraintProblem(space, first_clauses(space, space.constraints.size()), at, order)};
 }
 
-/// The solver reorders constraints and takes an error for "no". So this looks for a configuration that passes
-/// the constraints before one, and then makes that one overflow or divide by zero.
+/// The solver tests constraints in any order and treats an arithmetic error as false, so it would hide such
+/// errors. This searches for a configuration that passes the constraints before some constraint and makes
+/// that one overflow or divide by zero, and throws its error.
 void refuse_unguarded_errors(const Space& space, const Device& device) {
   for (size_t i = 0; i < space.constraints.size(); ++i) {
     std::vector<Clause> clauses{{&space.constraints[i].root(), true}};
@@ -49,15 +50,15 @@ void refuse_unguarded_errors(const Space& space, const Device& device) {
   }
 }
 
-/// Throws if no configuration meets the constraints, naming the one that removed the last. Returns false if
-/// its patience ends before it knows.
-bool refuse_if_none(const Space& space, const Device& device, AtSizes at, int64_t patience) {
+/// Throws if no configuration meets the constraints, naming the first constraint that leaves none. Returns
+/// false if the budget runs out before that is known.
+bool refuse_if_none(const Space& space, const Device& device, AtSizes at, int64_t max_steps) {
   Solver solver = solver_of(space, device, at, Order::fastest);
-  if (solver.first(patience)) return true;
+  if (solver.first(max_steps)) return true;
   if (solver.gave_up()) return false;
   const auto are_too_many = [&](size_t count) {
     Solver part(space, device, ConstraintProblem(space, first_clauses(space, count), at, Order::fastest));
-    return !part.first(patience) && !part.gave_up();
+    return !part.first(max_steps) && !part.gave_up();
   };
   size_t count = 1;
   while (count < space.constraints.size() && !are_too_many(count)) ++count;
@@ -65,11 +66,12 @@ bool refuse_if_none(const Space& space, const Device& device, AtSizes at, int64_
   throw InputError(
       last.where(),
       at == AtSizes::some
-          ? fmt::format("no valid variant: the constraint {} removed the last; loosen it, or add values",
+          ? fmt::format("no valid variant: the constraint {} removed the last one; "
+                        "loosen it, or add values",
                         excerpt(last.text()))
           : fmt::format(
                 "no variant is valid at every size, as the default must be: the constraint {} removed the "
-                "last; add a value that suits all sizes, or tune them in separate spaces",
+                "last one; add a value that suits all sizes, or tune them in separate spaces",
                 excerpt(last.text())));
 }
 
@@ -83,7 +85,7 @@ bool is_valid_at(const Space& space, const Config& config, const Size& size, con
   return first_broken(space.constraints, space.bind(config, size, device)) == nullptr;
 }
 
-Config default_config(const Space& space, const Device& device, int64_t patience) {
+Config default_config(const Space& space, const Device& device, int64_t max_steps) {
   for (const Size& size : space.sizes) {
     const std::vector<int64_t> values = space.bind({}, size, device);
     if (const Expression* broken = first_broken(space.requirements, values)) {
@@ -94,20 +96,20 @@ Config default_config(const Space& space, const Device& device, int64_t patience
   if (!space.stated_default) {
     Solver solver = solver_of(space, device, AtSizes::every, Order::file_within_groups);
     if (const std::optional<Config> first = solver.first(quick_budget)) return *first;
-    // That there is none is quicker to show in another order.
-    if (refuse_if_none(space, device, AtSizes::some, patience) &&
-        refuse_if_none(space, device, AtSizes::every, patience)) {
-      if (const std::optional<Config> first = solver.first(patience)) return *first;
+    // Order::fastest proves more quickly that there is no valid variant, so try that before searching on.
+    if (refuse_if_none(space, device, AtSizes::some, max_steps) &&
+        refuse_if_none(space, device, AtSizes::every, max_steps)) {
+      if (const std::optional<Config> first = solver.first(max_steps)) return *first;
     }
     throw InputError(space.default_where,
                      "a long search found no variant to be the default, and there may be none: the "
-                     "constraints tie too much together; state one as `default`, or loosen them");
+                     "constraints link too many parameters; state one as `default`, or loosen them");
   }
   for (const Size& size : space.sizes) {
     const Expression* broken =
         first_broken(space.constraints, space.bind(*space.stated_default, size, device));
     if (broken == nullptr) continue;
-    refuse_if_none(space, device, AtSizes::some, patience);
+    refuse_if_none(space, device, AtSizes::some, max_steps);
     throw InputError(
         space.default_where,
         fmt::format("the default breaks the constraint {}{}; choose one that is valid at every size",
@@ -128,7 +130,7 @@ struct ValidSet::Plan {
 
   const Space& space;
   Device device;
-  mutable std::mutex mutex;  ///< guards what follows, since copies of a set share what it has learnt
+  mutable std::mutex mutex;  ///< guards the members below, which copies of a ValidSet share
   mutable Solver solver;
   mutable bool has_tried_counting = false;
   mutable std::optional<double> total;
@@ -146,9 +148,9 @@ double ValidSet::combinations() const {
   return product;
 }
 
-ValidCount ValidSet::count(int64_t patience) const {
+ValidCount ValidSet::count(int64_t max_steps) const {
   const std::scoped_lock lock(plan_->mutex);
-  if (const std::optional<double> total = plan_->solver.count(patience)) return {.value = *total};
+  if (const std::optional<double> total = plan_->solver.count(max_steps)) return {.value = *total};
 
   // Seeded, so that the same space always gets the same answer.
   std::mt19937_64 random(1);
@@ -156,8 +158,8 @@ ValidCount ValidSet::count(int64_t patience) const {
   double hits = 0;
   double sum = 0;
   double sum_of_squares = 0;
-  for (Solver::Budget budget = patience / 10; budget > 0; ++probes) {
-    const double ways = plan_->solver.probe(random, budget);
+  for (Solver::Budget budget = max_steps / 10; budget > 0; ++probes) {
+    const double ways = plan_->solver.estimate_count(random, budget);
     hits += ways > 0 ? 1 : 0;
     sum += ways;
     sum_of_squares += ways * ways;
@@ -193,10 +195,10 @@ std::optional<Config> ValidSet::sample(std::mt19937_64& random) const {
   const std::scoped_lock lock(plan_->mutex);
   constexpr int guesses = 500;
   for (int i = 0; i < guesses; ++i) {
-    if (std::optional<Config> config = plan_->solver.guess(random)) return config;
+    if (std::optional<Config> config = plan_->solver.try_random(random)) return config;
   }
   const std::optional<double> total = plan_->quick_count();
-  if (!total) return plan_->solver.wander(random);
+  if (!total) return plan_->solver.first_in_random_order(random);
   return *total > 0 ? std::optional(plan_->solver.draw(random)) : std::nullopt;
 }
 

@@ -10,8 +10,8 @@
 namespace autotune {
 
 // How many values a search through the constraints tries before it gives up. Ten million take some seconds.
-inline constexpr int64_t patience_for_count = 10'000'000;
-inline constexpr int64_t patience_for_default = 50'000'000;
+inline constexpr int64_t count_budget = 10'000'000;
+inline constexpr int64_t default_search_budget = 50'000'000;
 
 /// Whether the size meets `requires`.
 bool size_is_allowed(const Space& space, const Size& size, const Device& device);
@@ -20,9 +20,9 @@ bool size_is_allowed(const Space& space, const Size& size, const Device& device)
 bool is_valid_at(const Space& space, const Config& config, const Size& size, const Device& device);
 
 /// The stated default, or else the first configuration that is valid at every size. Throws InputError if a
-/// tuned size breaks `requires`, if no variant is valid (naming the constraint that removed the last), or if
-/// the default is not valid at every size, or none is found.
-Config default_config(const Space& space, const Device& device, int64_t patience = patience_for_default);
+/// tuned size breaks `requires`, if no variant is valid (naming the first constraint that leaves none), if
+/// the stated default is not valid at every size, or if the budget runs out.
+Config default_config(const Space& space, const Device& device, int64_t max_steps = default_search_budget);
 
 struct ValidCount {
   double value = 0;  ///< NaN if it can be neither counted nor estimated
@@ -39,9 +39,9 @@ class ValidSet {
 
   /// The product of the parameters' value counts.
   double combinations() const;
-  /// Parameters that no constraint ties together are counted apart, so a vast space is quick. Where the
-  /// constraints tie too much together, it is estimated from a sample.
-  ValidCount count(int64_t patience = patience_for_count) const;
+  /// Parameters that no constraint links are counted independently, so even a vast space is quick. If an
+  /// exact count exceeds the budget, it is estimated from a sample.
+  ValidCount count(int64_t max_steps = count_budget) const;
   /// The exact count, or nothing if that takes over about 0.1 s.
   std::optional<double> count_if_quick() const;
   bool contains(const Config& config) const;

@@ -1,5 +1,5 @@
-// Builds SpaceNodes from yaml-cpp's events. Its own tree would hide duplicate keys, and share aliases' nodes
-// without limit.
+// Builds SpaceNodes from yaml-cpp's parser events. yaml-cpp's own tree would hide duplicate keys, and would
+// not limit how far aliases expand.
 #include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
@@ -22,7 +22,8 @@ namespace {
 class TreeBuilder final : public YAML::EventHandler {
  public:
   TreeBuilder(std::string text, std::string file) : text_(std::move(text)), file_(std::move(file)) {
-    // Only ASCII is ever looked up here, which this leaves at its column in UTF-16 too.
+    // Removing NULs keeps ASCII characters at their columns in a UTF-16 file too. Only ASCII is looked up in
+    // this text.
     std::erase(text_, '\0');
     lines_ = lines_of(text_);
   }
@@ -42,7 +43,7 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
-    // yaml-cpp gives empty documents without end for a stray ','.
+    // For a stray ',', yaml-cpp would report empty documents for ever.
     if (mark.pos == document_start_) throw YAML::ParserException(mark, "unexpected character");
     document_start_ = mark.pos;
   }
@@ -67,7 +68,7 @@ class TreeBuilder final : public YAML::EventHandler {
     check_tag(mark, tag);
     if (tag == "?") check_plain(mark, value);
     add({.kind = SpaceNode::Kind::scalar, .where = locate(mark), .text = boost::trim_copy(value)}, anchor);
-    // A quote that runs to the end of the file takes in the last line's end, and nothing follows it.
+    // Detects an unclosed quote: its text ends with the file's last line break, and nothing follows it.
     const std::string_view source = source_at(mark.line, mark.column);
     const bool is_open = (source.starts_with('"') || source.starts_with('\'')) &&
                          source.find(source.front(), 1) == std::string_view::npos;
@@ -114,7 +115,8 @@ class TreeBuilder final : public YAML::EventHandler {
                                                  "comma; quote the whole expression",
                                                  excerpt(value)));
     }
-    // An item that is indented too far continues the one above, as a subtraction.
+    // YAML joins an item that is indented too far to the one above, where its '-' would be read as a
+    // subtraction.
     const std::string_view source = source_at(mark.line, mark.column);
     if (!open_.back().node.is_map() && value.size() > source.size() &&
         value.starts_with(boost::trim_copy(std::string(source)) + " - ")) {
@@ -157,7 +159,8 @@ class TreeBuilder final : public YAML::EventHandler {
     add(std::move(closed.node), closed.anchor);
   }
 
-  /// Merged keys stand where `<<` does, and so do the map's own keys that override them.
+  /// Expands the merge key `<<`. The merged keys take its position in the map, as do the map's own keys that
+  /// override them.
   static void expand_merge(SpaceNode& map) {
     if (map.find("<<") == nullptr) return;
     SpaceNode merged{.kind = SpaceNode::Kind::map, .where = map.where, .key = map.key};

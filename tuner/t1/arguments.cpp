@@ -11,8 +11,8 @@
 namespace autotune::t1 {
 namespace {
 
-/// An argument as both tuners see it. A vector type is a run of its elements.
-struct Given {
+/// A T1 argument, in the terms common to Kernel Tuner and KTT. A vector type is flattened into its elements.
+struct T1Argument {
   Field field;
   std::string name;
   ElementTraits type;
@@ -21,13 +21,13 @@ struct Given {
   std::optional<Field> reference{};
 };
 
-Given read_given(Draft& draft, const Field& field, size_t index) {
+T1Argument read_t1_argument(Draft& draft, const Field& field, size_t index) {
   const std::string spelled = field["Type"].text();
   std::optional<ElementType> type = parse_element_type(spelled);
   int64_t lanes = 1;
   for (const int64_t count : {2, 4, 8, 16}) {
     for (const char* base : {"half", "float", "double"}) {
-      // To T1, float16 is sixteen floats.
+      // In T1, `float16` is a vector of sixteen floats.
       if (spelled == fmt::format("{}{}", base, count))
         std::tie(type, lanes) = std::pair(parse_element_type(base), count);
     }
@@ -35,8 +35,8 @@ Given read_given(Draft& draft, const Field& field, size_t index) {
   if (!type)
     field["Type"].refuse(
         fmt::format("{} is not supported; use a number type such as float", excerpt(spelled)));
-  Given given{field, draft.claim(field["Name"].text_or(fmt::format("argument_{}", index))), traits_of(*type),
-              lanes};
+  T1Argument given{field, draft.claim(field["Name"].text_or(fmt::format("argument_{}", index))),
+                   traits_of(*type), lanes};
   const std::string output = field["Output"].text_or("0");
   given.is_result = field["MemoryType"].text() == "Vector" && field["MemType"].text_or("") != "Constant" &&
                     (field["AccessType"].choice({"ReadWrite", "ReadOnly", "WriteOnly"}) != "ReadOnly" ||
@@ -45,7 +45,8 @@ Given read_given(Draft& draft, const Field& field, size_t index) {
     if (field["Name"] && reference["TargetName"].text() == field["Name"].text()) given.reference = reference;
   }
   if (given.reference && !given.is_result)
-    (*given.reference)["TargetName"].refuse("this argument is no result; name a Vector that is not ReadOnly");
+    (*given.reference)["TargetName"].refuse(
+        "this argument is not an output; name a Vector that is not ReadOnly");
   return given;
 }
 
@@ -60,14 +61,15 @@ std::string fill_type(const Field& field) {
   return field["FillType"].choice({"Constant", "Random", "Generator", "BinaryRaw"});
 }
 
-/// Uniform on [0, 1) by the element's index, and exact in double.
-std::string scrambled(int stream) {
+/// An expression of the element index `i` that gives pseudo-random numbers on [0, 1), computed exactly in
+/// double.
+std::string pseudo_random(int stream) {
   return fmt::format("(i * {} + 1) % 65521 * ((i * 7919 + {}) % 65519) % 65497 / 65497",
                      10007 + 2002 * stream, 12345 + stream);
 }
 
-/// `repeats`: two buffers with this fill must hold the same values.
-std::string fill_of(const Draft& draft, const Given& given, bool repeats) {
+/// The argument's `fill`. With `repeats`, it must give the same values in every buffer that uses it.
+std::string fill_of(const Draft& draft, const T1Argument& given, bool repeats) {
   const Field& field = given.field;
   const bool is_floating = given.type.is_floating();
   const std::string type = fill_type(field);
@@ -76,16 +78,17 @@ std::string fill_of(const Draft& draft, const Given& given, bool repeats) {
   if (type == "Constant")
     return field["FillValue"] ? yaml_scalar(element(field["FillValue"], is_floating)) : "0";
   if (is_floating && draft.is_for_kernel_tuner()) {
-    return repeats ? fmt::format("2 * ({} + {} + {}) - 3", scrambled(0), scrambled(1), scrambled(2))
-                   : "normal";
+    return repeats
+               ? fmt::format("2 * ({} + {} + {}) - 3", pseudo_random(0), pseudo_random(1), pseudo_random(2))
+               : "normal";
   }
   const std::string end = field["FillValue"] ? element(field["FillValue"], is_floating) : "1";
-  if (repeats && is_floating) return yaml_scalar(fmt::format("{} * {}", scrambled(0), end));
+  if (repeats && is_floating) return yaml_scalar(fmt::format("{} * {}", pseudo_random(0), end));
   if (repeats) return yaml_scalar(fmt::format("(i * 7919 + 1) % 65521 * {} / 65521", end));
   return fmt::format("{{uniform: [0, {}]}}", yaml_scalar(is_floating ? end : "max(" + end + " - 1, 0)"));
 }
 
-std::string count_of(const Draft& draft, const Given& given) {
+std::string count_of(const Draft& draft, const T1Argument& given) {
   const Field& field = given.field;
   if (field["MemoryType"].text() != "Vector" && !field["Size"]) return std::to_string(given.lanes);
   if (!field["Size"] && fill_type(field) == "BinaryRaw") {
@@ -108,7 +111,7 @@ std::string count_of(const Draft& draft, const Given& given) {
   return yaml_scalar(count.text);
 }
 
-std::string tolerance_of(const Given& given) {
+std::string tolerance_of(const T1Argument& given) {
   if (!given.reference || !given.type.is_floating()) return "";
   const Field threshold = (*given.reference)["ValidationThreshold"];
   const std::string method = (*given.reference)["ValidationMethod"].choice(
@@ -118,7 +121,7 @@ std::string tolerance_of(const Given& given) {
                                                   : ", rtol: 0, atol: " + value;
 }
 
-void write_argument(Draft& draft, const Given& given) {
+void write_argument(Draft& draft, const T1Argument& given) {
   const Field& field = given.field;
   field["MemoryType"].text();
   const std::string memory = field["MemoryType"].choice({"Scalar", "Vector", "Local", "Symbol"});
@@ -134,7 +137,7 @@ void write_argument(Draft& draft, const Given& given) {
     if (given.lanes > 1) field["Type"].refuse("a scalar cannot be of a vector type; pass its parts");
     write(given.name, "value: " + yaml_scalar(element(field["FillValue"], given.type.is_floating())));
   } else if (memory == "Vector") {
-    // Both tuners fill even what is WriteOnly, and kernels that add to their output rely on it.
+    // Kernel Tuner and KTT fill even WriteOnly buffers, and kernels that add to their output rely on that.
     const bool is_filled = !given.is_result || field["FillType"] || field["FillValue"] ||
                            field["AccessType"].text_or("") != "WriteOnly";
     const std::string role = given.is_result ? "inout" : "input";
@@ -149,7 +152,7 @@ void write_argument(Draft& draft, const Given& given) {
 }
 
 /// A loop that writes a Constant or Generator reference to `t1_<number>`.
-std::string reference_loop(const Draft& draft, const Given& result, size_t number) {
+std::string reference_loop(const Draft& draft, const T1Argument& result, size_t number) {
   if (!result.reference)
     result.field.refuse(
         "give every result a Constant or Generator reference, or use BinaryRaw references only");
@@ -172,14 +175,14 @@ std::string reference_loop(const Draft& draft, const Given& result, size_t numbe
       operate("*", count, Code::integer(result.lanes)).at(Code::Level::sum), number, code);
 }
 
-/// A template costs the variants nothing, since only the reference instantiates it.
-void write_reference_kernel(Draft& draft, const std::vector<Given>& results) {
+/// Writes the reference kernel as a template, so that compiling a variant does not instantiate it.
+void write_reference_kernel(Draft& draft, const std::vector<T1Argument>& results) {
   std::vector<std::string> names;
   std::vector<std::string> types;
   std::vector<std::string> placeholders;
   std::vector<std::string> pointers;
   std::vector<std::string> loops;
-  for (const Given& result : results) {
+  for (const T1Argument& result : results) {
     loops.push_back(reference_loop(draft, result, names.size()));
     placeholders.push_back(fmt::format("class t1_type_{}", names.size()));
     pointers.push_back(fmt::format("t1_type_{0}* t1_{0}", names.size()));
@@ -198,11 +201,11 @@ void write_reference_kernel(Draft& draft, const std::vector<Given>& results) {
                           fmt::join(types, ", "), fmt::join(names, ", ")));
 }
 
-void write_references(Draft& draft, const std::vector<Given>& results) {
+void write_references(Draft& draft, const std::vector<T1Argument>& results) {
   const Field field = draft.kernel["ReferenceArguments"];
   const std::vector<Field> references = field.items();
   if (references.empty()) return;
-  if (std::ranges::count_if(results, [](const Given& result) { return result.reference.has_value(); }) !=
+  if (std::ranges::count_if(results, [](const T1Argument& result) { return result.reference.has_value(); }) !=
       std::ssize(references)) {
     field.refuse("a TargetName is repeated, or is no argument's Name; correct it");
   }
@@ -213,7 +216,7 @@ void write_references(Draft& draft, const std::vector<Given>& results) {
     return;
   }
   std::vector<std::string> files;
-  for (const Given& result : results) {
+  for (const T1Argument& result : results) {
     if (result.reference)
       files.push_back(result.name + ": " + raw_file(draft, (*result.reference)["DataSource"]));
   }
@@ -224,10 +227,10 @@ void write_references(Draft& draft, const std::vector<Given>& results) {
 
 void write_arguments(Draft& draft) {
   const Field field = draft.kernel["Arguments"];
-  std::vector<Given> results;
+  std::vector<T1Argument> results;
   draft.write(field, "arguments:");
   for (size_t index = 0; const Field& argument : field.items()) {
-    const Given given = read_given(draft, argument, index++);
+    const T1Argument given = read_t1_argument(draft, argument, index++);
     write_argument(draft, given);
     if (given.is_result) results.push_back(given);
   }

@@ -14,7 +14,7 @@ namespace {
 using Level = Code::Level;
 
 Code spell(const std::string& a, std::string_view symbol, const std::string& b, Level level, Sign sign) {
-  // Formulas repeat their operands, so nesting them could fill the memory.
+  // Some translations repeat their operands, so nesting them could grow the text exponentially.
   if (a.size() + b.size() > limit::expression_terms * 32)
     throw InputError("it is too long once it is written with integers; split or simplify it");
   return {fmt::format("{} {} {}", a, symbol, b), level, sign};
@@ -42,7 +42,7 @@ Code operate(std::string_view symbol, const Code& a, const Code& b) {
   }
   if (symbol == "*" && a.constant == 1) return b;
   if ((symbol == "*" || symbol == "//") && b.constant == 1) return a;
-  // A space's % truncates.
+  // A space's % truncates, whereas Python's rounds down, so they differ for negative operands.
   if (symbol == "%" && least == Sign::any) return operate("-", a, operate("*", operate("//", a, b), b));
   const Sign maybe_zero = std::min(least, Sign::not_negative);
   if (symbol == "*") return spell(a.at(Level::product), "*", b.at(Level::atom), Level::product, least);
@@ -113,7 +113,7 @@ std::optional<Fraction> operate(std::string_view symbol, const Fraction& a, cons
   if (symbol == "//") return Fraction{operate(symbol, left, right), Code::integer(1), true};
   if (symbol != "/") return {};
   if (right.sign == Sign::positive) return Fraction{left, right, true};
-  // This sign fails for a divisor of 0, as the division must.
+  // This way of computing the sign is an error for a divisor of 0, as the division itself must be.
   Code magnitude =
       right.sign == Sign::any ? call("max", right, operate("-", Code::integer(0), right)) : right;
   magnitude.sign = Sign::positive;

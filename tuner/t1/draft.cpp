@@ -12,7 +12,8 @@
 namespace autotune::t1 {
 namespace {
 
-/// What has no formula of the sizes has a table at the file's own.
+/// Translates a field as a formula of the sizes. If there is no such formula, it uses the file's ProblemSize
+/// as constants.
 Code with_sizes(Draft& draft, const Field& field, Code (Python::*read)(std::string_view)) {
   return field.python([&](const std::string& text) {
     try {
@@ -54,7 +55,7 @@ void Draft::attempt(const std::function<void()>& part, const std::string& placeh
     written.yaml.resize(bytes);
     written.origins.resize(lines);
     const std::string message = error.what();
-    const std::string file = kernel.file() + ": ";  // which the reader names itself
+    const std::string file = kernel.file() + ": ";  // the reader adds this prefix itself
     unsupported.push_back(message.substr(message.starts_with(file) ? file.size() : 0));
     if (!placeholder.empty()) write(kernel, placeholder + "  # a placeholder; see `unsupported`");
   }

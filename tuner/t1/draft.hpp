@@ -1,4 +1,4 @@
-// What the parts of the translation share.
+// The state that the parts of the T1 translation share while they write the space.
 #pragma once
 
 #include <functional>
@@ -13,9 +13,9 @@ struct Draft {
   fs::path folder;  ///< of the T1 file
   Field kernel;     ///< KernelSpecification
   Python python{};
-  std::vector<std::string> order{};  ///< the tunables' names in the file
-  std::vector<std::string> taken{};  ///< the space's names, in lower case
-  List problem_size{};               ///< its constants, where python.names has the space's sizes
+  std::vector<std::string> order{};  ///< the tuning parameters' T1 names, in the file's order
+  std::vector<std::string> taken{};  ///< the names already used in the space, in lower case
+  List problem_size{};               ///< ProblemSize as numbers; in python.names it is the space's sizes
   std::vector<std::string> preamble{};
   std::vector<std::string> local_bytes{};  ///< of each argument in shared memory
   std::vector<std::string> unsupported{};
@@ -28,17 +28,18 @@ struct Draft {
   void comment(const std::string& text);
   /// A name for the space that is as close to `wanted` as the rules and the other names allow.
   std::string claim(const std::string& wanted);
-  /// If `part` throws InputError, what it wrote gives way to `placeholder`, and the space is unsupported.
+  /// Calls `part`. If it throws InputError, its output is replaced by `placeholder`, and the error is added
+  /// to `unsupported`.
   void attempt(const std::function<void()>& part, const std::string& placeholder = "");
 
   Code integer(const Field& field);
   Code condition(const Field& field);
 };
 
-/// Python's constant, or formula of `i`, as a space's expression for an element.
+/// Translates a Python constant, or a formula of `i`, into a space's expression for a buffer's element.
 std::string element(const Field& field, bool is_floating);
 
-/// With `_` for what cannot be in an identifier, and after a reserved word.
+/// Makes an identifier of the text: `_` replaces each illegal character, and is appended to a reserved word.
 std::string identifier(const std::string& text);
 
 // parameters.cpp

@@ -9,7 +9,8 @@
 
 namespace autotune::t1 {
 
-/// A place in a T1 file. The accessors throw InputError if it is absent or has another shape.
+/// A value in a T1 file, with its path for messages. The accessors throw InputError if it is absent or has
+/// another JSON type.
 class Field {
  public:
   Field(const nlohmann::json* json, std::string file, std::string path = "")
@@ -18,12 +19,12 @@ class Field {
   /// Whether it is there, and not null.
   explicit operator bool() const;
   Field operator[](const char* key) const;
-  /// None if it is absent. A bare value is a list of one.
+  /// The items of a list; empty if the field is absent. A single value counts as a list of one.
   std::vector<Field> items() const;
-  /// A string, or a number or a boolean as Python.
+  /// The string, or a number or a boolean in Python's spelling.
   std::string text() const;
   std::string text_or(const std::string& fallback) const { return *this ? text() : fallback; }
-  /// The first choice stands for an absent field.
+  /// The text, which must be one of the choices. An absent field gives the first choice.
   std::string choice(const std::vector<std::string>& choices) const;
 
   const std::string& file() const { return file_; }

@@ -14,7 +14,8 @@ constexpr std::array axes{"X", "Y", "Z"};
 constexpr std::array axis_names{"x", "y", "z"};
 using Dimensions = std::array<Code, 3>;
 
-/// Relative to the T1 file. Kernel Tuner also looks in the folder above, and in the working folder.
+/// Finds a file, and returns its path relative to the T1 file. Like Kernel Tuner, it also looks in the parent
+/// folder and in the working folder.
 std::optional<fs::path> locate(const Draft& draft, const fs::path& name) {
   std::error_code ignored;
   for (const fs::path& path : {name, ".." / name, fs::proximate(name, draft.folder / ".", ignored)}) {
@@ -23,7 +24,8 @@ std::optional<fs::path> locate(const Draft& draft, const fs::path& name) {
   return {};
 }
 
-/// Kernel Tuner's grid_size_x and its like tie the code to one problem size.
+/// Whether the source uses Kernel Tuner's macros grid_size_x, _y or _z, which tie the code to one problem
+/// size.
 bool names_grid_size(const Draft& draft) {
   const std::optional<fs::path> source = locate(draft, draft.kernel["KernelFile"].text_or(""));
   return draft.is_for_kernel_tuner() && source && fs::is_regular_file(draft.folder / *source) &&
@@ -36,7 +38,8 @@ void write_options(Draft& draft) {
   for (const Field& item : field.items()) {
     std::string option = single_spaced(item.text());
     if (option.empty()) continue;
-    // Variants are optimised C++17 for the GPU at hand, and have no host code.
+    // These options are dropped: variants are always optimised C++17 for the GPU being tuned, and have no
+    // host code.
     constexpr std::array needless{
         "-O",          "-std=c++0", "--std=c++0",          "-std=c++11",  "--std=c++11", "-std=c++14",
         "--std=c++14", "-arch=",    "--gpu-architecture=", "-Xcompiler=", "-Xcompiler "};
@@ -127,7 +130,8 @@ std::vector<std::string> write_launch(Draft& draft) {
   return macros;
 }
 
-/// The entry of `defines` for a tunable. The preamble makes the rest of what the kernel expects.
+/// The entry of `defines` for a tuning parameter. If a plain macro is not what the kernel expects, lines are
+/// added to the preamble.
 std::string define(Draft& draft, const std::string& name) {
   const Tunable& tunable = draft.python.tunables.at(name);
   const bool can_be_named =
@@ -210,8 +214,7 @@ void write_sizes(Draft& draft) {
   if (field) draft.python.names["ProblemSize"] = {sizes};
   if (entries.empty()) return;
   draft.write(field, fmt::format("sizes: {{{}}}", fmt::join(entries, ", ")));
-  draft.comment(
-      "T1 has one problem. For others, write the scalars' values with the sizes, and drop `requires`.");
+  draft.comment("T1 gives one size. For more, write the scalars in terms of the sizes, and drop `requires`.");
   draft.write(field, fmt::format("requires: [{}]", fmt::join(requirements, ", ")));
 }
 

@@ -14,7 +14,7 @@
 namespace autotune::t1 {
 namespace {
 
-/// It holds every integer exactly.
+/// A long double represents every 64-bit integer exactly.
 long double real_of(const Object& number) {
   if (const auto integer = number.integer()) return *integer;
   if (const auto* real = number.as<double>()) return *real;
@@ -153,7 +153,8 @@ Code contains(const Object& holder, const Object& part) {
 }
 
 Code compare_lists(std::string_view symbol, const Object& a, const Object& b) {
-  if (symbol != "==" && symbol != "!=") throw InputError("it orders lists; compare their items");
+  if (symbol != "==" && symbol != "!=")
+    throw InputError("it compares the order of lists, which is not supported; compare their items");
   const bool fit = a.held.index() == b.held.index() && list_of(a).size() == list_of(b).size();
   Code same = Code::integer(fit ? 1 : 0);
   for (size_t i = 0; fit && i < list_of(a).size(); ++i)
@@ -193,7 +194,7 @@ Fraction fraction_of(const Object& number) {
 
 const List& list_of(const Object& list) {
   if (const auto* items = list.as<List>()) return *items;
-  throw Raised("it has no list where one belongs; write one like [1, 2, 4]");
+  throw Raised("it has another value where a list belongs; write one like [1, 2, 4]");
 }
 
 Code truth(const Object& object) {
@@ -250,9 +251,8 @@ Object call(std::string_view function, const List& arguments) {
     return extreme(function, arguments);
   }
   throw InputError(
-      fmt::format("there is no function '{}' of {}; use range, list, len, min, max, sum, all, any, abs, int, "
-                  "float, bool, "
-                  "round, or math's floor, ceil, sqrt, log2 and prod",
+      fmt::format("there is no function '{}' of {}; use range, list, len, min, max, sum, all, any, "
+                  "abs, int, float, bool, round, or math's floor, ceil, sqrt, log2 and prod",
                   function, counted(arguments.size(), "argument")));
 }
 

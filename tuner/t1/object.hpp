@@ -19,18 +19,19 @@ struct Object {
   const T* as() const {
     return std::get_if<T>(&held);
   }
-  /// Of an integer or a boolean.
+  /// The value, if the object is an integer or a boolean.
   std::optional<int64_t> integer() const;
   /// As Python's str(), for a constant.
   std::string text() const;
 };
 
-/// Python would raise an exception, which counts only where it is reached.
+/// Python would raise an exception here. That is an error only if Python would evaluate this part of the
+/// expression.
 struct Raised : InputError {
   using InputError::InputError;
 };
 
-/// The result depends on parameters in a way that a space's operators cannot say.
+/// The result depends on parameters in a way that a space's operators cannot express.
 struct NoFormula : InputError {
   explicit NoFormula(const std::string& message = "it cannot be written with integers; simplify it")
       : InputError(message) {}
@@ -38,12 +39,12 @@ struct NoFormula : InputError {
 
 Fraction fraction_of(const Object& number);
 const List& list_of(const Object& list);
-/// A constant if the object is one.
+/// The object's truth value in Python. The result is a constant if the object is one.
 Code truth(const Object& object);
 Object object_of_truth(const Code& code);
 
 Object operate(std::string_view symbol, const Object& a, const Object& b);
-/// Takes `in` too.
+/// `symbol` is a comparison operator, or `in`.
 Code compare(std::string_view symbol, const Object& a, const Object& b);
 Object call(std::string_view function, const List& arguments);
 

@@ -50,7 +50,7 @@ Tunable read_tunable(Draft& draft, const Field& field) {
   return tunable;
 }
 
-/// Long runs of even steps become ranges.
+/// The values as YAML. Long arithmetic progressions are written as ranges.
 std::string values_text(const Tunable& tunable) {
   constexpr size_t shortest_range = 6;
   const auto step_at = [&](size_t at) {
@@ -94,7 +94,8 @@ bool meets(Python& python, const Field& condition) try {
   return false;
 }
 
-/// The other tuners never launch the default, so files have ones that cannot be.
+/// Kernel Tuner and KTT never launch the default, so some T1 files have an invalid one, which is then left
+/// out.
 void write_default(Draft& draft, const Field& space) {
   const std::vector<Field> fields = space["TuningParameters"].items();
   if (std::ranges::none_of(fields, [](const Field& field) { return static_cast<bool>(field["Default"]); }))
@@ -106,8 +107,8 @@ void write_default(Draft& draft, const Field& space) {
     const Tunable& tunable = draft.python.tunables.at(field["Name"].text());
     const std::optional<size_t> position = default_position(tunable, field["Default"]);
     if (!position)
-      draft.comment(
-          fmt::format("The Default of {} is none of its values; the first stands in.", tunable.name));
+      draft.comment(fmt::format("The Default of {} is not among its values, so the first value is used.",
+                                tunable.name));
     bound.names[field["Name"].text()] = tunable.values[position.value_or(0)];
     if (tunable.values.size() > 1)
       settings.push_back(tunable.name + ": " + yaml_scalar(tunable.spellings[position.value_or(0)]));

@@ -1,6 +1,6 @@
-// Evaluates a T1 file's Python as far as it is constant, and turns the rest into a space's expressions.
-// What has no formula, such as a logarithm or a float's rounding, is worked out for every value of the
-// parameters that it reads, and becomes a table of `?:`.
+// Evaluates the constant parts of a T1 file's Python, and translates the rest into a space's expressions. A
+// part that these cannot express, such as a logarithm or a float's rounding, is evaluated for every value of
+// the parameters that it reads, and becomes a lookup table of nested `?:`.
 #pragma once
 
 #include <map>
@@ -24,7 +24,8 @@ struct Tunable {
 class Python {
  public:
   std::map<std::string, Tunable> tunables;
-  /// These hide tunables. Where a table is needed, a Fraction among them is an error.
+  /// Other variables, which shadow tuning parameters of the same name. An expression that needs a lookup
+  /// table cannot read one that holds a Fraction.
   std::map<std::string, Object> names;
   /// Whether floats must round as Python's do, and not merely be close.
   bool is_exact = true;
@@ -40,7 +41,7 @@ class Python {
     Code value;
   };
 
-  /// Gives a name a value until it ends.
+  /// Binds a variable for the lifetime of this object, and then restores what it shadowed.
   class Binding {
    public:
     Binding(std::map<std::string, Object>& names, const std::string& name)
@@ -67,7 +68,7 @@ class Python {
   static Object branch(const Code& test, const Object& a, const Object& b);
   Object apply(const Syntax& syntax);
   Code test(const Syntax& syntax);
-  /// A tunable's name stands for its values here.
+  /// Evaluates an operand that must be a list. A tuning parameter's name gives the list of its values.
   Object sequence(const Syntax& syntax);
   void comprehend(const Syntax& syntax, size_t clause, List& results);
 
@@ -76,7 +77,7 @@ class Python {
   Code decide(const std::vector<std::string>& read, const std::vector<Row>& rows, size_t depth = 0) const;
   Code correct(const Syntax& syntax, const Code& formula);
 
-  bool has_rounded_ = false;  ///< a formula since the last check computed with a float that may be rounded
+  bool has_rounded_ = false;  ///< since the last check, a formula has used a float that Python may round
   size_t loops_ = 0;
   size_t steps_ = 0;
 };

@@ -59,7 +59,7 @@ class PythonParser {
     if (!accept(symbol)) refuse();
   }
 
-  /// Counts a level of the tree, until the enclosing nested() ends.
+  /// Adds one to the nesting depth, until the enclosing nested() returns.
   void deepen() {
     if (++depth_ <= limit::expression_depth) return;
     throw InputError(fmt::format("it is over the limit of {} levels; split it", limit::expression_depth));
@@ -73,7 +73,8 @@ class PythonParser {
     return result;
   }
 
-  /// What stands before `closing`: a list, a comprehension or, unless `is_list`, maybe a lone expression.
+  /// Parses up to `closing`: a list, a comprehension or, unless `is_list`, a single expression in
+  /// parentheses.
   Syntax sequence(std::string_view closing, bool is_list = false) {
     Syntax list{Kind::list};
     while (!accept(closing)) {
@@ -135,7 +136,7 @@ class PythonParser {
     for (std::string_view symbol = accept_any(symbols); !symbol.empty(); symbol = accept_any(symbols)) {
       deepen();
       if (symbol == "not") expect("in");
-      // A chain holds its middle operands twice, so chains within chains could grow without bound.
+      // Expanding `a < b < c` copies `b`, so nested chains could grow exponentially.
       if (chain) copied_ += size_of(left);
       if (copied_ > limit::expanded_nodes) throw InputError("it is too long; split it");
       Syntax right = binary(0);

@@ -1,4 +1,5 @@
-// The part of Python that works an expression out for every value of its parameters.
+// The members of class Python that evaluate an expression for every value of its parameters, to make a lookup
+// table.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,7 +14,7 @@ namespace {
 
 constexpr size_t most_rows = 100'000;
 
-/// Stands for an exception.
+/// An expression that fails when it is evaluated, for where Python would raise an exception.
 Code failing() { return {"1 / 0", Code::Level::product}; }
 
 }  // namespace
@@ -89,7 +90,8 @@ Code Python::decide(const std::vector<std::string>& read, const std::vector<Row>
   return result;
 }
 
-/// Adds the exceptions in which Python's rounding gives something else than exact fractions do.
+/// Adds special cases to the formula, for the values at which Python's floats give a different result than
+/// exact fractions.
 Code Python::correct(const Syntax& syntax, const Code& formula) {
   std::vector<std::string> read;
   find_tunables(syntax, read);

@@ -52,7 +52,7 @@ SpaceNode Translation::load() const {
 bool is_t1(const std::string& text, const fs::path& path) {
   if (text.find("\"ConfigurationSpace\"") == std::string::npos) return false;
   const auto json = nlohmann::json::parse(text, nullptr, false);
-  // A damaged one is refused, not passed over.
+  // A .json file that does not parse counts as T1, so that it is reported instead of being skipped.
   return json.is_discarded() ? path.extension() == ".json" : json.contains("ConfigurationSpace");
 }
 

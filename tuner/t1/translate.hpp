@@ -1,5 +1,5 @@
-// T1, the tuning format of Kernel Tuner and KTT. A T1 file becomes YAML text, which the ordinary reader
-// takes, so that importing one and using it directly cannot differ.
+// T1 is the tuning format of Kernel Tuner and KTT. A T1 file is translated to YAML text, which the ordinary
+// reader then reads. So using a T1 file directly is the same as using what `autotune import` prints.
 #pragma once
 
 #include <string>
@@ -14,15 +14,15 @@ struct Translation {
   std::string yaml;
   std::vector<Location> origins;  ///< for each line, the T1 file and field
 
-  /// The YAML, with the origins as its locations.
+  /// Parses the YAML. Each node's location is the T1 field that it came from.
   SpaceNode load() const;
 };
 
-/// Whether it has a ConfigurationSpace at its top, as no schema, record or space written in JSON does.
+/// Whether the text is JSON with a top-level ConfigurationSpace, which no schema, record or space has.
 bool is_t1(const std::string& text, const fs::path& path);
 
-/// A mistake in the configuration space throws InputError. One in the kernel's specification, like whatever
-/// cannot be tuned, is listed under `unsupported`, so that the space still counts.
+/// A mistake in ConfigurationSpace throws InputError. A mistake in KernelSpecification, or a feature that
+/// cannot be tuned, is listed under `unsupported` instead, so that the variants can still be counted.
 Translation translate(const std::string& text, const fs::path& path);
 
 }  // namespace autotune::t1
