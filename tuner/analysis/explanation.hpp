@@ -7,7 +7,7 @@
 
 namespace autotune {
 
-/// An insight in words, the same for the terminal and the report.
+/// An Insight in words, the same for the terminal and the report.
 struct Explanation {
   struct Figure {
     std::string name;
@@ -15,7 +15,7 @@ struct Explanation {
   };
   std::vector<Figure> figures;     ///< the same names for every winner
   std::string verdict;             ///< one sentence: what bounds it, and what is left to do
-  std::string edges;               ///< another, or nothing
+  std::string edges;               ///< a sentence on the ranges that end at the winner's value, if any
   std::vector<std::string> notes;  ///< the ceilings, and what was assumed or is missing
 };
 

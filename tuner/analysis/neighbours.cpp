@@ -44,7 +44,7 @@ std::vector<Config> block_shapes(const Space& space, const Config& winner, size_
   return shapes;
 }
 
-/// In places along the parameters' lists.
+/// How far apart two variants are, counted in places along each parameter's list of values.
 int64_t places_between(const Space& space, const Config& a, const Config& b) {
   int64_t places = 0;
   for (size_t p = 0; p < a.size(); ++p) {

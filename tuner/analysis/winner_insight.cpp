@@ -68,7 +68,8 @@ void find_occupancy(Insight& insight, const Geometry& geometry, const CompiledKe
 }
 
 /// The block sizes that give the highest occupancy, largest first, as CUDA's occupancy calculator ranks them.
-/// Asking the driver was rejected: with `__launch_bounds__(block_size)` it only names the winner's own block.
+/// The driver cannot be asked, since with `__launch_bounds__(block_size)` it only names the winner's own
+/// block.
 std::vector<int64_t> fullest_blocks(Geometry geometry, const CompiledKernel& kernel, const Device& device) {
   std::vector<int64_t> blocks;
   int64_t most_threads = 1;

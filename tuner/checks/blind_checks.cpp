@@ -23,7 +23,8 @@ bool is_random_input(const Argument& argument) {
   return argument.is_buffer() && argument.is_input() && Fill{argument.fill.kind}.is_random();
 }
 
-/// Sizes and the like cannot make a change larger.
+/// Whether a larger value of this argument could make an update larger. An integer scalar, such as a size,
+/// cannot.
 bool may_scale_a_change(const Argument& argument) {
   return argument.is_buffer() ? argument.is_input()
                               : argument.value && traits_of(argument.type).is_floating();

@@ -33,7 +33,7 @@ void FinalistChecks::check(const std::vector<Finalist>& entries) {
   const Space& space = target_.space;
   std::vector<Experiment> experiments;
   for (const Finalist& entry : entries) {
-    if (!trials_.table().results_of(entry.config).is_sound_at(entry.size)) continue;
+    if (!trials_.table().results_of(entry.config).can_win_at(entry.size)) continue;
     add_stress(entry.config, space.sizes[entry.size], experiments);
     const SizeTest is_allowed = [&](const Size& size) { return can_check(target_, entry.config, size); };
     for (const Size& size : failing_sizes_ | std::views::filter(is_allowed))
@@ -53,7 +53,9 @@ std::vector<Size> FinalistChecks::row_sizes(const Finalist& entry) const {
   constexpr double quick_seconds = 0.03;
   const Size& tuned = target_.space.sizes[entry.size];
   const double most_volume = volume_of(tuned) * quick_seconds / std::max(queue_.setup_seconds(tuned), 1e-9);
-  return sizes_for_rows(target_.space, tuned, [&](const Size& size) { return can_check(target_, entry.config, size); }, most_volume);
+  return sizes_for_rows(
+      target_.space, tuned, [&](const Size& size) { return can_check(target_, entry.config, size); },
+      most_volume);
 }
 
 bool FinalistChecks::check_rows(const std::vector<Finalist>& rows) {

@@ -13,7 +13,8 @@ class FinalistChecks {
   FinalistChecks(MeasurementQueue& queue, StudyResults& trials)
       : queue_(queue), trials_(trials), target_(queue.target()) {}
 
-  /// Stresses each entry at its size. Checks it at ragged and tiny sizes near that, at the space's
+  /// Runs each entry at its size on several draws of the inputs, with changing guard zones and dirty shared
+  /// memory; this is called stressing it. Also checks it at ragged and tiny sizes near that, at the space's
   /// `verify.sizes`, and wherever a row has failed.
   void check(const std::vector<Finalist>& entries);
   /// Stresses variants that are about to ship, at many more sizes. Returns whether all have passed.

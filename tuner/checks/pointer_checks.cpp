@@ -32,7 +32,8 @@ class PointerCheck {
     bool loads_vectors = false;
     for (auto& [buffer, needed] : needed_) {
       const int64_t promised = alignment_at(buffer, sizes_.back());
-      // A failure costs a new worker and a pass next to nothing, so the search comes from the safe side.
+      // A failed run costs a new worker and a passed one next to nothing, so large alignments are tried
+      // before small ones.
       const int64_t first = is_exact || (loads_vectors && holds_a_vector(buffer)) ? widest_vector : 1;
       int64_t enough = first;
       while (!passes_with(buffer, enough)) enough = std::max(2 * std::max(enough, promised), widest_vector);

@@ -12,8 +12,8 @@ struct PointerNeeds {
 };
 
 /// Runs a variant that is right at these sizes with each pointer aligned only as far as the space promises,
-/// and then with its buffers against unmapped addresses. Unless `is_exact`, one pointer that needs more makes
-/// it ask for 16 bytes of that and of the later ones, which saves a crash for each.
+/// and then with its buffers against unmapped addresses. Unless `is_exact`, once one pointer needs more, it
+/// and all later ones are taken to need 16 bytes, which saves a crash for each.
 PointerNeeds check_pointers(MeasurementQueue& queue, const Space& space, const Device& device,
                             const Config& config, const std::vector<Size>& sizes, bool is_exact);
 

@@ -73,7 +73,7 @@ bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners
 bool RowChecks::passes(SanitizerRun& sanitizer) {
   reporter_.enter_phase("sanitizer");
   std::vector<Result> failures = sanitizer.failures();
-  // Where the reference does not cope, the kernel is not meant for the size.
+  // At a size where the reference fails, the kernel is not meant to run, so a fault there does not count.
   std::erase_if(failures, [&](const Result& failure) {
     return !finalist_checks_.has_passed(failure.config, failure.size);
   });
@@ -109,13 +109,14 @@ void RowChecks::disqualify(const Config& config, const Size& size, Outcome outco
   finalist_checks_.accept({.config = config, .size = size, .outcome = std::move(outcome)});
 }
 
-bool RowChecks::check_pointers_of(const Plan& plan, const Config& last_resort) {
+bool RowChecks::check_pointers_of(const Plan& plan, const Config& default_config) {
   return std::ranges::all_of(plan, [&](const auto& variant) {
     if (alignments_.contains(variant)) return true;
     const auto& [config, sizes] = variant;
-    // Asking too much of the last resort would make `launch` refuse pointers that work.
+    // The default is the last variant that `launch` tries, so overstating its need would refuse pointers that
+    // work.
     const PointerNeeds needs =
-        check_pointers(queue_, target_.space, target_.device, config, sizes, config == last_resort);
+        check_pointers(queue_, target_.space, target_.device, config, sizes, config == default_config);
     if (needs.stray_access) {
       disqualify(config, needs.stray_access->first, needs.stray_access->second);
       return false;
@@ -125,7 +126,7 @@ bool RowChecks::check_pointers_of(const Plan& plan, const Config& last_resort) {
   });
 }
 
-/// A caller keeps one scratch for all sizes, and so for all rows.
+/// A caller keeps one scratch for all sizes, so each row must work on what any other has left there.
 bool RowChecks::check_shared_scratch(const Plan& plan, InstanceRecord& record) {
   const Space& space = target_.space;
   SpaceCompiler& space_compiler = queue_.space_compiler();

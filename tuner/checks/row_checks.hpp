@@ -31,7 +31,7 @@ class RowChecks {
 
   Plan plan_for(const std::vector<Finalist>& launched) const;
   bool passes(SanitizerRun& sanitizer);
-  bool check_pointers_of(const Plan& plan, const Config& last_resort);
+  bool check_pointers_of(const Plan& plan, const Config& default_config);
   bool check_shared_scratch(const Plan& plan, InstanceRecord& record);
   void disqualify(const Config& config, const Size& size, Outcome outcome);
 

@@ -18,9 +18,9 @@ class SanitizerRun {
   /// Each variant comes with a tuned size at which it is valid, and runs at small sizes derived from that.
   SanitizerRun(MeasurementQueue& queue, ResultTable& table, const std::map<Config, Size>& variants);
 
-  /// Waits. Gives a failure for each variant that a tool faults.
+  /// Waits for the tools to end. Gives a failure for each variant in which one found a fault.
   std::vector<Result> failures();
-  /// Afterwards, why the variants could not all be watched, if so.
+  /// After failures(): why some variants could not be checked. Empty if all were.
   const std::string& obstacle() const { return obstacle_; }
 
  private:

@@ -31,8 +31,9 @@ int64_t reach_of(const Config& config, const Ray& ray) {
 
 void lower(int64_t& limit, int64_t value) { limit = limit == 0 ? value : std::min(limit, value); }
 
-/// Each failure may cost a new worker, so the likeliest limits come first: just short of each 32-bit wrap,
-/// and then powers of two. The search ends within an eighth.
+/// The largest factor on the ray at which the variant is right, to within an eighth. Each failure may cost a
+/// new worker, so the likeliest limits are tried first: just short of each 32-bit wrap, and then powers of
+/// two.
 double last_right_factor(const Config& config, const Ray& ray, RayProbe& probe) {
   const auto passes = [&](double factor) {
     const Finding finding = probe.probe(config, factor);
@@ -73,7 +74,7 @@ class LimitSearch {
                   !takes_any_size_);
     const auto shared = std::ranges::find_if(routes_, [&](const Route& route) {
       return route.ray.dimensions() == dimensions && reach_of(config, route.ray) >= reach_of(config, own) &&
-             table_.results_of(config).is_sound_at(space_.index_of(route.tuned));
+             table_.results_of(config).can_win_at(space_.index_of(route.tuned));
     });
     (shared != routes_.end() ? *shared : routes_.emplace_back(Route{own, tuned, {}}))
         .configs.push_back(config);
@@ -85,7 +86,8 @@ class LimitSearch {
     constexpr double seconds_for_references = 2;
     const Stopwatch since_start;
     for (const Route& route : routes_) {
-      RayProbe probe(queue_, table_, route.ray, route.tuned, quick_seconds, since_start.seconds() < seconds_for_references);
+      RayProbe probe(queue_, table_, route.ray, route.tuned, quick_seconds,
+                     since_start.seconds() < seconds_for_references);
       std::vector<Config> open = route.configs;
       for (const Ray::Point& point : route.ray.wrap_points())
         std::erase_if(open,
@@ -100,7 +102,8 @@ class LimitSearch {
   }
 
  private:
-  /// One dimension gets furthest if the others are short.
+  /// A ray in one dimension starts with the others short, since it then gets furthest within the GPU's
+  /// memory.
   Size start_for(const Config& config, const Size& tuned, const std::vector<size_t>& dimensions) const {
     if (dimensions.size() > 1 || !takes_any_size_) return tuned;
     const size_t d = dimensions.front();
@@ -109,7 +112,7 @@ class LimitSearch {
         .value_or(tuned);
   }
 
-  /// Returns whether the smaller points can be left out.
+  /// Checks the variant at one point. Returns whether that makes the ray's smaller points needless.
   bool settles_at(const Config& config, const Ray& ray, RayProbe& probe, const Ray::Point& point) {
     SizeLimits& limits = found_.limits[config];
     if (limits.buffer_bytes > 0 &&
@@ -122,7 +125,8 @@ class LimitSearch {
     return finding == Finding::right || finding == Finding::wrong;
   }
 
-  /// Returns false if the kernel may not be meant for this ray at all.
+  /// Bars the variant beyond its last right size, or else lists the failure. Does neither, and returns false,
+  /// if the kernel may not be meant for any size on this ray.
   bool act_on_failure(const Config& config, const Ray& ray, RayProbe& probe) {
     const Size last_right =
         ray.allowed_size_at(config, last_right_factor(config, ray, probe)).value_or(ray.start());
@@ -149,7 +153,7 @@ class LimitSearch {
     };
     int64_t most = measure(last_right);
     for (size_t size = 0; size < space_.sizes.size(); ++size) {
-      if (table_.results_of(config).is_sound_at(size)) most = std::max(most, measure(space_.sizes[size]));
+      if (table_.results_of(config).can_win_at(size)) most = std::max(most, measure(space_.sizes[size]));
     }
     SizeLimits& limits = found_.limits[config];
     if (is_by_bytes) {

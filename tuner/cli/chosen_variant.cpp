@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "measure/failure_text.hpp"
 #include "reader/apply_setting.hpp"
 #include "records/record.hpp"
 #include "space/resolve.hpp"

@@ -23,8 +23,8 @@ struct CompilerChoice {
 /// The choice as far as the installed compilers and the space's keys settle it. Throws if it leaves none.
 CompilerChoice available_compilers(CompilePool& pool, const Space& space, const Device& device);
 
-/// Corrects the choice by what the two compilers made of the default variant. Returns the code that counts:
-/// the finals', or the failure that is to be reported.
+/// Corrects the choice, given how each compiler did on the default variant. Returns that variant's code from
+/// the compiler of the finals, or the failure that is to be reported.
 CompilePool::Result choose_by_default_variant(CompilerChoice& choice, CompilePool& pool,
                                               const Sources& sources, const Space& space,
                                               const Config& default_config, const Device& device);

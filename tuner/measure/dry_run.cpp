@@ -43,8 +43,8 @@ DryRun::DryRun(const Space& space, const Device& device)
   for (const Size& size : space.sizes) {
     require_launchable_helpers(space, resolve_workload(space, default_, size, device), size, device);
   }
-  // Every variant where that takes some milliseconds. Elsewhere, each value of each parameter beside the
-  // default's others.
+  // Evaluates every variant if that takes only milliseconds. Otherwise it evaluates each value of each
+  // parameter, with the default's values for the others.
   constexpr double most_evaluations = 20'000;
   if (valid_.count_if_quick().value_or(HUGE_VAL) * static_cast<double>(space.sizes.size()) <=
       most_evaluations) {

@@ -1,4 +1,4 @@
-// Failures, put into words.
+// The messages for failures.
 #pragma once
 
 #include <string>

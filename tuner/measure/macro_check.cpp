@@ -59,7 +59,8 @@ class MacroCheck {
     return space_compiler_.compile({probe}).front()->is_ok();
   }
 
-  /// Even by the same value. Where the source ends by removing the macro, only its variants' code can tell.
+  /// Whether the source defines the macro again, even with the same value. If the source ends by removing the
+  /// macro, only comparing the variants' machine code can tell.
   bool is_overridden(const Define& define) {
     if (holds_after_source(define.macro, fmt::format("{} == {}", define.macro, probe_value))) return false;
     return !holds_after_source(define.macro, fmt::format("!defined({})", define.macro)) ||
@@ -127,7 +128,8 @@ class MacroCheck {
         if (config == default_ || std::ranges::none_of(space_.sizes, is_valid)) continue;
         slots.push_back(slot);
         programs.push_back(space_compiler_.program(config, space_compiler_.search_compiler()));
-        // The guard's complaint would pass for other code.
+        // The error that the generated code gives for an overridden macro must not count as a difference in
+        // the code.
         boost::erase_last(programs.back().unit.text, override_guards(space_, config, device_));
       }
     }

@@ -1,4 +1,4 @@
-// A tuned macro that never reaches the kernel leaves identical programs to race, and a winner by chance.
+// If a tuned macro never reaches the kernel, its variants are identical, and chance picks the winner.
 #pragma once
 
 #include <functional>

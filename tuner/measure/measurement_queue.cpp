@@ -192,8 +192,8 @@ void MeasurementQueue::feed_gpu() {
   }
 }
 
-// The oldest first, but several turns at one size: when the GPU cannot hold all sizes, a change costs a
-// set-up.
+// The oldest experiment goes first, but several in a row are taken from one size. If the GPU cannot hold the
+// buffers of all sizes, each change of size costs a new set-up.
 MeasurementQueue::SizeState* MeasurementQueue::next_size_state() {
   constexpr int turns = 64;
   if (!current_size_ || state_at(*current_size_).ready.empty() || ++turns_at_current_size_ >= turns) {
@@ -282,8 +282,8 @@ void MeasurementQueue::prepare_workload(SizeState& state, const Size& size) {
   if (can_run(space_, target_.default_config, size, device))
     workload.default_variant = resolve_launch(space_, target_.default_config, size, device);
   state.workload_code = space_compiler_.link(workload);
-  // Elsewhere than at the tuned sizes, a reference that leaves a gap where it had none has dropped a ragged
-  // end.
+  // If the reference fills a whole output at the tuned sizes, it must do so at this one too. A gap would mean
+  // that it has dropped a partial tile.
   for (size_t i = 0; i < workload.buffers.size() && !state.is_tuned; ++i) {
     workload.buffers[i].coverage =
         knows_coverage && fully_written_buffers_[i] ? Coverage::all : Coverage::any;

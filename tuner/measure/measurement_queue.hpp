@@ -33,9 +33,9 @@ struct Experiment {
   Config config;
   Size size;
   Sampling sampling;
-  bool may_give_up = false;  ///< at the size's give-up time, as it stands when the experiment's turn comes
-  bool is_probe = false;     ///< it asks what a variant needs, so a failure does not rule the variant out
-  int virtual_architecture = 0;       ///< as in Unit
+  bool may_give_up = false;      ///< it ends after one launch if that takes longer than set_give_up() allows
+  bool is_probe = false;         ///< it asks what a variant needs, so a failure does not rule the variant out
+  int virtual_architecture = 0;  ///< as for SpaceCompiler::program()
   bool is_for_comparison = false;     ///< runs NVRTC's code in place of nvcc's
   std::vector<Position> positions{};  ///< for each buffer, or none
   std::optional<EarlierLaunch> after{};
@@ -109,7 +109,7 @@ class MeasurementQueue {
   /// Lets a variant that has failed run again, as another compiler's code.
   void forget_failure(const Config& config) { disqualified_.erase(config); }
 
-  /// As first measured in this run.
+  /// The default variant's time at a tuned size, as first measured in this run.
   double default_time_us(const Size& size) { return state_at(size).default_us; }
   double setup_seconds(const Size& size) { return state_at(size).setup_seconds; }
   /// Marks a size as SizeKind::huge. What takes much longer there than `seconds` is stopped. Unless it
@@ -154,7 +154,8 @@ class MeasurementQueue {
   SizeState* next_size_state();
   void start(SizeState& state, const Pending& pending);
   Job job_for(SizeState& state, const Pending& pending);
-  /// Links the launch, and adds what the worker needs for it to the supplies. Returns the workload's id.
+  /// Names the compiled kernels in the launch, and adds the code and the workload that the worker needs for
+  /// it to the prerequisites. Returns the workload's id.
   std::string link_with_prerequisites(const Size& size, const CompilePool::Result& code, Launch& launch,
                                       std::vector<Prerequisite>& prerequisites);
   void prepare_workload(SizeState& state, const Size& size);

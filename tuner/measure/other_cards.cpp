@@ -8,7 +8,7 @@
 
 namespace autotune {
 
-void take_up_trial(ResultTable& result_table, const Space& space, SpaceInputs& inputs, const Trial& trial) {
+void load_trial(ResultTable& result_table, const Space& space, SpaceInputs& inputs, const Trial& trial) {
   const std::optional<Config> config = space.find_config(trial.parameters);
   const std::optional<Size> size = space.find_size(trial.size);
   if (!config || !size || trial.verdict.disturbed || !inputs.note_stored(*config, trial.extra_files)) return;
@@ -43,7 +43,7 @@ std::vector<ResultTable> read_other_cards(const fs::path& out, const std::string
                             result_tables.emplace_back(space, device);
                           }
                           if (other.started == current.started)
-                            take_up_trial(result_tables.back(), space, inputs, trial);
+                            load_trial(result_tables.back(), space, inputs, trial);
                         });
   return result_tables;
 }

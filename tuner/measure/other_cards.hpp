@@ -1,5 +1,5 @@
-// Trials of this very study on other cards of the model, such as other shards'. They count as tried and their
-// failures count, but their times only say what is worth measuring here.
+// Trials of the same study on other cards of this model, such as other shards'. Those variants count as
+// tried, and their failures count. Their times only say which variants are worth measuring here.
 #pragma once
 
 #include <set>
@@ -10,11 +10,11 @@
 
 namespace autotune {
 
-/// Puts a stored trial on the board, if it was undisturbed, its variant and size are still the space's, and
+/// Puts a stored trial in the table, if it was undisturbed, its variant and size are still the space's, and
 /// its files are unchanged.
-void take_up_trial(ResultTable& result_table, const Space& space, SpaceInputs& inputs, const Trial& trial);
+void load_trial(ResultTable& result_table, const Space& space, SpaceInputs& inputs, const Trial& trial);
 
-/// A board for each card but `own_card` that has this study. Throws Error for a file that cannot be read.
+/// A table for each card but `own_card` that has this study. Throws Error for a file that cannot be read.
 std::vector<ResultTable> read_other_cards(const fs::path& out, const std::string& own_card,
                                           const Study& study, const Space& space, const Device& device,
                                           SpaceInputs& inputs);

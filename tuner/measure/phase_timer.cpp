@@ -13,10 +13,10 @@ TimeSpent& TimeSpent::operator+=(const TimeSpent& other) {
 }
 
 void PhaseTimer::enter(const std::string& phase) {
-  const TimeSpent fresh{stopwatch_.seconds() - booked_.seconds,
-                        compilers_.average_busy_seconds() - booked_.compilers_seconds,
-                        gpu_.busy_seconds() - booked_.gpu_seconds};
-  booked_ += fresh;
+  const TimeSpent fresh{stopwatch_.seconds() - counted_.seconds,
+                        compilers_.average_busy_seconds() - counted_.compilers_seconds,
+                        gpu_.busy_seconds() - counted_.gpu_seconds};
+  counted_ += fresh;
   const auto known = std::ranges::find(phases_, current_, &Phase::name);
   (known != phases_.end() ? *known : phases_.emplace_back(Phase{current_})).spent += fresh;
   current_ = phase;

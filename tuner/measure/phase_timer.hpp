@@ -22,7 +22,7 @@ struct Phase {
   TimeSpent spent;
 };
 
-/// Books all of a command's time to one phase or another, beginning with "start".
+/// Divides all of a command's time among its phases, beginning with "start".
 class PhaseTimer {
  public:
   PhaseTimer(const CompilePool& compilers, const Supervisor& gpu) : compilers_(compilers), gpu_(gpu) {}
@@ -36,7 +36,7 @@ class PhaseTimer {
   const CompilePool& compilers_;
   const Supervisor& gpu_;
   Stopwatch stopwatch_;
-  TimeSpent booked_;
+  TimeSpent counted_;
   std::string current_ = "start";
   std::vector<Phase> phases_;
 };

@@ -55,7 +55,7 @@ SpaceCompiler::SpaceCompiler(CompilePool& pool, const Space& space, const Device
   default_ = choose_by_default_variant(choice_, pool, sources_, space, default_config, device);
 
   helpers_ = pool.compile(helper_programs(choice_.finals), first);
-  // A helper is not shipped, so it may also be one that only NVRTC can compile.
+  // A reference or a set-up is not shipped, so it may be one that only NVRTC can compile.
   for (size_t i = 0; i < helpers_.size(); ++i) {
     if (helpers_[i]->is_ok()) continue;
     const CompilePool::Result other =
@@ -88,8 +88,8 @@ void SpaceCompiler::require_shared_code() const {
   refuse_tuned_values_in_kernels();
 }
 
-/// Such a kernel would be measured with one set of values and shipped with the next. Its machine code shows
-/// whether it is one, since host code may use the values freely.
+/// A kernel that reads `best` would be measured with one tuning's values and shipped with the next one's.
+/// Host code may read them freely, so the test is whether the machine code changes with them.
 void SpaceCompiler::refuse_tuned_values_in_kernels() const {
   if (!default_->inputs->has_generated_headers || !choice_.checks_shipped_code()) return;
   std::vector<Program> programs;

@@ -10,8 +10,8 @@ namespace autotune {
 /// Gets one space's code compiled. It has the pool to itself for as long as it lives.
 class SpaceCompiler {
  public:
-  /// Chooses the compilers, and compiles what the whole space rests on: the default variant, the reference,
-  /// the set-ups and the generated fills.
+  /// Chooses the compilers, and compiles the code that all variants share: the default variant, the
+  /// reference, the set-ups and the generated fills.
   SpaceCompiler(CompilePool& pool, const Space& space, const Device& device, const Config& default_config);
   ~SpaceCompiler() { pool_.reset(); }
   SpaceCompiler(const SpaceCompiler&) = delete;
@@ -19,7 +19,8 @@ class SpaceCompiler {
 
   /// Throws InputError if any of that did not compile, or cannot take the space's arguments.
   void require_shared_code() const;
-  /// What the compilers read for it. It must have compiled, here and below.
+  /// The files that the compilers read for the shared code. This and the members below need it to have
+  /// compiled.
   Inputs shared_code_inputs() const;
   /// The user's files that the default variant reads.
   std::set<fs::path> default_files() const;
@@ -35,7 +36,7 @@ class SpaceCompiler {
   Compiler compiler_of(const Config& config) const;
   /// From now on, all variants get the compiler of the finals.
   void end_search() { is_searching_ = false; }
-  /// So does what is left of the search, for this reason.
+  /// Gives the rest of the search the compiler of the finals too. The summary states the reason.
   void search_with_final_compiler(const std::string& reason) {
     choice_ = {choice_.finals, choice_.finals, reason};
   }
@@ -44,7 +45,8 @@ class SpaceCompiler {
   /// without nvcc, or where every build has the GPU's own.
   std::vector<int> older_architectures() const;
 
-  /// `virtual_architecture` is as in Unit.
+  /// If `virtual_architecture` is not 0, the source is compiled as a build for that older architecture would
+  /// see it.
   Program program(const Config& config, Compiler compiler, int virtual_architecture = 0) const;
   /// A variant that cannot take the space's arguments comes back as a compile error. Call dispatch()
   /// afterwards.

@@ -16,7 +16,7 @@ StudyResults::StudyResults(MeasurementQueue& queue, SpaceInputs& inputs, const S
       inputs_(inputs),
       table_(space_, queue.target().device),
       log_(out, queue.gpu_info().card, study, fresh) {
-  log_.for_each_stored([&](const Trial& trial) { take_up_trial(table_, space_, inputs, trial); });
+  log_.for_each_stored([&](const Trial& trial) { load_trial(table_, space_, inputs, trial); });
   if (fresh) return;
   try {
     other_cards_ = read_other_cards(out, queue.gpu_info().card, study, space_, queue.target().device, inputs);

@@ -6,26 +6,27 @@
 
 namespace autotune {
 
-/// Runs a strategy on a thread of its own, so that the GPU is fed however long it thinks.
+/// Runs a strategy on a thread of its own, so that the GPU gets work however long the strategy computes.
 class AsyncStrategy {
  public:
   explicit AsyncStrategy(std::unique_ptr<Strategy> strategy) : strategy_(std::move(strategy)) {}
 
   void tell(const Config& config, Observation observation);
-  /// Sets it thinking of at most `most` more variants, unless it is already, or has nothing new to go on.
-  void consult(size_t outstanding, size_t most);
-  bool is_thinking() const { return thought_.valid(); }
-  /// What it has thought of, if it is done within the wait.
+  /// Starts to compute at most `most` more proposals, unless that is under way, or no result has come since
+  /// the last.
+  void request_proposals(size_t outstanding, size_t most);
+  bool is_computing() const { return proposals_.valid(); }
+  /// The proposals, if they are ready within the wait.
   std::vector<Config> collect(double wait_seconds);
 
  private:
-  using News = std::vector<std::pair<Config, Observation>>;
-  std::vector<Config> think(const News& news, size_t outstanding, size_t most);
+  using Observations = std::vector<std::pair<Config, Observation>>;
+  std::vector<Config> propose(const Observations& observations, size_t outstanding, size_t most);
 
   std::unique_ptr<Strategy> strategy_;
-  News news_;
+  Observations observations_;
   bool may_have_more_ = true;
-  std::future<std::vector<Config>> thought_;  ///< last, since its destructor waits for the thread
+  std::future<std::vector<Config>> proposals_;  ///< last, since its destructor waits for the thread
 };
 
 }  // namespace autotune

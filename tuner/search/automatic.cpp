@@ -50,9 +50,9 @@ void AutomaticSearch::tell(const Config& config, const Observation& observation)
 }
 
 bool AutomaticSearch::rest_is_quick() const {
-  // The model's head start finds a good variant long before the file's order would. It ends before the model
-  // can have dried up. With a slow compiler it has none, since each of its rounds would wait for a few
-  // programs that cost far less in a large batch.
+  // The model makes the first proposals, since it finds a good variant long before the file's order would.
+  // That ends before the model can stall. With a slow compiler it is skipped, since each of its rounds would
+  // wait for a few programs that cost far less in a large batch.
   constexpr double fair_sample = 8;
   constexpr double slow_compile_seconds = 0.1;
   const double head_start = compile_seconds_ > slow_compile_seconds
@@ -62,7 +62,8 @@ bool AutomaticSearch::rest_is_quick() const {
   const double on_gpu = (*domain_.count() - told_) * gpu_seconds_ / told_;
   const double on_cpu =
       static_cast<double>(uncompiled_.size()) * compile_seconds_ / static_cast<double>(options_.jobs);
-  // Half of what is left of a limit, since an exhaustive search that is cut short has seen only one corner.
+  // An exhaustive search must fit in half of the remaining time limit, since one that is cut short has seen
+  // only one corner of the space.
   const double allowed = options_.time_limit_seconds
                              ? (*options_.time_limit_seconds - since_start_.seconds()) / 2
                              : quick_seconds;

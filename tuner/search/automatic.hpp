@@ -11,8 +11,8 @@ bool is_too_small_to_model(const Domain& domain, const SearchOptions& options);
 /// Whether trying everything is allowed, and is quick if variants turn out to be cheap.
 bool may_prove_quick(const Domain& domain, const SearchOptions& options);
 
-/// Follows the model, whose asks would be tried in any case, until their costs show that all the rest is
-/// quick.
+/// Starts with the model's proposals, which an exhaustive search would try in any case. It switches to that
+/// search once their costs show that all the rest is quick to try.
 class AutomaticSearch : public Strategy {
  public:
   AutomaticSearch(const Domain& domain, SearchOptions options, std::unique_ptr<Strategy> model);

@@ -58,27 +58,27 @@ std::optional<Config> BayesianOptimizer::propose(Among among) {
   const size_t turn = among == Among::all ? ++proposals_ : 0;
   if (answers_ < answers_to_start) {
     if (among == Among::compiled) return std::nullopt;
-    const std::optional<Config> favourite = turn % answers_to_start == 1 ? next_favourite() : std::nullopt;
+    const std::optional<Config> favourite = turn % answers_to_start == 1 ? next_by_prior() : std::nullopt;
     return favourite ? favourite : opening();
   }
 
   trust_ = 0;
-  catch_up();
-  // PriorTimes can be right about everything but the best. So it guides only some turns, and ever fewer until
-  // one of them finds a new leader.
+  learn_new_results();
+  // Prior times can rank most variants well and still miss the best. So they guide only some proposals, and
+  // ever fewer until one of those finds a new fastest variant.
   if (guided_.erase(history_.attempts[leader_].config) > 0) guidance_gap_ = 0;
   const bool is_guided = prior_model_ && turn > last_guided_ + 2 * guidance_gap_;
   if (is_guided) {
     last_guided_ = turn;
     ++guidance_gap_;
   }
-  // The optimum is often a lone spike among good variants, which no smooth model expects to beat the best.
-  // So every other turn aims only at the best tenth.
+  // The optimum is often an isolated spike among good variants, which a smooth model never expects to beat
+  // the best so far. So every other proposal only tries to improve on the slowest of the best tenth.
   aims_at_best_ = turn % 2 == 0;
-  set_bar(posterior_->set_targets(weigh_evidence(is_guided)));
+  set_score_to_beat(posterior_->set_targets(weigh_evidence(is_guided)));
   constexpr float fair_trust = 0.3F;
   const bool takes_its_word = trust_ > fair_trust && guidance_gap_ % 2 == 1;
-  std::optional<Config> config = takes_its_word ? next_favourite() : std::nullopt;
+  std::optional<Config> config = takes_its_word ? next_by_prior() : std::nullopt;
   const bool looks_around = among == Among::all && turn % 3 == 0 && answers_ >= 3 * answers_to_start;
   const std::optional<Config> climbed = climb(among);  // on every turn, since it also renews the pool
   if (!config && looks_around) config = beside_leader();
@@ -101,15 +101,16 @@ std::vector<Config> BayesianOptimizer::runners_up(size_t most) const {
   return configs;
 }
 
-// From the pool's best to its neighbours, so that the pool need not hold the whole space.
+// Climbs from the best candidate to its neighbours, so that the pool of candidates need not hold the whole
+// space.
 std::optional<Config> BayesianOptimizer::climb(Among among) {
-  appraise(0);
+  rate_candidates(0);
   constexpr int most_steps = 3;
   Candidate* best = best_candidate(among);
   for (int step = 0; step < most_steps && best != nullptr && !best->is_explored; ++step) {
     const size_t appraised = pool_.size();
     explore(Config(best->config));
-    appraise(appraised);
+    rate_candidates(appraised);
     best = best_candidate(among);
   }
   constexpr double fair_chance = 0.01;
@@ -119,8 +120,8 @@ std::optional<Config> BayesianOptimizer::climb(Among among) {
   return best->config;
 }
 
-// One changed value can matter more than a smooth model believes, so the leader's neighbours get the benefit
-// of the doubt.
+// One changed value can matter more than a smooth model predicts, so the fastest variant's neighbours are
+// rated optimistically.
 std::optional<Config> BayesianOptimizer::beside_leader() const {
   constexpr float deviations = 3;
   const Config& leader = history_.attempts[leader_].config;
@@ -140,19 +141,20 @@ std::optional<Config> BayesianOptimizer::beside_leader() const {
   return chosen;
 }
 
-// The least odd of a few random candidates.
+// Among a few random candidates, the one with the fewest large values that are no power of two.
 std::optional<Config> BayesianOptimizer::opening() {
   constexpr size_t few = 16;
   std::vector<Config> drawn = history_.domain.draw(few, history_.random);
   std::erase_if(drawn,
                 [&](const Config& c) { return history_.places.contains(c) || !launches_.can_launch(c); });
   if (drawn.empty()) return std::nullopt;
-  return std::ranges::min(drawn, {}, [&](const Config& config) { return history_.features.oddness(config); });
+  return std::ranges::min(drawn, {},
+                          [&](const Config& config) { return history_.features.irregularity(config); });
 }
 
-std::optional<Config> BayesianOptimizer::next_favourite() const {
+std::optional<Config> BayesianOptimizer::next_by_prior() const {
   if (!prior_model_) return std::nullopt;
-  for (const Config& config : prior_model_->favourites()) {
+  for (const Config& config : prior_model_->best_by_prior()) {
     if (!history_.places.contains(config) && history_.domain.contains(config) && launches_.can_launch(config))
       return config;
   }
@@ -164,19 +166,19 @@ bool BayesianOptimizer::is_stale() const {
       answers_ > answers_at_rebuild_ + std::min(answers_at_rebuild_ / growth_divisor, most_growth))
     return true;
   const double leading_time = time_of(leader_).value_or(HUGE_VAL);
-  size_t news = 0;
+  size_t observations = 0;
   for (size_t i = 0; i < history_.attempts.size(); ++i) {
     if (!history_.attempts[i].is_runner_up) {
-      news += i >= attempts_seen_ ? 1 : 0;
+      observations += i >= attempts_seen_ ? 1 : 0;
     } else if (time_of(i).value_or(HUGE_VAL) < leading_time &&
                launches_.can_launch(history_.attempts[i].config)) {
       return true;
     }
   }
-  return evidence_.size() + news > most_evidence_;
+  return evidence_.size() + observations > most_evidence_;
 }
 
-void BayesianOptimizer::catch_up() {
+void BayesianOptimizer::learn_new_results() {
   if (is_stale()) rebuild();
   for (; attempts_seen_ < history_.attempts.size(); ++attempts_seen_) {
     const SearchHistory::Attempt& attempt = history_.attempts[attempts_seen_];
@@ -195,7 +197,8 @@ void BayesianOptimizer::catch_up() {
   }
 }
 
-// The best answers in order, a random choice of the others, and last what is outstanding.
+// The model learns from the fastest measured variants, a random choice of the others, and last those that
+// await their result.
 std::vector<size_t> BayesianOptimizer::choose_evidence() {
   std::vector<size_t> chosen;
   std::vector<size_t> outstanding;
@@ -229,7 +232,7 @@ void BayesianOptimizer::rebuild() {
   most_evidence_ = evidence_.size() + evidence_added;
   posterior_.emplace(covariance_, points, most_evidence_);
 
-  // The new pool: the most promising of the old, random ones, and the surroundings of the leaders.
+  // The new pool has the best of the old candidates, random ones, and the neighbours of the fastest variants.
   std::vector<Config> offered = history_.domain.draw(candidates_drawn, history_.random);
   const auto survivors = pool_.begin() + std::min<ptrdiff_t>(std::ssize(pool_), candidates_drawn / 3);
   std::ranges::nth_element(pool_, survivors, std::greater(), &Candidate::expected_improvement);
@@ -263,7 +266,7 @@ Matrix BayesianOptimizer::describe(const std::vector<Config>& configs, std::vect
   Matrix points = history_.features.of(configs);
   const Vector prior_scores = prior_model_ ? prior_model_->of(configs, points) : Vector::Zero(points.cols());
   for (Eigen::Index i = 0; i < points.cols(); ++i)
-    prior_means.push_back({history_.features.oddness(configs[i]), prior_scores[i]});
+    prior_means.push_back({history_.features.irregularity(configs[i]), prior_scores[i]});
   const Matrix launches = launches_.of(configs, history_.resources.of(configs, points));
   points.conservativeResize(points.rows() + launches.rows(), Eigen::NoChange);
   points.bottomRows(launches.rows()) = launches;
@@ -291,8 +294,8 @@ void BayesianOptimizer::explore(const Config& config) {
   offer(std::move(neighbours));
 }
 
-// The targets: what prejudice leaves unexplained of the scores. PriorTimes is trusted as far as it explains
-// them.
+// The Gaussian process is fitted to the scores less their prior means. The prior model gets as much weight as
+// it has predicted the scores so far.
 std::vector<std::optional<float>> BayesianOptimizer::weigh_evidence(bool is_guided) {
   std::vector<size_t> answered;
   std::vector<double> times;
@@ -319,22 +322,23 @@ std::vector<std::optional<float>> BayesianOptimizer::weigh_evidence(bool is_guid
 }
 
 float BayesianOptimizer::expectation(const PriorMean& prior_mean) const {
-  constexpr float cost_of_oddness = 0.3F;
-  return trust_ * prior_mean.prior_score - cost_of_oddness * prior_mean.oddness;
+  constexpr float cost_of_irregularity = 0.3F;
+  return trust_ * prior_mean.prior_score - cost_of_irregularity * prior_mean.irregularity;
 }
 
-void BayesianOptimizer::set_bar(const Vector& believed) {
+void BayesianOptimizer::set_score_to_beat(const Vector& believed) {
   std::vector<float> scores(believed.begin(), believed.end());
   for (size_t i = 0; i < scores.size(); ++i) scores[i] += expectation(evidence_[i].prior_mean);
   std::ranges::sort(scores, std::greater());
   score_to_beat_ = scores.empty() ? 0 : scores[aims_at_best_ ? 0 : scores.size() / 10];
 }
 
-void BayesianOptimizer::appraise(size_t from) {
+void BayesianOptimizer::rate_candidates(size_t from) {
   for (auto i = static_cast<Eigen::Index>(from); i < std::ssize(pool_); ++i) {
     Candidate& candidate = pool_[i];
     const float lead = posterior_->mean(i) + expectation(candidate.prior_mean) - score_to_beat_;
-    // To be sure of the best tenth is worth nothing: a twin of a good variant would teach nothing.
+    // A candidate that is sure to be in the best tenth would teach the model nothing, since it is nearly a
+    // variant that has been measured.
     const float credited = aims_at_best_ ? lead : -std::abs(lead);
     candidate.expected_improvement =
         candidate.is_tried ? 0 : expected_improvement(credited, posterior_->variance(i));

@@ -5,7 +5,7 @@
 
 namespace autotune {
 
-/// What the seekers of one search share.
+/// What the optimizers of one search share: every variant that has been proposed, and its times.
 struct SearchHistory {
   SearchHistory(const Domain& searched, uint64_t seed);
 
@@ -13,7 +13,7 @@ struct SearchHistory {
     Config config;
     /// For each goal, as in Observation. Empty while the answer is outstanding.
     std::vector<std::optional<double>> times;
-    bool is_runner_up = false;  ///< seekers learn of these in bulk, when they rebuild their models
+    bool is_runner_up = false;  ///< optimizers learn of these in bulk, when they rebuild their models
   };
 
   const Domain& domain;
@@ -24,12 +24,12 @@ struct SearchHistory {
   ConfigMap<size_t> places;  ///< in `attempts`
 };
 
-/// Looks for the variant that is best for one goal, by expected improvement under a Gaussian process. Its
-/// evidence and its pool of candidates are bounded, so a proposal's cost grows with neither the space nor
-/// the search.
+/// Looks for the variant that is best for one goal, by expected improvement under a Gaussian process. The
+/// number of points that it learns from and of candidates that it rates is bounded, so a proposal's cost
+/// grows with neither the space nor the search.
 class BayesianOptimizer {
  public:
-  /// `size` is the one at which it looks at the launches.
+  /// `size` is the tuned size at which the launch geometry is evaluated for the model's features.
   BayesianOptimizer(SearchHistory& history, size_t goal, size_t size, const PriorTimes& prior_times);
 
   enum class Among : uint8_t { all, compiled };
@@ -39,9 +39,9 @@ class BayesianOptimizer {
   std::vector<Config> runners_up(size_t most) const;
 
  private:
-  /// What is believed of a configuration before any evidence.
+  /// The terms of a configuration's expected score before anything is measured.
   struct PriorMean {
-    float oddness = 0;
+    float irregularity = 0;
     float prior_score = 0;
   };
   struct Evidence {
@@ -58,11 +58,11 @@ class BayesianOptimizer {
 
   std::optional<double> time_of(size_t attempt) const;
   std::optional<Config> opening();
-  std::optional<Config> next_favourite() const;
+  std::optional<Config> next_by_prior() const;
   std::optional<Config> climb(Among among);
   std::optional<Config> beside_leader() const;
   bool is_stale() const;
-  void catch_up();
+  void learn_new_results();
   void rebuild();
   std::vector<size_t> choose_evidence();
   void refit(const Matrix& points);
@@ -71,8 +71,8 @@ class BayesianOptimizer {
   void explore(const Config& config);
   std::vector<std::optional<float>> weigh_evidence(bool is_guided);
   float expectation(const PriorMean& prior_mean) const;
-  void set_bar(const Vector& believed);
-  void appraise(size_t from);
+  void set_score_to_beat(const Vector& believed);
+  void rate_candidates(size_t from);
   Candidate* best_candidate(Among among);
 
   SearchHistory& history_;
@@ -91,9 +91,9 @@ class BayesianOptimizer {
   size_t answers_at_fit_ = 0;
   size_t proposals_ = 0;
   size_t leader_ = 0;  ///< the best attempt
-  float trust_ = 0;    ///< in the reputations, on this turn
+  float trust_ = 0;    ///< the weight of the prior model in this proposal
   ConfigSet guided_;
-  size_t last_guided_ = 0;  ///< the turn
+  size_t last_guided_ = 0;  ///< the last proposal that the prior model guided
   size_t guidance_gap_ = 0;
   bool aims_at_best_ = true;
   float score_to_beat_ = 0;

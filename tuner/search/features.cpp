@@ -138,7 +138,7 @@ Matrix ParameterFeatures::of(std::span<const Config> configs) const {
   return points;
 }
 
-float ParameterFeatures::oddness(const Config& config) const {
+float ParameterFeatures::irregularity(const Config& config) const {
   return static_cast<float>(std::ranges::count_if(extents_, [&](size_t index) {
     return config[index] > warp_threads && !std::has_single_bit(static_cast<uint64_t>(config[index]));
   }));

@@ -15,8 +15,8 @@ class ParameterFeatures {
 
   const std::vector<float>& relevance() const { return relevance_; }
   Matrix of(std::span<const Config> configs) const;
-  /// How many values above a warp's size are not the powers of two that GPUs are built in.
-  float oddness(const Config& config) const;
+  /// How many of its values are above a warp's size and no power of two. Such variants seldom win.
+  float irregularity(const Config& config) const;
 
  private:
   enum class Shape : uint8_t { place, logarithm, equals, power_of_two, factors_of_two, whole_warps };

@@ -20,7 +20,7 @@ class Covariance {
   /// Moves towards the most probable weights, under log-normal priors.
   void fit(const Matrix& points, const Vector& targets);
 
-  /// The other members take points that have been through this.
+  /// Scales the points by the weights. The other members take points that are scaled so.
   Matrix weigh(const Matrix& points) const;
   Matrix between(const Eigen::Ref<const Matrix>& left, const Eigen::Ref<const Matrix>& right) const;
   Vector variances(const Matrix& points) const;
@@ -48,16 +48,17 @@ class Regression {
   Vector coefficients_;
 };
 
-/// The belief about a growing set of candidates, given a growing set of evidence. Each addition costs one
-/// pass over the candidates, and the targets may change freely.
+/// The posterior for a growing set of candidates, given a growing set of measured points. Each addition costs
+/// one pass over the candidates, and the target values may change freely.
 class Posterior {
  public:
   Posterior(Covariance covariance, const Matrix& evidence, Eigen::Index most_evidence);
 
   void add_candidates(const Matrix& points);
   void add_evidence(Eigen::Index candidate);
-  /// One for each piece of evidence. A missing one is taken to be as predicted, so that an outstanding ask
-  /// removes the doubt around it and nothing else. Returns them with those filled in.
+  /// Sets a target value for each measured point. A missing one is taken to be as predicted, so that a
+  /// variant which awaits its result lowers the variance around it and changes no mean. Returns the values
+  /// with those filled in.
   Vector set_targets(const std::vector<std::optional<float>>& targets);
 
   float mean(Eigen::Index candidate) const { return means_[candidate]; }

@@ -44,7 +44,7 @@ ModelSearch::ModelSearch(const Domain& domain, const SearchOptions& options,
       fallback_(domain, options.seed),
       jobs_(options.jobs),
       window_(std::max(gpu_backlog, 2 * options.jobs)),
-      // Under --max-variants no variant is free.
+      // Under --max-variants, variants that only keep the GPU busy would use up the allowance.
       fills_idle_gpu_(!options.max_variants && has_launch_only_choice(domain.space())) {
   const size_t sizes = domain.space().sizes.size();
   const PriorTimes none;
@@ -54,18 +54,19 @@ ModelSearch::ModelSearch(const Domain& domain, const SearchOptions& options,
   if (sizes > 1) goals_.push_back({std::make_unique<BayesianOptimizer>(*history_, sizes, sizes / 2, none)});
 
   if (options.max_variants) {
-    // A small allowance must not be spent before the first answers come.
+    // A small --max-variants must not be used up before the first results come.
     window_ = std::min(window_, std::max(options.jobs, *options.max_variants / 8));
   } else if (!options.time_limit_seconds) {
-    // Each goal also profits from the asks of the others.
+    // Each goal needs less patience, since it also learns from the variants that the others propose.
     patience_ = static_cast<size_t>(static_cast<double>(patience_for(domain)) / std::sqrt(goals_.size()));
   }
 }
 
 ModelSearch::~ModelSearch() = default;
 
-// How many runners-up follow each proposal. Where a variant costs about as little as a proposal, trying
-// more gains more than thinking harder, and the longer the search, the less one answer changes the model.
+// How many of the next-best candidates are tried along with each proposal. Where measuring a variant costs
+// about as little as proposing one, trying more gains more than updating the model. And the longer the
+// search, the less one result changes the model.
 size_t ModelSearch::extra_proposals() const {
   constexpr double cheap_seconds = 0.01;
   constexpr size_t careful_attempts = 224;
@@ -76,7 +77,7 @@ size_t ModelSearch::extra_proposals() const {
   return std::min(most, (attempts - careful_attempts) / attempts_per_runner_up);
 }
 
-// In haste, the queue must last the GPU through a rebuild of the model.
+// With extra proposals, enough must be queued to keep the GPU busy while the model is rebuilt.
 size_t ModelSearch::window() const { return window_ + 4 * extra_proposals(); }
 
 void ModelSearch::note_cost(const Config& config, const Observation& observation) {

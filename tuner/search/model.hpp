@@ -15,8 +15,8 @@ size_t patience_for(const Domain& domain);
 /// About how long the GPU takes to screen a variant at one size.
 double screening_seconds(double time_us);
 
-/// The model-guided search. It has a goal for each size, and with several sizes one for their geometric mean.
-/// The goals take turns to ask, and all learn from every answer.
+/// The model-guided search. A goal is one time to minimise: there is one for each size, and with several
+/// sizes one for their geometric mean. The goals take turns to propose, and all learn from every result.
 class ModelSearch : public Strategy {
  public:
   ModelSearch(const Domain& domain, const SearchOptions& options, const std::vector<PriorTimes>& prior_times);
@@ -46,7 +46,7 @@ class ModelSearch : public Strategy {
   std::vector<Goal> goals_;
   RandomSearch fallback_;
   size_t jobs_;
-  size_t window_;               ///< how many asks may wait for the compilers, without haste
+  size_t window_;               ///< how many asks may wait for the compilers, apart from extra proposals
   double variant_seconds_ = 0;  ///< what the recent variants have cost the GPU or the compilers
   bool fills_idle_gpu_;
   std::optional<size_t> patience_;  ///< of each goal

@@ -46,7 +46,7 @@ std::vector<float> scores_of(const std::vector<double>& times) {
 }
 
 PriorModel::PriorModel(const PriorTimes& prior_times, const ParameterFeatures& features, Random& random) {
-  constexpr size_t most_favourites = 32;
+  constexpr size_t most_by_prior = 32;
   constexpr size_t most_examples = 128;
   std::vector<Config> configs;
   std::vector<double> times;
@@ -58,9 +58,9 @@ PriorModel::PriorModel(const PriorTimes& prior_times, const ParameterFeatures& f
   for (size_t i = 0; i < configs.size(); ++i) scores_.emplace(configs[i], scores[i]);
 
   std::vector<size_t> order = fastest_first(times);
-  for (size_t i = 0; i < std::min(most_favourites, order.size()) && std::isfinite(times[order[i]]); ++i)
-    favourites_.push_back(configs[order[i]]);
-  std::shuffle(order.begin() + std::ssize(favourites_), order.end(), random);
+  for (size_t i = 0; i < std::min(most_by_prior, order.size()) && std::isfinite(times[order[i]]); ++i)
+    best_by_prior_.push_back(configs[order[i]]);
+  std::shuffle(order.begin() + std::ssize(best_by_prior_), order.end(), random);
   order.resize(std::min(most_examples, order.size()));
   std::vector<Config> examples;
   Vector targets(order.size());

@@ -10,7 +10,7 @@ namespace autotune {
 /// variants apart. Higher is faster.
 std::vector<float> scores_of(const std::vector<double>& times);
 
-/// The scores that hearsay gives to all configurations, also to those that it does not mention.
+/// Predicts each configuration's score from prior times, also where those do not include it.
 class PriorModel {
  public:
   PriorModel(const PriorTimes& prior_times, const ParameterFeatures& features, Random& random);
@@ -18,11 +18,11 @@ class PriorModel {
   /// `points` are the configurations' ParameterFeatures.
   Vector of(std::span<const Config> configs, const Matrix& points) const;
   /// The best first.
-  const std::vector<Config>& favourites() const { return favourites_; }
+  const std::vector<Config>& best_by_prior() const { return best_by_prior_; }
 
  private:
   ConfigMap<float> scores_;
-  std::vector<Config> favourites_;
+  std::vector<Config> best_by_prior_;
   std::optional<Regression> regression_;
 };
 

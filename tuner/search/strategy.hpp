@@ -46,7 +46,7 @@ struct SearchOptions {
   Shard shard;
 };
 
-/// Gives hearsay for each tuned size, or none at all. Only a strategy that has a use for it calls this.
+/// Gives prior times for each tuned size, or none at all. Only a strategy that has a use for them calls this.
 using WarmStart = std::function<std::vector<PriorTimes>()>;
 
 const std::vector<std::string>& strategy_names();

@@ -17,7 +17,8 @@ void ExhaustiveSearch::tell(const Config& config, const Observation& /*observati
 
 std::optional<Config> ExhaustiveSearch::next() {
   if (upcoming_.empty() && !has_listed_all_) {
-    // Each listing starts over and goes an eighth further, so a vast space costs only what is used of it.
+    // Each pass lists the space from its start and goes an eighth further than the last, so a vast space
+    // costs only as much as is tried of it.
     const size_t skipped = listed_;
     const size_t end = skipped + std::max<size_t>(skipped / 8, 1 << 16);
     listed_ = 0;

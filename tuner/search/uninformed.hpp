@@ -12,7 +12,7 @@ class UninformedSearch : public Strategy {
   size_t look_ahead() const final { return 8192; }
 };
 
-/// In the file's order. It forgets what it has passed.
+/// Tries the variants in the order of the space's file. It keeps no list of those that it has tried.
 class ExhaustiveSearch : public UninformedSearch {
  public:
   explicit ExhaustiveSearch(const Domain& domain) : domain_(domain) {}
@@ -39,7 +39,7 @@ class RandomSearch : public UninformedSearch {
   void tell(const Config& config, const Observation& /*observation*/) override { seen_.insert(config); }
 
  private:
-  /// May repeat itself. Nothing at the end.
+  /// A random variant, which may be one that came before. Nothing once all have come.
   std::optional<Config> next();
 
   const Domain& domain_;

@@ -25,9 +25,9 @@ using CompareAtSize =
     std::function<std::optional<Comparison>(size_t lower, size_t upper, const Size& between)>;
 
 /// A box around each tuned size. Together they cover all sizes once. Where neighbours have different rows,
-/// the referee is asked until the point at which one overtakes the other is known well enough. `earlier` may
+/// `compare` is called until the size at which one overtakes the other is known well enough. `earlier` may
 /// have the box that a size had with the same row: a boundary between two such stays where it was. Sizes are
-/// told apart by `first_axis` where they differ in it, and else by the dimension with the most values.
+/// split by `first_axis` where they differ in it, and else by the dimension with the most values.
 std::vector<Box> place_boundaries(const std::vector<Size>& sizes, const std::vector<Config>& rows,
                                   const CompareAtSize& compare,
                                   const std::vector<std::optional<Box>>& earlier = {},

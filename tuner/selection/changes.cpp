@@ -25,7 +25,7 @@ std::string why_replaced(const Space& space, ResultTable& table, const std::map<
   if (!before) return "the old one is no longer in the space";
   const ResultTable::VariantResults& measured = table.results_of(*before);
   if (!measured.is_valid[size]) return "the old one is no longer valid";
-  if (!measured.is_sound_at(size)) {
+  if (!measured.can_win_at(size)) {
     const Verdict& verdict =
         *measured.verdicts[measured.is_disqualified() ? *measured.representative_size() : size];
     return fmt::format("the old one fails ({}: {})", name_of(verdict.status), verdict.cause);

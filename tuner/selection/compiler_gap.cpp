@@ -49,7 +49,7 @@ CompilerGaps gaps_on(const ResultTable& result_table, size_t sizes) {
   for (const auto& [config, measured] : result_table.variants()) {
     for (size_t size = 0; size < sizes; ++size) {
       const double gap = measured.verdicts[size] ? measured.verdicts[size]->compiler_gap : 0;
-      gaps.has_cure |= std::isinf(gap) && !measured.is_disqualified();
+      gaps.has_nvrtc_only_failure |= std::isinf(gap) && !measured.is_disqualified();
       if (std::isfinite(gap)) gaps.by_size[size] = std::max(gaps.by_size[size], gap);
     }
   }
@@ -76,7 +76,7 @@ std::set<Config> sample_for_nvcc(const ResultTable& result_table) {
     if (!size || measured.is_borrowed) continue;
     if (const Verdict* failure = failure_to_retry(measured))
       by_failure.emplace(kind_of_failure(*failure), config);
-    if (!measured.is_sound_at(*size)) continue;
+    if (!measured.can_win_at(*size)) continue;
     right_by_hash.emplace(
         hash_of({reinterpret_cast<const char*>(config.data()), config.size() * sizeof config[0]}), config);
     if (right_by_hash.size() > right_variants) right_by_hash.erase(std::prev(right_by_hash.end()));
@@ -88,7 +88,7 @@ std::set<Config> sample_for_nvcc(const ResultTable& result_table) {
 }
 
 std::set<Config> contenders_for_nvcc(const ResultTable& result_table, size_t sizes) {
-  // As in the finals, a few of the fastest count in any case, and more if they are as good as tied.
+  // As in the finals, a few of the fastest are taken in any case, and more if their times are nearly equal.
   constexpr size_t fewest = 3;
   constexpr size_t most_ties = 40;
   constexpr double tie = 1.015;
@@ -110,7 +110,7 @@ std::set<Config> contenders_for_nvcc(const ResultTable& result_table, size_t siz
     }
   }
   for (const auto& [config, measured] : result_table.variants()) {
-    if (gaps.has_cure && awaits_nvcc(measured) && failure_to_retry(measured) != nullptr)
+    if (gaps.has_nvrtc_only_failure && awaits_nvcc(measured) && failure_to_retry(measured) != nullptr)
       contenders.insert(config);
   }
   return contenders;

@@ -1,4 +1,5 @@
-// What the variants that were measured with both compilers say about those that only NVRTC has compiled.
+// NVRTC's and nvcc's code for one variant can differ in time: that is its gap. The gaps of the variants that
+// were measured with both say which of the others could win once nvcc compiles them.
 #pragma once
 
 #include <set>
@@ -12,8 +13,8 @@ namespace autotune {
 float gap_between(const Verdict& by_nvrtc, const Verdict& by_nvcc);
 
 struct CompilerGaps {
-  std::vector<double> by_size;  ///< the widest in time
-  bool has_cure = false;        ///< a variant that failed under NVRTC works under nvcc
+  std::vector<double> by_size;          ///< the widest in time
+  bool has_nvrtc_only_failure = false;  ///< a variant that failed under NVRTC works under nvcc
 };
 
 CompilerGaps gaps_on(const ResultTable& result_table, size_t sizes);
@@ -25,8 +26,8 @@ bool awaits_nvcc(const ResultTable::VariantResults& measured);
 /// for each kind of failure.
 std::set<Config> sample_for_nvcc(const ResultTable& result_table);
 
-/// The variants that await nvcc and could be the fastest at some size, if their gap were the widest seen
-/// there. After a cure, these include all that failed.
+/// The variants that nvcc has yet to compile, and that could be the fastest at some size if their gap were
+/// the widest seen there. If any variant has failed only under NVRTC, they include all that failed.
 std::set<Config> contenders_for_nvcc(const ResultTable& result_table, size_t sizes);
 
 }  // namespace autotune

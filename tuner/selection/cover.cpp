@@ -35,7 +35,7 @@ std::vector<Offer> offers_in(const Space& space, const TimeTable& table) {
   return {values.begin(), values.end()};
 }
 
-/// Set cover by branch and bound. Its first descent is the greedy answer, which stands if the steps run out.
+/// Set cover by branch and bound. Its first solution is the greedy one, which is kept if the steps run out.
 class CoverSearch {
  public:
   CoverSearch(const std::vector<Offer>& offers, double tolerance) : offers_(offers), tolerance_(tolerance) {

@@ -13,8 +13,9 @@ struct FailurePattern {
   std::set<int64_t> values;
 };
 
-/// The parameter with whose values every variant failed, and no other did. Nothing if there is none, or if it
-/// tells no more than a list of the failures would. `has_failed` has each variant that was tried.
+/// Finds a parameter and some of its values such that exactly the variants with those values failed. Nothing
+/// if there is none, or if it tells no more than a list of the failures would. `has_failed` has each variant
+/// that was tried.
 std::optional<FailurePattern> find_failure_pattern(const std::map<Config, bool>& has_failed);
 
 }  // namespace autotune

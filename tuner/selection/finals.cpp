@@ -134,7 +134,7 @@ void Finals::nominate_across_sizes(std::vector<Finalist>& entries) {
 }
 
 void Finals::invite(const Finalist& entry, double margin, std::vector<Finalist>& entries) {
-  if (table_.results_of(entry.config).is_sound_at(entry.size) &&
+  if (table_.results_of(entry.config).can_win_at(entry.size) &&
       races_[entry.size].enter(entry.config, margin))
     entries.push_back(entry);
 }
@@ -142,7 +142,7 @@ void Finals::invite(const Finalist& entry, double margin, std::vector<Finalist>&
 bool Finals::remove_disqualified() {
   const size_t before = disqualified_;
   for (const auto& [config, size] : finalists()) {
-    if (table_.results_of(config).is_sound_at(size)) continue;
+    if (table_.results_of(config).can_win_at(size)) continue;
     races_[size].withdraw(config);
     ++disqualified_;
   }

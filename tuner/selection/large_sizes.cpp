@@ -10,7 +10,7 @@
 namespace autotune {
 namespace {
 
-/// Far enough past a wrap for a sum to miss the rest.
+/// How far past a wrap a size lies. A sum that loses the elements beyond the wrap is then clearly wrong.
 constexpr double overshoot = 17.0 / 16;
 constexpr double largest_extent = 0x1p40;
 

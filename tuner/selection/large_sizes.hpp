@@ -5,10 +5,11 @@
 
 namespace autotune {
 
-/// The sizes that lie beyond a start when some of its dimensions grow alike.
+/// The sizes that are reached from a start size by multiplying some of its dimensions by one factor.
 class Ray {
  public:
-  /// If it `only_doubles`, its sizes keep every factor of the start, and powers of two stay so.
+  /// If `only_doubles`, the factor is a power of two, so a size stays a multiple of whatever the start is a
+  /// multiple of.
   Ray(const Space& space, const Device& device, Config config, Size start, std::vector<size_t> dimensions,
       bool only_doubles = false);
 
@@ -19,11 +20,12 @@ class Ray {
   /// The size near that which `launch` would give this variant, if any.
   std::optional<Size> allowed_size_at(const Config& config, double factor) const;
 
-  /// Of the largest buffer among those that grow. Infinity if a count cannot be computed.
+  /// The bytes of the largest buffer among those that grow along the ray. Infinity if a count cannot be
+  /// computed.
   double bytes_at(const Size& size) const;
-  /// Likewise among all buffers.
+  /// The bytes of the largest of all buffers.
   double largest_buffer_at(const Size& size) const;
-  /// Of all buffers, with any copies that comparing the results takes.
+  /// The bytes of all buffers, with any copies that comparing the results takes.
   double memory_at(const Size& size, bool compares) const;
   /// The inverse of at().
   double factor_of(const Size& size) const;

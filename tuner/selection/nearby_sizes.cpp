@@ -54,7 +54,7 @@ Size along(Size size, size_t dimension, int64_t extent, int64_t rest) {
   return size;
 }
 
-/// `unit` times a prime, which is a multiple of no larger tile. It is below `extent` if there is room.
+/// `unit` times a prime, so that no larger power of two divides it. It is below `extent` if there is room.
 int64_t odd_multiple(int64_t unit, int64_t extent, size_t skipped) {
   const auto is_prime = [](int64_t odd) {
     for (int64_t divisor = 3; divisor * divisor <= odd; divisor += 2) {
@@ -196,7 +196,8 @@ std::set<Size> narrow_sizes(const Size& tuned, const SizeTest& is_allowed) {
   return sizes;
 }
 
-std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed, double most_volume) {
+std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed,
+                                 double most_volume) {
   std::set<Size> all = partly_aligned_sizes(tuned, is_allowed, most_volume);
   all.merge(graded_sizes(tuned, is_allowed));
   all.merge(narrow_sizes(tuned, is_allowed));

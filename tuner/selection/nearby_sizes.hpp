@@ -23,12 +23,13 @@ double volume_of(const Size& size);
 /// An allowed size near `target`, other than `start`, which must be allowed itself.
 std::optional<Size> allowed_size_near(const Size& start, const Size& target, const SizeTest& is_allowed);
 
-/// Allowed sizes just below and above a tuned one that are as ragged as they can be, and tiny ones.
+/// Allowed sizes just below and above a tuned one that fill no tile evenly, and sizes of a few elements.
 std::set<Size> ragged_and_tiny_sizes(const Size& tuned, const SizeTest& is_allowed);
 
-/// Small sizes that reach the paths which kernels keep for aligned extents, and still leave a partial tile
-/// there. Each extent is in turn odd, and an odd multiple of 2, 4, 8, 16 and 32: alone, with the others
-/// round, and with them all alike. Each is also 1 alone. They shrink towards `most_volume`, but not below 16,384 elements.
+/// Small sizes that reach the fast paths which kernels keep for aligned extents, and still leave a partial
+/// tile there. Each extent is in turn an odd multiple of 1, 2, 4, 8, 16 and 32: once with the other extents
+/// powers of two, and once with them all so. Each is also 1 alone. They shrink towards `most_volume`, but not
+/// below 16,384 elements.
 std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowed, double most_volume);
 
 /// An allowed size with this extent in one dimension, and a little over one warp in the others.
@@ -45,6 +46,7 @@ std::set<Size> narrow_sizes(const Size& tuned, const SizeTest& is_allowed);
 
 /// The partly aligned, the graded and the narrow sizes, the small ones among the ragged and tiny, and the
 /// space's `verify.sizes`: smallest first, and without the tuned ones.
-std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed, double most_volume);
+std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed,
+                                 double most_volume);
 
 }  // namespace autotune

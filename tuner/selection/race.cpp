@@ -44,14 +44,14 @@ std::vector<Config> Race::unsettled() const {
   const auto& [leading, leader] =
       *std::ranges::min_element(entrants_, {}, [](const auto& entry) { return entry.second.time.time_us; });
   for (const auto& [config, entrant] : entrants_) {
-    // Samples of one round share whatever was odd about that moment, so one round settles only a wide gap.
+    // The samples of one round share any passing disturbance, so one round settles only a wide gap.
     const double margin = entrant.margin + (entrant.rounds < 2 ? 0.03 : 0);
     const bool is_known =
         entrant.rounds >= 3 && entrant.time.error_us <= enough_precision * entrant.time.time_us;
     if (entrant.rounds < most_rounds && !is_known && !is_surely_behind(entrant.time, leader.time, margin))
       racing.push_back(config);
   }
-  // The leader runs beside any challenger, so that drift touches both.
+  // The fastest runs in every round that another does, so that a drift of the clocks affects both.
   if (!racing.empty() && std::ranges::count(racing, leading) == 0) racing.push_back(leading);
   return racing;
 }

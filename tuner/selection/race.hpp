@@ -12,8 +12,8 @@ namespace autotune {
 /// Decides which finalists at one size need more samples. It sees only numbers.
 class Race {
  public:
-  /// It races until it is surely more than `margin` behind the leader, or is known as well as is worth
-  /// knowing. Entering again can only widen the margin. Returns whether it is new.
+  /// Enters a variant, which races until it is surely more than `margin` behind the fastest, or its time is
+  /// precise enough. Entering it again can only widen the margin. Returns whether it is new.
   bool enter(const Config& config, double margin);
   void withdraw(const Config& config) { entrants_.erase(config); }
   void add_samples(const Config& config, const std::vector<double>& samples_us);

@@ -31,7 +31,7 @@ std::vector<size_t> ResultTable::VariantResults::missing_sizes() const {
   return missing;
 }
 
-bool ResultTable::VariantResults::is_sound_at(size_t size) const {
+bool ResultTable::VariantResults::can_win_at(size_t size) const {
   return !is_borrowed && verdicts[size] && verdicts[size]->status == Status::ok && !is_disqualified() &&
          missing_sizes().empty();
 }
@@ -105,7 +105,7 @@ std::vector<RankedVariant> ResultTable::ranking(size_t size) const {
   std::vector<RankedVariant> standings;
   standings.reserve(variants_.size());
   for (const auto& [config, measured] : variants_) {
-    if (measured.is_sound_at(size)) standings.push_back({config, measured.verdicts[size]->time});
+    if (measured.can_win_at(size)) standings.push_back({config, measured.verdicts[size]->time});
   }
   std::ranges::stable_sort(standings, {}, [](const RankedVariant& ranked) { return ranked.time.time_us; });
   return standings;

@@ -11,7 +11,7 @@
 
 namespace autotune {
 
-/// Valid as long as its board, since a copy of each configuration would double a long run's memory.
+/// It refers into its ResultTable, since a copy of each configuration would double a long run's memory.
 struct RankedVariant {
   std::reference_wrapper<const Config> config;
   Estimate time;
@@ -20,7 +20,7 @@ struct RankedVariant {
 /// What is known of each variant at each tuned size. Sizes are indices into Space::sizes.
 class ResultTable {
  public:
-  /// One variant's.
+  /// One variant's verdict at each size.
   struct VariantResults {
     std::vector<bool> is_valid;
     std::vector<std::optional<Verdict>> verdicts;
@@ -34,18 +34,18 @@ class ResultTable {
     /// The sizes at which it has yet to be measured. None if it is disqualified.
     std::vector<size_t> missing_sizes() const;
     /// Whether it may win at this size: it is right here and wherever else it runs, and this GPU timed it.
-    bool is_sound_at(size_t size) const;
+    bool can_win_at(size_t size) const;
     std::optional<Resources> resources() const;
     Observation observation() const;
   };
 
   ResultTable(const Space& space, Device device) : space_(space), device_(std::move(device)) {}
 
-  /// Starts one if the variant has none.
+  /// Adds an empty entry if the variant has none.
   const VariantResults& results_of(const Config& config) { return writable_results_of(config); }
   const std::map<Config, VariantResults>& variants() const { return variants_; }
   void put(const Config& config, size_t size, const Verdict& verdict);
-  /// Takes from another GPU's board its failures, and the variants that are not fully known here.
+  /// Copies from another card's table its failures, and the variants that are not fully measured here.
   void borrow_from(const ResultTable& other);
   /// Drops what was borrowed of a variant, so that it is measured here, unless it has failed. Returns whether
   /// anything was dropped.
@@ -57,7 +57,7 @@ class ResultTable {
   std::vector<RankedVariant> ranking(size_t size) const;
   /// How many variants are fully known from this GPU's own trials.
   size_t variants_tried() const;
-  /// With those that are borrowed.
+  /// Like variants_tried(), but with the variants that other cards have measured.
   size_t variants_known() const;
 
  private:

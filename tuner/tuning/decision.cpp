@@ -129,7 +129,7 @@ class Decider {
 
   bool are_all_finalists_right() const {
     return std::ranges::all_of(finals_.finalists(), [&](const Finalist& entry) {
-      return table_.results_of(entry.config).is_sound_at(entry.size);
+      return table_.results_of(entry.config).can_win_at(entry.size);
     });
   }
 

@@ -69,7 +69,7 @@ void FinalsRunner::admit(Finals& finals, const std::vector<Finalist>& entries) {
 std::vector<Result> FinalsRunner::sample(const std::vector<Finalist>& entries, const Sampling& sampling) {
   std::vector<Experiment> experiments;
   for (const auto& [config, size] : entries) {
-    if (trials_.table().results_of(config).is_sound_at(size))
+    if (trials_.table().results_of(config).can_win_at(size))
       experiments.push_back({config, space_.sizes[size], sampling});
   }
   return run_round(experiments);

@@ -64,7 +64,8 @@ void recheck_with_nvcc(MeasurementQueue& queue, StudyResults& trials, const std:
     for (size_t size = 0; size < measured.verdicts.size(); ++size) {
       const std::optional<Verdict>& verdict = measured.verdicts[size];
       if (verdict && is_same) trials.enter(due[i], size, *verdict);
-      // Two first launches compare better than one does with a warmed-up time.
+      // A variant that was dropped after its first launch is dropped so again, since a first launch is slower
+      // than later ones, and only like times can be compared.
       if (measured.is_valid[size] && !is_same)
         experiments.push_back(
             {due[i], target.space.sizes[size], screening_sampling, verdict && verdict->is_rough()});
@@ -111,10 +112,11 @@ bool leave_nvrtc_if_misleading(MeasurementQueue& queue, const ResultTable& table
     return false;
   const CompilerGaps gaps = gaps_on(table, target.space.sizes.size());
   const double widest = std::ranges::max(gaps.by_size);
-  if (!gaps.has_cure && widest < least_gap) return false;
+  if (!gaps.has_nvrtc_only_failure && widest < least_gap) return false;
   space_compiler.search_with_final_compiler(
-      gaps.has_cure ? "some variants work only as nvcc compiles them"
-                    : fmt::format("its code and NVRTC's differ in time by up to {:.0f}%", 100 * widest));
+      gaps.has_nvrtc_only_failure
+          ? "some variants work only as nvcc compiles them"
+          : fmt::format("its code and NVRTC's differ in time by up to {:.0f}%", 100 * widest));
   return true;
 }
 

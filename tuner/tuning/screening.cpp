@@ -18,7 +18,7 @@ namespace {
 
 double give_up_time(double fastest_us) { return 1.1 * fastest_us + first_launch_excess_us; }
 
-/// Until none is left: one that fails here makes room for the next.
+/// Measures here the fastest variants of the other cards. If one fails, the next takes its place.
 void measure_borrowed_leaders(MeasurementQueue& queue, StudyResults& trials) {
   const Target& target = queue.target();
   while (true) {
@@ -72,7 +72,7 @@ class Screening {
     const auto goes_on = [&] {
       if (is_out_of_time() && obligations_met()) return false;
       for (const Config& config : ask()) submit(config);
-      return queue_.outstanding() > 0 || strategy_.is_thinking();
+      return queue_.outstanding() > 0 || strategy_.is_computing();
     };
     queue_.wait_while(goes_on, [&](const Result& result) {
       queue_.require_working_setup(result);
@@ -132,10 +132,10 @@ class Screening {
     queue_.compile_ahead_for_finals(configs, older.front());
   }
 
-  /// What the strategy has come up with, waiting a moment for it if the queue has nothing to do.
+  /// The strategy's new proposals. If the queue has nothing to do, this waits a moment for them.
   std::vector<Config> ask() {
     std::vector<Config> asked;
-    strategy_.consult(awaited_.size(), asks_left_);
+    strategy_.request_proposals(awaited_.size(), asks_left_);
     for (Config& config : strategy_.collect(queue_.outstanding() == 0 ? 0.1 : 0)) {
       // The strategy may have asked for an obligatory variant before it was told of it.
       if (trials_.table().results_of(config).missing_sizes().empty() || !awaited_.insert(config).second)
@@ -143,7 +143,7 @@ class Screening {
       --asks_left_;
       asked.push_back(std::move(config));
     }
-    strategy_.consult(awaited_.size(), asks_left_);
+    strategy_.request_proposals(awaited_.size(), asks_left_);
     return asked;
   }
 
@@ -196,7 +196,7 @@ class Screening {
     observation.compile_seconds = queue_.compile_seconds();
     strategy_.tell(config, std::move(observation));
     for (size_t size = 0; size < space_.sizes.size(); ++size) {
-      if (measured.is_sound_at(size)) note_time(config, size);
+      if (measured.can_win_at(size)) note_time(config, size);
     }
   }
 
@@ -258,7 +258,7 @@ std::string repeat_disturbed(MeasurementQueue& queue, StudyResults& trials, Prog
   std::vector<Experiment> experiments;
   for (const auto& [config, measured] : trials.table().variants()) {
     for (size_t size = 0; size < measured.verdicts.size(); ++size) {
-      if (!measured.is_sound_at(size) || !measured.verdicts[size]->disturbed) continue;
+      if (!measured.can_win_at(size) || !measured.verdicts[size]->disturbed) continue;
       experiments.push_back({config, target.space.sizes[size], screening_sampling, true});
     }
   }

@@ -39,7 +39,7 @@ struct SpaceReport {
   Record record;
   bool had_record = false;
   bool had_current_record = false;         ///< neither provisional nor stale
-  std::vector<std::string> input_changes;  ///< since that
+  std::vector<std::string> input_changes;  ///< since the earlier record
   std::vector<Slowdown> regressions;
   std::string disturbance;
 };

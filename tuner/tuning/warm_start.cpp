@@ -13,7 +13,8 @@ struct PriorSource {
   PriorTimes times_us;
 };
 
-/// In doublings of the size. Another GPU counts as much as four, and half as many trials as one.
+/// How little the source says about this size, counted in doublings of the size. Being from another GPU
+/// counts as four, and each halving of its trials below 256 as one.
 double remoteness(const PriorSource& source, const Size& size) {
   constexpr double plenty = 256;
   double doublings = source.is_same_gpu ? 0 : 4;
