@@ -1,5 +1,5 @@
 # From the bottom up: a folder includes only those before it, which tests/structure enforces.
 foreach(folder base trial expr space t1 reader search compile worker gpu records store selection measure tuning
-               codegen report init cli)
+               codegen report init fleet cli)
   add_subdirectory(${folder})
 endforeach()

@@ -117,6 +117,25 @@ TEST(Status, NamesWhatChangedSinceEachRecord) {
   EXPECT_EQ(stale.out, "space on scripted_gpu: stale: the space changed (sizes); part.h changed\n");
 }
 
+TEST(Status, NamesARecordWhoseSpaceIsGoneAndItsAdviceRemovesIt) {
+  const ScriptedProject project;
+  project.write("other.yaml", project.read("space.yaml"));
+  ASSERT_EQ(project.autotune("space.yaml other.yaml").status, 0);
+  EXPECT_THAT(project.autotune("status space.yaml").err, Not(HasSubstr("other")));
+
+  fs::remove(project / "other.yaml");
+  const Ran status = project.autotune("status space.yaml");
+  EXPECT_EQ(status.status, 0);
+  EXPECT_THAT(status.err, HasSubstr("its space is gone from other.yaml"));
+  EXPECT_THAT(status.err, HasSubstr("rm out/records/*/other.json && autotune emit --out out"));
+  EXPECT_THAT(project.autotune("status other.yaml").err, HasSubstr("rm out/records/*/other.json"));
+
+  fs::remove(project / "out/records/scripted_gpu/other.json");
+  EXPECT_EQ(project.autotune("emit --out out").status, 0);
+  EXPECT_FALSE(fs::exists(project / "out/tuned/other.cuh"));
+  EXPECT_THAT(project.autotune("status space.yaml").err, Not(HasSubstr("other")));
+}
+
 TEST(Status, SurvivesAnotherCheckoutLineEndsAndToolkit) {
   const ScriptedProject project;
   project.tune();

@@ -1,21 +1,8 @@
 #include "cli/build_settings.hpp"
 
-#include "trial/settings_json.hpp"
+#include "records/recorded_settings.hpp"
 
 namespace autotune {
-namespace {
-
-void use_settings_of_record(SpaceFile& file, const std::vector<Record>& records, const Device& device) {
-  if (records.empty()) return;
-  const Record* own = find_record(records, file.name, device);
-  const Record& record = own != nullptr ? *own : newest_of(records);
-  // Then the user has taken that key out of the space, and its settings with it.
-  if (OrderedJson::parse(record.definition).contains("compile_commands")) return;
-  for (Space& space : file.instances)
-    use_recorded_settings(space, record.fingerprint.build_options, record.build_folders);
-}
-
-}  // namespace
 
 std::optional<CompileCommands> compile_commands_for(const Space& space, const Arguments& arguments) {
   std::optional<CompileCommands> commands = space.compile_commands;
@@ -33,7 +20,7 @@ void load_build_settings(std::vector<SpaceFile>& files, const Arguments& argumen
             compile_commands_for(file.instances.front(), arguments)) {
       for (Space& space : file.instances) use_compile_commands(space, *commands);
     } else {
-      use_settings_of_record(file, read_records(arguments.out(), file.name), device);
+      inherit_recorded_settings(file, read_records(arguments.out(), file.name), device);
     }
   }
 }

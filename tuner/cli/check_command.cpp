@@ -8,7 +8,7 @@
 #include "cli/build_settings.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/publish.hpp"
+#include "cli/publisher.hpp"
 #include "cli/summary.hpp"
 #include "cli/table.hpp"
 #include "codegen/stand_in_launchers.hpp"

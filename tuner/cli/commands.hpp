@@ -33,7 +33,4 @@ int init_command(const Arguments& arguments);
 int import_command(const Arguments& arguments);
 int replay_command(const Arguments& arguments);
 
-/// Tuning with `--device all`.
-int tune_on_all_devices(const Arguments& arguments);
-
 }  // namespace autotune

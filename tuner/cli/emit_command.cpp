@@ -1,12 +1,12 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
-#include "cli/publish.hpp"
+#include "cli/publisher.hpp"
 
 namespace autotune {
 
 int emit_command(const Arguments& arguments) {
-  const bool changed = publish(arguments.out(), nullptr);
+  const bool changed = publisher_for(arguments.out()).update_header();
   if (!arguments.has("quiet")) std::cout << publication_line(arguments.out(), changed);
   return 0;
 }

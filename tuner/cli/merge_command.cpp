@@ -6,9 +6,23 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/merge.hpp"
+#include "cli/fleet_options.hpp"
+#include "cli/publisher.hpp"
+#include "fleet/merge_folders.hpp"
 
 namespace autotune {
+namespace {
+
+std::string merge_summary(const fs::path& out, const MergedFolders& merged) {
+  std::string lines;
+  for (const Record& record : merged.records.arrived)
+    lines += fmt::format("{} on {}: took the record\n", record.space,
+                         record.gpu.name + namesake_note(record.gpu, merged.records.all));
+  if (merged.cards > 0) lines += fmt::format("Merged the trials of {}\n", counted(merged.cards, "card"));
+  return lines + header_line(out, merged.records.header_changed);
+}
+
+}  // namespace
 
 int merge_command(const Arguments& arguments) {
   const fs::path out = arguments.out();
@@ -20,17 +34,18 @@ int merge_command(const Arguments& arguments) {
     }
     if (!fs::exists(out) || !fs::equivalent(folder, out)) folders.push_back(folder);
   }
-  const Merged merged = merge_folders(out, folders, Emitting::now);
-  if (!arguments.has("quiet")) std::cout << merged.lines;
-  for (const Record& record : merged.records) {
+  ProgressDisplay display(arguments.has("quiet"));
+  const MergedFolders merged =
+      merge_folders(publisher_for(out), folders, UpdateHeader::now, console_messages(display));
+  if (!arguments.has("quiet")) std::cout << merge_summary(out, merged);
+  for (const Record& record : merged.records.all) {
     if (!record.is_provisional) continue;
     const fs::path space = (out / record.space_file).lexically_normal();
-    print_warning(
-        fmt::format("{} on {}: the record is provisional, as a shard's is. It only stands in until the "
-                    "finals have run, since times from "
-                    "different cards decide nothing. Run this on one such GPU:\n  autotune {} --out {}",
-                    record.space, record.gpu.name + namesake_note(record.gpu, merged.records),
-                    shell_quote(space.string()), shell_quote(out.string())));
+    print_warning(fmt::format(
+        "{} on {}: the record is provisional, as a shard's is. Times from different cards cannot be "
+        "compared, so the finals must still be run on one such GPU:\n  autotune {} --out {}",
+        record.space, record.gpu.name + namesake_note(record.gpu, merged.records.all),
+        shell_quote(space.string()), shell_quote(out.string())));
   }
   return 0;
 }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/cores.hpp"
+#include "base/text.hpp"
 #include "cli/build_settings.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -14,6 +15,7 @@
 #include "compile/toolkit.hpp"
 #include "measure/space_compiler.hpp"
 #include "reader/reader.hpp"
+#include "records/recorded_settings.hpp"
 #include "records/staleness.hpp"
 #include "space/valid_set.hpp"
 #include "trial/settings_json.hpp"
@@ -22,71 +24,68 @@
 namespace autotune {
 namespace {
 
-/// The space as it would be compiled for this record's GPU. A checkout that has not been configured has no
-/// compile commands, and then the record's own settings stand.
+/// The space with the build settings that would be used for this record's GPU. A checkout that has not been
+/// configured has no compile commands; it gets the record's own settings.
 SpaceFile with_build_settings(SpaceFile file, const Record& record, const Arguments& arguments) {
   const std::optional<CompileCommands> commands = compile_commands_for(file.instances.front(), arguments);
-  const bool has_commands = commands && (arguments.has("compile-commands") || fs::exists(commands->file));
-  for (Space& space : file.instances) {
-    if (has_commands) {
-      use_compile_commands(space, *commands);
-    } else {
-      use_recorded_settings(space, record.fingerprint.build_options, record.build_folders);
-    }
+  if (commands && (arguments.has("compile-commands") || fs::exists(commands->file))) {
+    for (Space& space : file.instances) use_compile_commands(space, *commands);
+  } else {
+    use_settings_of(record, file);
   }
   return file;
 }
 
-/// Whether the same #include may now find another file, though no file of the record has been edited.
-bool may_find_other_headers(const Space& space, const Record& record) {
-  std::vector<std::string> files;
-  const fs::path home = real_path(space.file).parent_path();
-  for (const auto& [name, hash] : record.fingerprint.files) files.push_back((home / name).lexically_normal());
-  return space.build.recorded_folders != record.build_folders ||
-         std::ranges::any_of(paths_that_hide(files, space.source, space.all_options()),
-                             [](const fs::path& path) { return fs::exists(path); });
-}
-
-/// Adds the files that a compiler reads today, where there is one. Returns whether the source still compiles.
-bool add_present_files(CompilePool& pool, const Space& space, const Device& gpu, FileHashes& files) try {
+/// The files that a compiler reads for this space today; none if there is no compiler. Returns nothing if the
+/// source does not compile.
+std::optional<FileHashes> included_files(CompilePool& pool, const Space& space, const Device& gpu) try {
   const SpaceCompiler space_compiler(pool, space, gpu, default_config(space, gpu));
   space_compiler.require_shared_code();
-  const SpaceInputs inputs(space, space_compiler.shared_code_inputs(), pool.hasher());
-  files.insert(inputs.common_files().begin(), inputs.common_files().end());
-  return true;
+  return SpaceInputs(space, space_compiler.shared_code_inputs(), pool.hasher()).common_files();
 } catch (const InputError&) {
-  return false;
+  return std::nullopt;
 } catch (const MachineError&) {
-  return true;
+  return FileHashes();
 }
 
-/// What has changed since the record was made. If the sources have not, also warns of rows that would now
-/// compile differently.
+/// Returns why the record is stale. If its sources are unchanged, also warns of rows that would now compile
+/// differently.
 std::vector<std::string> check_record(CompilePool& pool, const SpaceFile& file, const Record& record) {
-  Fingerprint now = rehash_files(record, file.path);
-  bool compiles = true;
-  for (const Space& space : file.instances) {
-    if (may_find_other_headers(space, record))
-      compiles &= add_present_files(pool, space, record.gpu, now.files);
-  }
-  if (compiles && changes_since(record, file.definition, now).empty()) {
+  const RecordStatus status =
+      status_of(record, file, [&](const Space& space) { return included_files(pool, space, record.gpu); });
+  if (status.has_same_sources) {
     for (const std::string& warning : toolkit_warnings(pool, file, record)) print_warning(warning);
   }
-  now.build_options = file.instances.front().build.recorded_options;
-  std::vector<std::string> changes = changes_since(record, file.definition, now);
-  if (!compiles) changes.emplace_back("it does not compile with the headers that are found now");
-  if (std::ranges::any_of(record.instances,
-                          [](const InstanceRecord& tuned) { return tuned.checks < checks_revision; }))
-    changes.emplace_back("its rows have not had this version's checks");
-  if (record.is_provisional) changes.emplace_back("it is provisional, from a shard or a disturbed run");
-  return changes;
+  return status.reasons;
+}
+
+void warn_of_orphans(const fs::path& out, const std::vector<Record>& records,
+                     const std::vector<SpaceFile>& files) {
+  for (const Record* orphan : orphaned_records(out, records, files)) {
+    // `emit` refuses a folder without records.
+    const bool is_last = std::ranges::count(records, orphan->space, &Record::space) == std::ssize(records);
+    const std::string folder = shell_quote(out.string());
+    print_warning(fmt::format(
+        "{0} still has records and is in the header, but its space is gone from {1}. If the space has moved, "
+        "tune it at its new path. To remove it, run:\n  rm {2}/records/*/{0}.json && {3}",
+        orphan->space, fs::proximate(space_path(out, *orphan)).string(), folder,
+        is_last ? fmt::format("rm -r {0}/tuned {0}/tuned_params.h", folder)
+                : "autotune emit --out " + folder));
+  }
 }
 
 }  // namespace
 
 int status_command(const Arguments& arguments) {
-  const std::vector<SpaceFile> files = read_spaces(arguments.operands);
   const std::vector<Record> records = read_records(arguments.out());
+  std::vector<SpaceFile> files;
+  try {
+    files = read_spaces(arguments.operands);
+  } catch (const InputError&) {  // the user may have named the very space that is gone
+    warn_of_orphans(arguments.out(), records, {});
+    throw;
+  }
+  warn_of_orphans(arguments.out(), records, files);
   EventLoop loop;
   CompilePool pool(loop, available_cores(), {default_cache_folder(), false});
   pool.set_launcher_writer(stand_in_launchers(arguments.out(), {}, {}));

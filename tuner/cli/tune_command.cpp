@@ -6,11 +6,13 @@
 #include "cli/build_settings.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/fleet_options.hpp"
 #include "cli/need_gpu.hpp"
-#include "cli/publish.hpp"
+#include "cli/publisher.hpp"
 #include "cli/summary.hpp"
 #include "cli/time_summary.hpp"
 #include "codegen/stand_in_launchers.hpp"
+#include "fleet/all_devices.hpp"
 #include "measure/dry_run.hpp"
 #include "reader/reader.hpp"
 
@@ -43,14 +45,14 @@ TuneOptions tune_options(const Arguments& arguments) {
 }
 
 /// Ends the command if the run was disturbed, or has regressed further than it may.
-void judge(const SpaceReport& report, const Arguments& arguments) {
+void report_disturbance_and_regressions(const SpaceReport& report, const Arguments& arguments) {
   const std::string& name = report.record.space;
   if (!report.disturbance.empty()) {
-    const std::string doubt =
+    const std::string message =
         fmt::format("{}: the times cannot be trusted, since {}; tune again when the GPU is quiet", name,
                     report.disturbance);
-    if (report.had_record) throw MachineError(doubt + ". The record is left as it was");
-    print_warning(doubt);
+    if (report.had_record) throw MachineError(message + ". The record is left as it was");
+    print_warning(message);
   }
   if (report.regressions.empty()) return;
   const bool is_accepted = arguments.has("accept-regression");
@@ -71,8 +73,8 @@ void tune_and_publish(ProcessPools& pools, Publisher& publisher, const SpaceFile
     display.show({.title = file.name, .phase = "waiting for another run on this output folder"});
     pools.loop.wait(0);
   };
-  // One run to a card, or they would disturb each other; one to a record, or the later would ignore the
-  // earlier's winner.
+  // Only one run may use a card at a time, or they would disturb each other's times. Only one may work on a
+  // record, or the later run would ignore the winner of the earlier.
   const FileLock card_lock =
       lock_card(options.out, gpu.card, [&](const std::string& /*card*/) { wait_for_other_run(); });
   const bool is_recorded = !arguments.has("no-record");
@@ -85,11 +87,11 @@ void tune_and_publish(ProcessPools& pools, Publisher& publisher, const SpaceFile
   const SpaceReport report =
       tune(pools, file, read_records(options.out, file.name), options, display.observer());
   display.clear();
-  // A disturbed run replaces no record, and a shard none that is current.
-  const bool may_replace =
-      !report.record.is_provisional || (report.disturbance.empty() && !report.had_current_record);
-  const bool may_publish = is_recorded && (may_replace || !report.had_record);
-  const bool changed = may_publish && publisher.publish(report.record);
+  const bool is_published = is_recorded && may_publish({.is_provisional = report.record.is_provisional,
+                                                        .is_disturbed = !report.disturbance.empty(),
+                                                        .has_earlier = report.had_record,
+                                                        .is_earlier_current = report.had_current_record});
+  const bool changed = is_published && publisher.publish(report.record);
 
   const std::vector<Phase> phases = pools.phase_timer.take_phases();
   if (arguments.has("json")) {
@@ -97,18 +99,25 @@ void tune_and_publish(ProcessPools& pools, Publisher& publisher, const SpaceFile
   } else {
     std::cout << summary_text(file, report, total_of(phases).seconds)
               << (arguments.has("verbose") ? time_table(phases) : "")
-              << (may_publish ? change_text(report) : "")
+              << (is_published ? change_text(report) : "")
               << (is_recorded ? publication_line(options.out, changed) : "Stored the trials\n");
   }
   std::cout.flush();
-  judge(report, arguments);
+  report_disturbance_and_regressions(report, arguments);
 }
 
 }  // namespace
 
 int tune_command(const Arguments& arguments) {
   const TuneOptions options = tune_options(arguments);
-  if (arguments.text("device") == "all") return tune_on_all_devices(arguments);
+  if (arguments.text("device") == "all") {
+    if (arguments.has("shard"))
+      throw InputError(
+          "--device all makes shards of its own; with --shard, give each card a shard and a --device");
+    ProgressDisplay display(arguments.has("quiet"));
+    return tune_on_all_devices(tune_commands_for(arguments), options.out, options.search.jobs,
+                               console_messages(display));
+  }
   ProcessPools pools(arguments.device(), arguments.jobs(), options.fresh);
   std::vector<SpaceFile> files = read_spaces(arguments.operands);
   check_publishable(options.out, files);
@@ -119,9 +128,9 @@ int tune_command(const Arguments& arguments) {
     for (const Space& space : file.instances) const DryRun checked(space, gpu.device);
   }
 
-  // One space's trouble does not cost the others their night.
+  // An error in one space does not stop the others from being tuned.
   int status = 0;
-  Publisher publisher(options.out);
+  Publisher publisher = publisher_for(options.out);
   for (const SpaceFile& file : files) {
     try {
       tune_and_publish(pools, publisher, file, options, arguments);

@@ -70,26 +70,16 @@ void warn_of_other_code(const fs::path& out, const SpaceFile& file, const Record
 /// A build may come without the spaces, and then has nothing to compare.
 void warn_if_stale(const fs::path& out, const Record& record, const std::vector<Record>& all,
                    std::vector<std::string>& watched) {
-  const fs::path space_file = fs::weakly_canonical(out / record.space_file);
-  if (!fs::exists(space_file)) return;
-  const Fingerprint now = rehash_files(record, space_file);
-  watched.push_back(space_file);
-  for (const auto& [name, hash] : now.files)
-    watched.push_back(fs::weakly_canonical(space_file.parent_path() / name));
-  std::vector<std::string> changes;
-  try {
-    SpaceFile file = read_space(space_file);
-    for (Space& space : file.instances)
-      use_recorded_settings(space, record.fingerprint.build_options, record.build_folders);
-    changes = changes_since(record, file.definition, now);
-    if (changes.empty()) warn_of_other_code(out, file, record);
-  } catch (const InputError& error) {
-    changes = {error.what()};
+  const std::optional<SourceComparison> sources = compare_with_sources(out, record);
+  if (!sources) return;
+  watched.insert(watched.end(), sources->files.begin(), sources->files.end());
+  if (sources->changes.empty()) {
+    warn_of_other_code(out, sources->space, record);
+    return;
   }
-  if (changes.empty()) return;
   std::cerr << fmt::format("the record of {} on {} is stale, so build the target `retune` there: {}\n",
                            record.space, gpu_identifier(record.gpu.name) + namesake_note(record.gpu, all),
-                           fmt::join(changes, "; "));
+                           fmt::join(sources->changes, "; "));
 }
 
 Json emit_for_build(const fs::path& out) {
@@ -114,10 +104,8 @@ Json emit_for_build(const fs::path& out) {
 /// same options, were dealt with when it was configured.
 void warn_of_target_options(const fs::path& out, const std::string& name, const CompileCommands& commands) {
   for (const Record& record : read_records(out, name)) {
-    const fs::path space_file = fs::weakly_canonical(out / record.space_file);
-    if (!fs::exists(space_file) ||
-        !changes_since(record, record.definition, rehash_files(record, space_file)).empty())
-      continue;
+    const fs::path space_file = space_path(out, record);
+    if (!has_unchanged_files(record, space_file)) continue;
     SpaceFile file = read_definition(record.definition, space_file);
     for (Space& space : file.instances) use_compile_commands(space, commands);
     if (file.instances.front().build.recorded_options != record.fingerprint.build_options)

@@ -1,1 +1,1 @@
-autotune_library(records autotune_reader)
+autotune_library(records autotune_reader autotune_compile)

@@ -256,6 +256,23 @@ const Record* find_record(const std::vector<Record>& records, const std::string&
   return found == records.end() ? nullptr : &*found;
 }
 
+std::map<std::string, std::vector<const Record*>> group_by_space(const std::vector<Record>& records) {
+  std::map<std::string, std::vector<const Record*>> groups;
+  for (const Record& record : records) groups[record.space].push_back(&record);
+  return groups;
+}
+
+const Record* find_duplicate(const std::vector<Record>& records) {
+  const auto found = std::ranges::find_if(records, [&](const Record& record) {
+    return find_record(records, record.space, record.gpu) != &record;
+  });
+  return found == records.end() ? nullptr : &*found;
+}
+
+fs::path space_path(const fs::path& out, const Record& record) {
+  return fs::weakly_canonical(fs::absolute(out) / record.space_file);
+}
+
 const Record& newest_of(const std::vector<const Record*>& records) {
   return **std::ranges::max_element(records, {}, [](const Record* record) {
     return std::tie(record->revision, record->definition, record->space_file);

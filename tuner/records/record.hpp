@@ -137,9 +137,17 @@ std::string namesake_note(const Device& gpu, const std::vector<Record>& records)
 /// Null if there is none.
 const Record* find_record(const std::vector<Record>& records, const std::string& space, const Device& gpu);
 
+std::map<std::string, std::vector<const Record*>> group_by_space(const std::vector<Record>& records);
+
+/// A record of the same space and model of GPU as an earlier one, or null if there is none.
+const Record* find_duplicate(const std::vector<Record>& records);
+
 /// Among some of one space's records, the one that says what the space is today.
 const Record& newest_of(const std::vector<const Record*>& records);
 const Record& newest_of(const std::vector<Record>& records);
+
+/// The absolute path at which a record in the output folder `out` expects its space.
+fs::path space_path(const fs::path& out, const Record& record);
 
 /// Writes the record over that of the same space and model of GPU. Returns whether the file changed.
 bool write_record(const fs::path& out, const Record& record);

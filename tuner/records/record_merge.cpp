@@ -1,22 +1,16 @@
 #include "records/record_merge.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
-#include "base/text.hpp"
-#include "reader/reader.hpp"
-#include "records/staleness.hpp"
 
 namespace autotune {
 namespace {
 
-constexpr const char* set_aside_file = "trials/records-set-aside";
-
-/// What a record ships, without its times.
+/// The variants and boundaries that a record chose, without its times.
 std::string choices_in(const Record& record) {
   std::string text;
   for (const InstanceRecord& instance : record.instances) {
@@ -27,7 +21,7 @@ std::string choices_in(const Record& record) {
   return text;
 }
 
-/// Tells results apart, wherever they are kept.
+/// Identifies a result, whatever folder holds it and whatever its revision.
 std::string digest_of(const Record& record) {
   std::vector<std::string> parts{record.definition,          record.gpu.name,
                                  choices_in(record),         record.is_provisional ? "provisional" : "",
@@ -55,141 +49,111 @@ std::string source_difference(const Record& a, const Record& b) {
   return files.empty() ? "" : files.front();
 }
 
-/// Whether the record was made from the sources as they now lie beside `out`.
-bool is_from_present_sources(const Record& record, const fs::path& out) try {
-  const fs::path space = fs::weakly_canonical(fs::absolute(out) / record.space_file);
-  return changes_since(record, read_space(space).definition, rehash_files(record, space)).empty();
-} catch (const std::exception&) {
-  return false;
-}
-
-struct OfferedRecord {
-  Record record;
-  fs::path folder;
-  bool is_own = false;    ///< of the output folder itself
-  bool is_known = false;  ///< the output folder has the same
-  bool is_heard = true;   ///< false for one that has lost before, or that its folder only carries along
+struct MergeCandidate : MergeInput {
   std::string digest = digest_of(record);
+  bool is_known = false;       ///< the destination already has this result
+  bool is_new_result = false;  ///< its folder measured it, and the destination has never seen it
+
+  bool is_in_destination() const { return origin == Origin::destination; }
 };
 
-[[noreturn]] void refuse_offers(const OfferedRecord& a, const OfferedRecord& b) {
-  throw InputError(fmt::format(
+using MergeCandidates = std::vector<MergeCandidate>;
+
+InputError different_sources_error(const MergeCandidate& a, const MergeCandidate& b) {
+  return InputError(fmt::format(
       "{} and {} hold results for {} from different sources ({} differs), so nothing was merged; tune again "
-      "from the same sources, or leave the older results out. Older records of other GPUs are only told "
-      "apart "
-      "in a checkout, where the space lies beside the output folder",
+      "from the same sources, or leave the older results out. If the older ones are only other GPUs' stale "
+      "records, merge in a checkout, where the space can be found from the output folder",
       a.folder.string(), b.folder.string(), a.record.space, source_difference(a.record, b.record)));
 }
 
-/// An offer whose sources are the ones that count. A folder may carry older records along, as a checkout
-/// does, but only the sources at hand can say which those are.
-const OfferedRecord& standard_among(const std::vector<OfferedRecord>& offers, const fs::path& out) {
-  const auto is_alike = [](const OfferedRecord& a, const OfferedRecord& b) {
-    return a.record.has_same_sources(b.record);
-  };
-  const auto present = std::ranges::find_if(
-      offers, [&](const OfferedRecord& offer) { return is_from_present_sources(offer.record, out); });
-  const OfferedRecord& standard = present != offers.end() ? *present : offers.back();
-  for (const OfferedRecord& offer : offers) {
-    if (is_alike(offer, standard)) continue;
-    const auto is_current_beside = [&](const OfferedRecord& other) {
-      return other.folder == offer.folder && is_alike(other, standard);
+/// Returns a record with the sources that the merged records are meant to have. Records from other sources
+/// are tolerated only as stale leftovers, and only the checkout can tell which ones are the stale ones.
+const Record& choose_reference(const MergeCandidates& candidates, const RecordTest& is_current) {
+  const auto current = std::ranges::find_if(candidates, std::cref(is_current), &MergeCandidate::record);
+  const MergeCandidate& reference = current != candidates.end() ? *current : candidates.back();
+  for (const MergeCandidate& candidate : candidates) {
+    if (candidate.record.has_same_sources(reference.record)) continue;
+    const auto is_current_in_same_folder = [&](const MergeCandidate& other) {
+      return other.folder == candidate.folder && other.record.has_same_sources(reference.record);
     };
-    // An output folder's provisional record is a shard of a search that is still being gathered.
-    const bool is_left_over = offer.is_own ? !offer.record.is_provisional || !standard.record.is_provisional
-                                           : std::ranges::any_of(offers, is_current_beside);
-    if (present == offers.end() || !is_left_over) refuse_offers(offer, standard);
+    // Two provisional records are shards of one search, which must all have the same sources.
+    const bool is_leftover = candidate.is_in_destination()
+                                 ? !candidate.record.is_provisional || !reference.record.is_provisional
+                                 : std::ranges::any_of(candidates, is_current_in_same_folder);
+    if (current == candidates.end() || !is_leftover) throw different_sources_error(candidate, reference);
   }
-  return standard;
+  return reference.record;
 }
 
-void set_aside_rivals(const std::vector<OfferedRecord>& rivals, const OfferedRecord& chosen,
-                      RecordMerge& merge) {
-  for (const OfferedRecord& rival : rivals) {
-    if (rival.record.is_provisional || rival.digest == chosen.digest) continue;
-    merge.set_aside.insert(rival.digest);
-    if (rival.is_own || !rival.is_heard || choices_in(rival.record) == choices_in(chosen.record)) continue;
+/// Of the candidates for one model of GPU, the one with the highest rank is kept.
+auto merge_rank(const MergeCandidate& candidate, const Record& reference) {
+  const bool is_finished = !candidate.record.is_provisional;
+  return std::tuple(candidate.record.has_same_sources(reference), is_finished,
+                    is_finished && candidate.is_new_result, is_finished && candidate.is_in_destination(),
+                    // The rest only makes the choice independent of the folders' order.
+                    choices_in(candidate.record), candidate.digest, candidate.is_in_destination());
+}
+
+void reject_others(const MergeCandidates& candidates, const MergeCandidate& chosen, RecordMerge& merge) {
+  for (const MergeCandidate& other : candidates) {
+    if (other.record.is_provisional || other.digest == chosen.digest) continue;
+    merge.rejected.insert(other.digest);
+    if (!other.is_new_result || choices_in(other.record) == choices_in(chosen.record)) continue;
     merge.warnings.push_back(fmt::format(
-        "{} on {}: {} and {} name different winners. Times from different cards cannot settle that, so the "
-        "former's stand until the next run",
-        chosen.record.space, chosen.record.gpu.name, chosen.folder.string(), rival.folder.string()));
+        "{0} on {1}: {2} and {3} name different winners. Times from different cards cannot be compared, so "
+        "those of {2} are kept until the next run",
+        chosen.record.space, chosen.record.gpu.name, chosen.folder.string(), other.folder.string()));
   }
-  merge.set_aside.erase(chosen.digest);
+  merge.rejected.erase(chosen.digest);
 }
 
-/// `offers` are of one space.
-void merge_space(const std::vector<OfferedRecord>& offers, const fs::path& out, RecordMerge& merge) {
-  if (std::ranges::all_of(offers,
-                          [](const OfferedRecord& offer) { return offer.is_own || offer.is_known; })) {
-    for (const OfferedRecord& offer : offers) {
-      if (offer.is_own) merge.all.push_back(offer.record);
+void merge_space(const MergeCandidates& candidates, const RecordTest& is_current, RecordMerge& merge) {
+  if (std::ranges::all_of(candidates, &MergeCandidate::is_known)) {
+    for (const MergeCandidate& candidate : candidates) {
+      if (candidate.is_in_destination()) merge.all.push_back(candidate.record);
     }
     return;
   }
-  const Record& standard = standard_among(offers, out).record;
+  const Record& reference = choose_reference(candidates, is_current);
   int revision = 1;
-  for (const OfferedRecord& offer : offers)
-    revision = std::max(revision, offer.record.next_revision(standard));
-  const auto merit = [&](const OfferedRecord& offer) {
-    const Record& record = offer.record;
-    const bool is_news = !record.is_provisional && !offer.is_own && offer.is_heard;
-    return std::tuple(record.has_same_sources(standard), !record.is_provisional, is_news,
-                      offer.is_own && !record.is_provisional, choices_in(record), offer.digest, offer.is_own);
-  };
-  std::map<std::tuple<std::string, int64_t, int64_t>, std::vector<OfferedRecord>> by_model;
-  for (const OfferedRecord& offer : offers) {
-    const Device& gpu = offer.record.gpu;
-    by_model[{gpu.name, gpu.sm_count, gpu.architecture()}].push_back(offer);
+  std::map<std::tuple<std::string, int64_t, int64_t>, MergeCandidates> by_model;
+  for (const MergeCandidate& candidate : candidates) {
+    revision = std::max(revision, candidate.record.next_revision(reference));
+    const Device& gpu = candidate.record.gpu;
+    by_model[{gpu.name, gpu.sm_count, gpu.architecture()}].push_back(candidate);
   }
-  for (const auto& [model, rivals] : by_model) {
-    const OfferedRecord& chosen = *std::ranges::max_element(rivals, {}, merit);
-    set_aside_rivals(rivals, chosen, merge);
+  for (const auto& [model, of_model] : by_model) {
+    const MergeCandidate& chosen = *std::ranges::max_element(
+        of_model, {}, [&](const MergeCandidate& candidate) { return merge_rank(candidate, reference); });
+    reject_others(of_model, chosen, merge);
     Record& record = merge.all.emplace_back(chosen.record);
-    if (chosen.is_own) continue;
-    if (record.has_same_sources(standard)) record.revision = revision;
+    if (chosen.is_in_destination()) continue;
+    if (record.has_same_sources(reference)) record.revision = revision;
     merge.arrived.push_back(record);
   }
 }
 
 }  // namespace
 
-Record moved_record(Record record, const fs::path& from, const fs::path& to) {
-  const auto space_seen_from = [&](const fs::path& folder) {
-    return fs::weakly_canonical(fs::absolute(folder) / record.space_file);
-  };
-  // A folder that was copied from another machine no longer lies where its paths start.
-  if (fs::exists(space_seen_from(from)) && !fs::exists(space_seen_from(to)))
-    record.space_file = fs::relative(space_seen_from(from), fs::absolute(to)).string();
-  return record;
-}
-
-RecordMerge plan_record_merge(const fs::path& out, const std::vector<fs::path>& folders,
-                              const IsCarriedAlong& is_carried_along) {
-  RecordMerge merge;
-  const std::string listed = read_file_if_any(out / set_aside_file);
-  for (const std::string_view digest : lines_of(listed)) merge.set_aside.emplace(digest);
-
-  std::map<std::string, std::vector<OfferedRecord>> by_space;
-  std::set<std::string> own_digests;
-  for (const Record& record : read_records(out))
-    own_digests.insert(by_space[record.space].emplace_back(OfferedRecord{record, out, true}).digest);
-  for (const fs::path& folder : folders) {
-    for (const Record& record : read_records(folder)) {
-      OfferedRecord offer{moved_record(record, folder, out), folder};
-      offer.is_known = own_digests.contains(offer.digest);
-      offer.is_heard =
-          !offer.is_known && !merge.set_aside.contains(offer.digest) && !is_carried_along(folder, record);
-      by_space[record.space].push_back(std::move(offer));
-    }
+RecordMerge merge_records(const std::vector<MergeInput>& inputs, std::set<std::string> rejected,
+                          const RecordTest& is_current) {
+  std::map<std::string, MergeCandidates> by_space;
+  std::set<std::string> known;
+  for (const MergeInput& input : inputs) {
+    const MergeCandidate& candidate = by_space[input.record.space].emplace_back(MergeCandidate{input});
+    if (candidate.is_in_destination()) known.insert(candidate.digest);
   }
-  for (const auto& [space, offers] : by_space) merge_space(offers, out, merge);
+  RecordMerge merge{.rejected = std::move(rejected)};
+  for (auto& [space, candidates] : by_space) {
+    for (MergeCandidate& candidate : candidates) {
+      candidate.is_known = known.contains(candidate.digest);
+      candidate.is_new_result = candidate.origin == MergeInput::Origin::measured && !candidate.is_known &&
+                                !merge.rejected.contains(candidate.digest);
+    }
+    merge_space(candidates, is_current, merge);
+  }
   return merge;
-}
-
-void apply_record_merge(const fs::path& out, const RecordMerge& merge) {
-  for (const Record& record : merge.arrived) write_record(out, record);
-  if (merge.set_aside.empty()) return;
-  write_file(out / set_aside_file, fmt::format("{}\n", fmt::join(merge.set_aside, "\n")));
 }
 
 }  // namespace autotune

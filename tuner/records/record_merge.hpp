@@ -1,5 +1,5 @@
-// Which record stands when several output folders have one for a space and a model of GPU. Times never
-// decide it, since they come from different cards.
+// Chooses which record to keep when several output folders have one for the same space and model of GPU.
+// Times never decide it, since they come from different cards.
 #pragma once
 
 #include <functional>
@@ -11,24 +11,32 @@
 
 namespace autotune {
 
+struct MergeInput {
+  enum class Origin : uint8_t {
+    destination,  ///< it is in the folder that is being merged into
+    measured,     ///< another folder's own result
+    copied        ///< another folder holds it but did not measure it, as with a record in a git checkout
+  };
+
+  Record record;
+  fs::path folder;
+  Origin origin = Origin::measured;
+};
+
 struct RecordMerge {
-  std::vector<Record> all;      ///< what the output folder is to hold
+  std::vector<Record> all;      ///< what the destination is to hold
   std::vector<Record> arrived;  ///< those of them that are new to it
-  /// Digests of the records that have lost, now or earlier, so that merging one again does not bring it back.
-  std::set<std::string> set_aside;
+  /// Digests of the records that lost this merge or an earlier one. Merging one again does not bring it back.
+  std::set<std::string> rejected;
   std::vector<std::string> warnings;
 };
 
-/// Whether a folder only holds a copy of the record, as a checkout does, and has not measured it.
-using IsCarriedAlong = std::function<bool(const fs::path& folder, const Record& record)>;
+using RecordTest = std::function<bool(const Record&)>;
 
-/// Changes nothing. Throws InputError if the folders hold results from different sources.
-RecordMerge plan_record_merge(const fs::path& out, const std::vector<fs::path>& folders,
-                              const IsCarriedAlong& is_carried_along);
-
-void apply_record_merge(const fs::path& out, const RecordMerge& merge);
-
-/// The record of the output folder `from`, as it is to be written in `to`.
-Record moved_record(Record record, const fs::path& from, const fs::path& to);
+/// Touches no file. `rejected` comes from the previous merge. `is_current` says whether a record was made
+/// from the sources in the destination's checkout. Throws InputError if the inputs were measured with
+/// different sources.
+RecordMerge merge_records(const std::vector<MergeInput>& inputs, std::set<std::string> rejected,
+                          const RecordTest& is_current);
 
 }  // namespace autotune

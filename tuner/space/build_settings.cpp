@@ -140,8 +140,7 @@ void add_build_options(const std::vector<std::string>& words, const fs::path& fo
     std::error_code ignored;
     if (option.is_folder() || (option.kind == Kind::pre_include && fs::exists(path, ignored)))
       option.value = path;
-    const bool is_generated_macro =
-        option.kind == Kind::macro && option.value.starts_with("TUNED_OPTIONS_OF_");
+    const bool is_generated_macro = option.macro_name().starts_with("TUNED_OPTIONS_OF_");
     if (option.kind != Kind::unknown && option.kind != Kind::host && option.kind != Kind::nvrtc_control &&
         !is_generated_macro)
       settings.options.push_back(std::move(option));

@@ -110,6 +110,10 @@ bool CompilerOption::is_for_nvrtc() const {
          kind != Kind::host;
 }
 
+std::string CompilerOption::macro_name() const {
+  return kind == Kind::macro ? value.substr(0, value.find_first_of("=(")) : "";
+}
+
 std::string CompilerOption::specific_architecture() const {
   static const std::regex specific(R"(_(\d+[af]))");
   std::smatch match;

@@ -39,6 +39,8 @@ struct CompilerOption {
   bool is_for_nvrtc() const;
   /// Whether `name` is one of this option's spellings.
   bool is(std::string_view short_name) const;
+  /// The macro that it defines or undefines. Empty for any other option.
+  std::string macro_name() const;
   /// "90a" if it asks for an architecture's or a family's own instructions, and else empty.
   std::string specific_architecture() const;
   /// As one word, which both compilers and parse_options() read.

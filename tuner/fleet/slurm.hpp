@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "cli/child_runs.hpp"
+#include "fleet/tune_commands.hpp"
 
 namespace autotune {
 
@@ -18,7 +18,7 @@ struct QueuedJob {
 /// This user's jobs that have not ended, by number; an array counts as one. Throws MachineError.
 std::map<std::string, QueuedJob> queued_jobs();
 
-/// One that has ended already is no error.
+/// Cancelling a job that has already ended is no error.
 void cancel_job(const std::string& number);
 
 }  // namespace autotune

@@ -1,17 +1,15 @@
-// --device all. This process holds no context while the runs that it starts do, and a card has one run at a
-// time, so exclusive mode works. Cards are the driver's ordinals, which follow CUDA_VISIBLE_DEVICES and MIG.
+// This process holds no CUDA context while its child runs do, and a card has one run at a time, so that GPUs
+// in exclusive mode work. Cards are numbered as the driver does, so CUDA_VISIBLE_DEVICES and MIG apply.
+#include "fleet/all_devices.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <iostream>
 #include <list>
 
 #include "base/error.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "cli/child_runs.hpp"
-#include "cli/commands.hpp"
-#include "cli/console.hpp"
 #include "records/record.hpp"
 #include "worker/supervisor.hpp"
 
@@ -23,9 +21,9 @@ struct GpuModel {
   std::vector<int> cards;
 };
 
-/// The usable cards, by model. `troubles` gets a line for each of the others.
-std::vector<GpuModel> survey_cards(EventLoop& loop, std::vector<std::string>& troubles) {
-  // Only a card that answers can tell how many there are, and the first few may be taken.
+/// The usable cards, by model. `failures` gets a line for each of the others.
+std::vector<GpuModel> find_cards(EventLoop& loop, std::vector<std::string>& failures) {
+  // The number of cards is only known once a worker has started on one, and the first few may be in use.
   int count = 8;
   std::vector<GpuModel> models;
   for (int card = 0; card < count; ++card) {
@@ -36,51 +34,58 @@ std::vector<GpuModel> survey_cards(EventLoop& loop, std::vector<std::string>& tr
           models, [&](const GpuModel& known) { return same_model(known.device, gpu_info.device); });
       (model != models.end() ? *model : models.emplace_back(GpuModel{gpu_info.device})).cards.push_back(card);
     } catch (const MachineError& error) {
-      troubles.push_back(fmt::format("device {}: {}", card, error.what()));
+      failures.push_back(fmt::format("device {}: {}", card, error.what()));
     }
   }
-  if (models.empty()) throw MachineError("no GPU can be used: " + troubles.front());
+  if (models.empty()) throw MachineError("no GPU can be used: " + failures.front());
   return models;
 }
 
 /// One model's runs: a shard on each card, and then the finals on one.
 class ModelTuning {
  public:
-  ModelTuning(const ChildRuns& plan, const GpuModel& model, fs::path out, size_t jobs_per_card)
-      : plan_(plan), model_(model), out_(std::move(out)), jobs_per_card_(jobs_per_card) {
+  ModelTuning(const TuneCommands& commands, const GpuModel& model, fs::path out, size_t jobs_per_card,
+              const FleetMessages& messages)
+      : commands_(commands),
+        model_(model),
+        out_(std::move(out)),
+        jobs_per_card_(jobs_per_card),
+        messages_(messages) {
     const size_t shards = model.cards.size();
     are_shards_running_ = shards > 1;
-    if (!are_shards_running_) start(model.cards.front(), plan.whole(), jobs_per_card);
+    if (!are_shards_running_) start(model.cards.front(), commands.whole(), jobs_per_card);
     for (size_t i = 0; are_shards_running_ && i < shards; ++i) {
-      Words words = plan.shard(shards);
+      Words words = commands.shard(shards);
       words.insert(words.end(), {"--shard", fmt::format("{}/{}", i + 1, shards)});
       start(model.cards[i], words, jobs_per_card);
     }
   }
 
-  /// Passes on what the runs have said, and starts what is due. Returns whether any work is left.
+  /// Forwards the runs' output, and starts the finals once the shards have ended. Returns whether any work is
+  /// left.
   bool advance() {
     bool is_running = false;
     for (Run& run : runs_) {
       is_running |= !run.process.status();
       const std::string errors = run.process.take_errors();
       for (const std::string_view line : lines_of(errors))
-        std::cerr << fmt::format("[{}] {}\n", run.card, line);
+        messages_.child_errors(fmt::format("[{}] {}\n", run.card, line));
     }
     if (is_running || runs_.empty()) return is_running;
 
     std::vector<int> healthy;
     for (Run& run : runs_) {
       const int status = run.process.wait();
-      if (!are_shards_running_) std::cout << run.process.output() << std::flush;
+      if (!are_shards_running_) messages_.child_output(run.process.output());
       if (status < 3) healthy.push_back(run.card);
       if (status != 0)
-        print_error(fmt::format("the run on device {} ({}) exited {}", run.card, model_.device.name, status));
+        messages_.error(
+            fmt::format("the run on device {} ({}) exited {}", run.card, model_.device.name, status));
       status_ = std::max(status_, std::min(status, 3));
     }
     runs_.clear();
     if (!std::exchange(are_shards_running_, false) || healthy.empty()) return false;
-    start(healthy.front(), plan_.finals(healthy.size() < model_.cards.size()),
+    start(healthy.front(), commands_.finals(healthy.size() < model_.cards.size()),
           jobs_per_card_ * model_.cards.size());
     return true;
   }
@@ -100,10 +105,11 @@ class ModelTuning {
     runs_.emplace_back(card, words);
   }
 
-  const ChildRuns& plan_;
+  const TuneCommands& commands_;
   const GpuModel& model_;
   fs::path out_;
   size_t jobs_per_card_;
+  const FleetMessages& messages_;
   bool are_shards_running_ = false;
   std::list<Run> runs_;
   int status_ = 0;
@@ -111,22 +117,18 @@ class ModelTuning {
 
 }  // namespace
 
-int tune_on_all_devices(const Arguments& arguments) {
-  if (arguments.has("shard"))
-    throw InputError(
-        "--device all makes shards of its own; with --shard, give each card a shard and a --device");
-  const ChildRuns plan(arguments);
-  const auto jobs = static_cast<size_t>(arguments.jobs());
+int tune_on_all_devices(const TuneCommands& commands, const fs::path& out, size_t jobs,
+                        const FleetMessages& messages) {
   EventLoop loop;
-  std::vector<std::string> troubles;
-  const std::vector<GpuModel> models = survey_cards(loop, troubles);
-  for (const std::string& trouble : troubles) print_error("going on without " + trouble);
+  std::vector<std::string> failures;
+  const std::vector<GpuModel> models = find_cards(loop, failures);
+  for (const std::string& failure : failures) messages.error("going on without " + failure);
 
   size_t cards = 0;
   for (const GpuModel& model : models) cards += model.cards.size();
   std::list<ModelTuning> tunings;
   for (const GpuModel& model : models)
-    tunings.emplace_back(plan, model, arguments.out(), std::max<size_t>(1, jobs / cards));
+    tunings.emplace_back(commands, model, out, std::max<size_t>(1, jobs / cards), messages);
   for (bool is_busy = true; is_busy;) {
     loop.wait(0.02);
     is_busy = false;
@@ -134,7 +136,7 @@ int tune_on_all_devices(const Arguments& arguments) {
   }
   loop.wait(0);  // a Ctrl-C may have ended the runs first
 
-  int status = troubles.empty() ? 0 : 3;
+  int status = failures.empty() ? 0 : 3;
   for (const ModelTuning& tuning : tunings) status = std::max(status, tuning.status());
   return status;
 }

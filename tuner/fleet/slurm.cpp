@@ -1,4 +1,4 @@
-#include "cli/slurm.hpp"
+#include "fleet/slurm.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -12,7 +12,7 @@
 namespace autotune {
 namespace {
 
-std::string ask_slurm(const Words& words) {
+std::string run_slurm_command(const Words& words) {
   Process process(words);
   const int status = process.wait();
   if (status == 0) return process.output();
@@ -23,8 +23,8 @@ std::string ask_slurm(const Words& words) {
 }  // namespace
 
 std::string submit_job(const Words& sbatch) {
-  const std::string answer = ask_slurm(sbatch);
-  // A site's wrapper may say something first.
+  const std::string answer = run_slurm_command(sbatch);
+  // A site's wrapper around sbatch may print other lines before the number.
   const std::string trimmed = boost::trim_copy(answer);
   const std::string line = trimmed.substr(trimmed.rfind('\n') + 1);
   std::string number = line.substr(0, line.find_first_not_of("0123456789"));
@@ -34,12 +34,12 @@ std::string submit_job(const Words& sbatch) {
 
 std::map<std::string, QueuedJob> queued_jobs() {
   Words words{"env"};
-  // A user's standing filters would make a job look as if it had ended.
+  // Filters in the user's environment could hide a job, which would then seem to have ended.
   for (const char* filter : {"ACCOUNT", "LICENSES", "NAMES", "PARTITION", "QOS", "STATES", "USERS"})
     words.insert(words.end(), {"-u", fmt::format("SQUEUE_{}", filter)});
   words.insert(words.end(),
                {"squeue", "--all", "--noheader", fmt::format("--user={}", getuid()), "--format=%F %T %r"});
-  std::istringstream lines(ask_slurm(words));
+  std::istringstream lines(run_slurm_command(words));
   std::map<std::string, QueuedJob> jobs;
   for (std::string number, state, reason; lines >> number >> state && std::getline(lines, reason);) {
     boost::trim(reason);

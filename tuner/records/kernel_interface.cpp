@@ -1,4 +1,4 @@
-#include "codegen/kernel_interface.hpp"
+#include "records/kernel_interface.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <cctype>
 #include <map>
 
-namespace autotune::codegen {
+namespace autotune {
 namespace {
 
 using Facts = std::vector<std::string>;
@@ -73,4 +73,4 @@ std::vector<std::string> interface_changes(const Space& before, const Space& aft
   return changes;
 }
 
-}  // namespace autotune::codegen
+}  // namespace autotune

@@ -1,0 +1,1 @@
+autotune_test(records autotune_records)

@@ -1,0 +1,1 @@
+autotune_library(fleet autotune_store autotune_worker)
