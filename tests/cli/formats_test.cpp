@@ -55,5 +55,20 @@ TEST(Format1, TrialsSurviveAMergeAndALaterRunOnTheirCard) {
   EXPECT_EQ(old_trials("merged"), before);
 }
 
+TEST(Format2, TrialsOpen) {
+  const Project project;
+  Database(trials_folder(project / "out") / "card.sqlite")
+      .execute(read_file("tests/cli/format_2/trials.sql"));
+  std::map<std::string, Verdict> verdicts;
+  for_each_trial(project / "out", "space", [&](const Study&, const Trial& trial) {
+    verdicts[to_text(trial.parameters)] = trial.verdict;
+  });
+  ASSERT_EQ(verdicts.size(), 3);
+  EXPECT_NEAR(verdicts.at("tile=2").time.time_us, 10, 0.1);
+  EXPECT_EQ(verdicts.at("tile=2").compiler, Compiler::nvcc);
+  EXPECT_TRUE(verdicts.at("tile=2").resources);
+  EXPECT_EQ(verdicts.at("tile=3").status, Status::compile_error);
+}
+
 }  // namespace
 }  // namespace autotune::testing

@@ -85,7 +85,7 @@ TEST(Merge, LeavesTheChoiceToFinalsOnOneCard) {
     const std::string machine = fmt::format("SCRIPTED_DEVICES=A,A,A SCRIPTED_SLOWDOWNS={},2", slowdowns);
     project.tune("--shard 1/2 --out a --device 0", machine);
     project.tune("--shard 2/2 --out b --device 1", machine);
-    EXPECT_THAT(project.autotune("merge a b").err, HasSubstr("only stands in until the finals have run"));
+    EXPECT_THAT(project.autotune("merge a b").err, HasSubstr("the finals must still be run"));
 
     const auto summary = project.tune("--device 2", machine);
     EXPECT_EQ(winner_of(summary), variant(11, 64));
@@ -95,7 +95,7 @@ TEST(Merge, LeavesTheChoiceToFinalsOnOneCard) {
     EXPECT_LE(variants_by_card(project / "out").rbegin()->second.size(), 12);
 
     const std::string finished = project.read("out/records/a/space.json");
-    EXPECT_THAT(project.autotune("merge a b").err, Not(HasSubstr("stands in")));
+    EXPECT_THAT(project.autotune("merge a b").err, Not(HasSubstr("provisional")));
     EXPECT_EQ(project.read("out/records/a/space.json"), finished);
   }
 }

@@ -1,1 +1,1 @@
-autotune_test(records autotune_records)
+autotune_test(records autotune_codegen)
