@@ -39,6 +39,16 @@ TEST_F(T1, BothDialectsCountAndCompile) {
   EXPECT_EQ(project_.json("check add.json")["valid"], 6);
 }
 
+TEST_F(T1, OnlyTheNeedlessOptionsOfAnItemAreLeftOut) {
+  const fs::path path = changed(
+      nlohmann::json::parse(project_.read("add.json")),
+      {{"/KernelSpecification/CompilerOptions", {"-O3 --use_fast_math", "-Xptxas", "-O2", "--std c++14"}}});
+  std::vector<std::string> options;
+  const SpaceFile file = read_space(path);
+  for (const CompilerOption& option : file.instances.front().options) options.push_back(option.text());
+  EXPECT_THAT(options, ElementsAre("--use_fast_math", "-Xptxas=-O2"));
+}
+
 TEST_F(T1, AnImportIsTheSameSpace) {
   for (const std::string name : {"blend", "add"}) {
     const std::string yaml = project_.autotune("import " + name + ".json").out;

@@ -1,8 +1,6 @@
 #include "base/child.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/wait.h>
 
 #include <utility>  // Boost 1.74's Asio needs it first
@@ -17,6 +15,7 @@
 #include "base/environment.hpp"
 #include "base/error.hpp"
 #include "base/frame.hpp"
+#include "base/spawn.hpp"
 #include "base/stopwatch.hpp"
 
 namespace autotune {
@@ -42,27 +41,6 @@ Socket connect_to(Socket& ours) {
   ours.assign({}, ends[0]);
   ours.non_blocking(true);
   return {ours.get_executor(), {}, ends[1]};
-}
-
-pid_t spawn(std::vector<std::string> words, int socket, int output) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, socket, child_socket_descriptor);
-  // In a group of its own the child misses the terminal's Ctrl-C, which would look like a crash.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-
-  std::vector<char*> argv(words.size() + 1);
-  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-  pid_t pid = 0;
-  const int error = posix_spawn(&pid, argv[0], &actions, &attributes, argv.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw MachineError(fmt::format("cannot start {}: {}", words[0], std::strerror(error)));
-  return pid;
 }
 
 }  // namespace
@@ -102,7 +80,13 @@ class Child::State : public std::enable_shared_from_this<State> {
       : socket_(context), output_socket_(context), deadline_(context), handlers_(std::move(handlers)) {}
 
   void start(const std::vector<std::string>& words) {
-    pid_ = spawn(words, connect_to(socket_).native_handle(), connect_to(output_socket_).native_handle());
+    Socket messages = connect_to(socket_);
+    Socket output = connect_to(output_socket_);
+    // Its own group keeps the terminal's Ctrl-C from it, which would look like a crash.
+    pid_ = spawn(words, {.descriptors = {{output.native_handle(), STDOUT_FILENO},
+                                         {output.native_handle(), STDERR_FILENO},
+                                         {messages.native_handle(), child_socket_descriptor}},
+                         .has_own_group = true});
     watch(socket_, &State::read_messages);
     watch(output_socket_, &State::read_output);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -31,7 +32,17 @@ struct Location {
 /// Bad input or usage. The message gives the cause, then the remedy.
 struct InputError : Error {
   explicit InputError(const std::string& message) : Error(2, message) {}
-  InputError(const Location& where, const std::string& message) : Error(2, where.text() + ": " + message) {}
+  InputError(const Location& where, const std::string& message)
+      : Error(2, where.text() + ": " + message), location_(where) {}
+
+  /// For a caller that names the file itself: the message, without its location if that is just this file.
+  std::string message_within(const std::string& file) const {
+    const bool names_only_the_file = location_ && location_->text() == file;
+    return std::string(what()).substr(names_only_the_file ? file.size() + 2 : 0);
+  }
+
+ private:
+  std::optional<Location> location_;
 };
 
 /// This machine cannot do it: no GPU, an old driver, a full disk.

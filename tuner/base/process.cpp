@@ -2,18 +2,14 @@
 
 #include <fmt/core.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
-#include <cmath>
 #include <csignal>
 #include <cstring>
 
-#include "base/error.hpp"
+#include "base/spawn.hpp"
 
 namespace autotune {
 namespace {
@@ -36,31 +32,18 @@ std::string read_from(std::FILE* file, size_t start) {
 
 Process::Process(std::vector<std::string> words, std::optional<double> processor_seconds)
     : output_(file_in_memory(), std::fclose), errors_(file_in_memory(), std::fclose) {
-  std::vector<char*> argv(words.size() + 1);
-  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-  const pid_t parent = getpid();
-  // Until the child has dropped this process's handlers, they would swallow its signals.
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  sigprocmask(SIG_BLOCK, &all, &before);
-  pid_ = output_ && errors_ ? fork() : -1;
-  if (pid_ == 0) std::signal(SIGTERM, SIG_DFL);
-  sigprocmask(SIG_SETMASK, &before, nullptr);
-  if (pid_ < 0) throw MachineError(fmt::format("cannot start {}: {}", words[0], std::strerror(errno)));
-  if (pid_ > 0) return;
-
-  prctl(PR_SET_PDEATHSIG, SIGTERM);
-  if (processor_seconds) {
-    const auto seconds = static_cast<rlim_t>(std::ceil(std::min(*processor_seconds, 1e7)));
-    const rlimit limit{seconds, seconds};
-    setrlimit(RLIMIT_CPU, &limit);
+  if (!output_ || !errors_)
+    throw MachineError(fmt::format("cannot start {}: {}", words[0], std::strerror(errno)));
+  try {
+    pid_ = spawn(std::move(words), {.descriptors = {{fileno(output_.get()), STDOUT_FILENO},
+                                                    {fileno(errors_.get()), STDERR_FILENO}},
+                                    .ends_with_parent = true,
+                                    .processor_seconds = processor_seconds});
+  } catch (const CannotExecute& error) {
+    std::fprintf(errors_.get(), "%s\n", error.what());
+    std::fflush(errors_.get());
+    status_ = cannot_execute;
   }
-  dup2(fileno(output_.get()), STDOUT_FILENO);
-  dup2(fileno(errors_.get()), STDERR_FILENO);
-  if (getppid() == parent) execvp(argv[0], argv.data());
-  std::perror(argv[0]);
-  _exit(127);
 }
 
 Process::~Process() {
@@ -73,7 +56,7 @@ void Process::reap(int options) {
   int ending = 0;
   const pid_t ended = waitpid(pid_, &ending, options);
   if (ended == pid_) status_ = WIFSIGNALED(ending) ? 128 + WTERMSIG(ending) : WEXITSTATUS(ending);
-  if (ended < 0 && errno != EINTR) status_ = 127;
+  if (ended < 0 && errno != EINTR) status_ = cannot_execute;
 }
 
 std::optional<int> Process::status() {

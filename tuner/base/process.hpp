@@ -10,12 +10,16 @@
 
 namespace autotune {
 
-/// An ordinary program, whose output is kept. Unlike a Child it is asked to end, with SIGTERM, so that it can
-/// tidy up: when the object goes, which waits for that, or when this process dies.
+/// Runs another program, and keeps its output. When this object is destroyed or this process dies, the
+/// program gets SIGTERM, so that it can clean up; the destructor waits for it. For autotune's own helper
+/// programs, which exchange messages with it, see Child.
 class Process {
  public:
-  /// Looks for the first word on the PATH. One that cannot be started exits 127. If `processor_seconds` is
-  /// set, the program and each that it starts are killed once they have used the processor for that long.
+  /// The exit status of a program that cannot be started, as in a shell.
+  static constexpr int cannot_execute = 127;
+
+  /// Looks for the first word on the PATH. If `processor_seconds` is set, the program, and each that it
+  /// starts, is killed after using that much CPU time.
   explicit Process(std::vector<std::string> words, std::optional<double> processor_seconds = {});
   ~Process();
   Process(const Process&) = delete;

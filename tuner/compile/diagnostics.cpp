@@ -116,9 +116,12 @@ Compiled rejection(const std::string& log) {
     return std::ranges::any_of(std::array{"error:", "error #", "error   :", "fatal   :"},
                                [&](const char* mark) { return line.find(mark) != std::string::npos; });
   });
+  const std::string cause(first != lines.end() ? *first : "the compiler gave no reason");
+  // The compilers give their own name, in place of a source line, for an error on their command line.
   return {.status = Status::compile_error,
-          .cause = first != lines.end() ? std::string(*first) : "the compiler gave no reason",
-          .log = log};
+          .cause = cause,
+          .log = log,
+          .blames_options = cause.starts_with("nvrtc: error") || cause.starts_with("nvcc fatal")};
 }
 
 }  // namespace autotune

@@ -260,7 +260,7 @@ CompilerMessage Nvrtc::compile_with(const Build& build, bool uses_precompiled) c
   output.cubin = handle.cubin();
   output.ptx = handle.ptx();
   if (output.cubin.empty())
-    return Rejected{"nvrtc: error: an option keeps it from making a cubin\n", output.files};
+    return Rejected{"error: an option keeps NVRTC from making a cubin\n", output.files, true};
   if (output.ptx.find("__cudaCDP") != std::string::npos)
     return Rejected{"error: NVRTC cannot link kernels that launch other kernels\n", output.files};
   for (const std::string& kernel : build.program.kernels) output.symbols.push_back(handle.symbol(kernel));

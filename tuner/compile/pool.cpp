@@ -209,6 +209,7 @@ void CompilePool::on_message(Process& process, const std::string& bytes) {
     files = std::move(rejected.files);
     results.push_back(rejection(rejected.log));
     results.back().may_pass = !files;
+    results.back().blames_options |= rejected.blames_options;
   } else {
     // Idle processes can take a part each, which saves rounds where the source is slow to parse.
     split(batch, std::clamp<size_t>(waiting_.empty() ? idle_processes() : 2, 2, batch.size()));
@@ -220,8 +221,9 @@ void CompilePool::on_message(Process& process, const std::string& bytes) {
     results[i].inputs = inputs;
     // What a space rests on may fail for a fault of the installation, which no key covers.
     const Priority priority = wanted_.at(batch[i]).priority;
-    if (inputs && (priority == Priority::normal || (priority == Priority::first && results[i].is_ok())))
-      cache_.store(batch[i], results[i]);
+    const bool is_cacheable = results[i].is_ok() ? priority != Priority::with_ptx
+                                                 : priority == Priority::normal && !results[i].blames_options;
+    if (inputs && is_cacheable) cache_.store(batch[i], results[i]);
     finish(batch[i], std::move(results[i]));
   }
 }

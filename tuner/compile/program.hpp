@@ -92,6 +92,7 @@ struct Compiled {
   std::vector<CompiledKernel> kernels;
   /// The failure may end without any change to `inputs`: a header was missing, or the compiler was killed.
   bool may_pass = false;
+  bool blames_options = false;           ///< the compiler rejected an option rather than the code
   std::shared_ptr<const Binary> binary;  ///< shared with its batch-mates
   std::shared_ptr<const Inputs> inputs;  ///< likewise; null if the compiler did not get to the end of them
   CompileCost cost{};

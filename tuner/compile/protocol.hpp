@@ -39,6 +39,7 @@ struct Built {
 struct Rejected {
   std::string log;
   std::optional<OpenedFiles> files{};  ///< unless the preprocessor stopped before it had found them all
+  bool blames_options = false;         ///< set where the log does not come from the compiler
 };
 
 /// Not the code's fault.

@@ -95,8 +95,7 @@ std::string short_cause(const Compiled& compiled) {
 void require_usable(const Space& space, std::span<const Step> steps, const Compiled& compiled,
                     const std::string& what, const std::string& advice) {
   const Location where = steps.empty() ? Location{space.file.string()} : steps.front().where;
-  if ((compiled.cause.starts_with("nvrtc: error") || compiled.cause.starts_with("nvcc fatal")) &&
-      !space.options.empty())
+  if (compiled.blames_options && !space.options.empty())
     throw InputError(space.options_where, compiled.cause + "; correct `options`");
   if (compiled.status != Status::ok) {
     throw InputError(where, boost::trim_right_copy(fmt::format(

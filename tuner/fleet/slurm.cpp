@@ -17,7 +17,9 @@ std::string run_slurm_command(const Words& words) {
   const int status = process.wait();
   if (status == 0) return process.output();
   throw MachineError(boost::trim_copy(process.take_errors()) +
-                     (status == 127 ? "; run `fleet` where Slurm's commands are, or with --dry-run" : ""));
+                     (status == Process::cannot_execute
+                          ? "; run `fleet` where Slurm's commands are, or with --dry-run"
+                          : ""));
 }
 
 }  // namespace

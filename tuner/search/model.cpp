@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "search/bayesian_optimizer.hpp"
+#include "trial/statistics.hpp"
 
 namespace autotune {
 namespace {
@@ -13,10 +14,11 @@ constexpr size_t gpu_backlog = 8;
 constexpr double least_gain = 0.005;
 
 std::optional<double> geometric_mean_of(const std::vector<std::optional<double>>& times) {
-  double logs = 0;
   // A variant that is not valid at every size cannot be the best across them.
-  for (const std::optional<double>& time : times) logs += std::log(std::max(time.value_or(HUGE_VAL), 1e-9));
-  return std::exp(logs / static_cast<double>(times.size()));
+  std::vector<double> values(times.size());
+  std::ranges::transform(times, values.begin(),
+                         [](std::optional<double> time) { return time.value_or(HUGE_VAL); });
+  return geometric_mean(values);
 }
 
 bool has_launch_only_choice(const Space& space) {

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <ranges>
 
+#include "trial/statistics.hpp"
+
 namespace autotune {
 namespace {
 
@@ -92,10 +94,9 @@ double loss_of(const TimeTable& table, size_t size, const Config& config) {
 std::vector<Config> rank_across_sizes(const TimeTable& table) {
   std::multimap<double, Config> by_mean;
   for (const Config& config : table.front() | std::views::keys) {
-    double sum = 0;
-    for (const auto& times : table)
-      sum += times.contains(config) ? std::log(std::max(times.at(config), 1e-9)) : HUGE_VAL;
-    if (std::isfinite(sum)) by_mean.emplace(sum, config);
+    std::vector<double> own_times;
+    for (const auto& times : table) own_times.push_back(times.contains(config) ? times.at(config) : HUGE_VAL);
+    if (const double mean = geometric_mean(own_times); std::isfinite(mean)) by_mean.emplace(mean, config);
   }
   const auto configs = by_mean | std::views::values;
   return {configs.begin(), configs.end()};

@@ -98,10 +98,12 @@ bool CompilerOption::is(std::string_view short_name) const {
   return known != nullptr && known->short_name == short_name;
 }
 
+bool CompilerOption::is_old_dialect() const {
+  return is("-std") && (value.starts_with("c++0") || value == "c++11" || value == "c++14");
+}
+
 bool CompilerOption::is_for_nvcc() const {
-  // The launchers need C++17, which is also nvcc's default.
-  const bool is_old_dialect = is("-std") && (value == "c++03" || value == "c++11" || value == "c++14");
-  return !is_old_dialect && kind != Kind::nvrtc_code && kind != Kind::nvrtc_control &&
+  return !is_old_dialect() && kind != Kind::nvrtc_code && kind != Kind::nvrtc_control &&
          kind != Kind::architecture;
 }
 

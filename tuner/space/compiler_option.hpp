@@ -34,7 +34,10 @@ struct CompilerOption {
 
   bool is_folder() const { return kind == Kind::folder || kind == Kind::system_folder; }
   bool names_path() const { return is_folder() || kind == Kind::pre_include; }
-  /// Whether that compiler is given it. The architecture is chosen apart.
+  /// Whether it asks for a C++ older than C++17, which the launchers need and nvcc has by default.
+  bool is_old_dialect() const;
+  /// Whether that compiler is given the option. Neither gets an architecture this way; see
+  /// Unit::architecture.
   bool is_for_nvcc() const;
   bool is_for_nvrtc() const;
   /// Whether `name` is one of this option's spellings.

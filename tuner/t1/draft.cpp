@@ -53,9 +53,7 @@ void Draft::attempt(const std::function<void()>& part, const std::string& placeh
   } catch (const InputError& error) {
     written.yaml.resize(bytes);
     written.origins.resize(lines);
-    const std::string message = error.what();
-    const std::string file = kernel.file() + ": ";  // which the reader names itself
-    unsupported.push_back(message.substr(message.starts_with(file) ? file.size() : 0));
+    unsupported.push_back(error.message_within(kernel.file()));  // the reader names the file itself
     if (!placeholder.empty()) write(kernel, placeholder + "  # a placeholder; see `unsupported`");
   }
 }

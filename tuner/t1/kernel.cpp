@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "expr/names.hpp"
+#include "space/compiler_option.hpp"
 #include "t1/draft.hpp"
 
 namespace autotune::t1 {
@@ -30,31 +31,34 @@ bool names_grid_size(const Draft& draft) {
          read_file(draft.folder / *source).find("grid_size_") != std::string::npos;
 }
 
+/// Variants are optimised C++17 for the GPU at hand, and have no host code.
+bool is_needless(const CompilerOption& option) {
+  return option.is("-O") || option.is("-Xcompiler") || option.is("-arch") || option.is_old_dialect();
+}
+
 void write_options(Draft& draft) {
   const Field field = draft.kernel["CompilerOptions"];
-  std::vector<std::string> options;
+  // An item may hold several options, since KTT joins the items with blanks and splits them again.
+  std::vector<std::string> words;
   for (const Field& item : field.items()) {
-    std::string option = single_spaced(item.text());
-    if (option.empty()) continue;
-    // Variants are optimised C++17 for the GPU at hand, and have no host code.
-    constexpr std::array needless{
-        "-O",          "-std=c++0", "--std=c++0",          "-std=c++11",  "--std=c++11", "-std=c++14",
-        "--std=c++14", "-arch=",    "--gpu-architecture=", "-Xcompiler=", "-Xcompiler "};
-    bool is_left_out =
-        std::ranges::any_of(needless, [&](const char* start) { return option.starts_with(start); });
-    if (option.starts_with("-I") && option.size() > 2) {
-      const std::optional<fs::path> folder = locate(draft, single_spaced(option.substr(2)));
+    std::string text = single_spaced(item.text());
+    for (size_t end = 0; (end = text.find(" -")) != std::string::npos; text.erase(0, end + 1))
+      words.push_back(text.substr(0, end));
+    if (!text.empty()) words.push_back(text);
+  }
+  std::vector<std::string> options;
+  for (CompilerOption& option : parse_options(words)) {
+    bool is_left_out = is_needless(option);
+    if (option.is("-I")) {
+      const std::optional<fs::path> folder = locate(draft, option.value);
       is_left_out = !folder;
-      if (folder) option = "-I" + folder->string();
+      if (folder) option.value = folder->string();
     }
     if (is_left_out) {
-      draft.comment(fmt::format("The option {} has no use here.", excerpt(option)));
-      continue;
+      draft.comment(fmt::format("The option {} has no use here.", excerpt(option.text())));
+    } else {
+      options.push_back(yaml_scalar(option.text()));
     }
-    // KTT joins the options with blanks and splits them again.
-    for (size_t end = 0; (end = option.find(" -")) != std::string::npos; option.erase(0, end + 1))
-      options.push_back(yaml_scalar(option.substr(0, end)));
-    options.push_back(yaml_scalar(option));
   }
   if (!options.empty()) draft.write(field, fmt::format("options: [{}]", fmt::join(options, ", ")));
 }

@@ -31,4 +31,10 @@ double error_of_difference(const Estimate& a, const Estimate& b) {
   return std::hypot(a.error_us, b.error_us);
 }
 
+double geometric_mean(const std::vector<double>& values) {
+  double logs = 0;
+  for (const double value : values) logs += std::log(std::max(value, 1e-9));
+  return std::exp(logs / static_cast<double>(values.size()));
+}
+
 }  // namespace autotune

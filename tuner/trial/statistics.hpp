@@ -18,4 +18,7 @@ Estimate estimate(std::vector<double> samples_us);
 /// Half the width of the 95% confidence interval of the difference.
 double error_of_difference(const Estimate& a, const Estimate& b);
 
+/// Of at least one value. A value of 0 counts as 1e-9, and an infinite one makes the result infinite.
+double geometric_mean(const std::vector<double>& values);
+
 }  // namespace autotune

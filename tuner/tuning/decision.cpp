@@ -151,9 +151,9 @@ class Decider {
     }
     const Config& best = ranked_across_sizes.front();
     if (std::ranges::count(ranked_across_sizes, incumbents_.best) == 0) return best;
-    double log_ratio = 0;
-    for (const auto& times : table_) log_ratio += std::log(times.at(best) / times.at(*incumbents_.best));
-    return std::exp(log_ratio / static_cast<double>(table_.size())) <= 0.99 ? best : *incumbents_.best;
+    std::vector<double> ratios;
+    for (const auto& times : table_) ratios.push_back(times.at(best) / times.at(*incumbents_.best));
+    return geometric_mean(ratios) <= 0.99 ? best : *incumbents_.best;
   }
 
   InstanceRecord new_record() {

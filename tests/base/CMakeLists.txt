@@ -1,0 +1,1 @@
+autotune_test(base autotune_base)

@@ -1,0 +1,1 @@
+autotune_test(trial autotune_trial)
