@@ -29,8 +29,8 @@ TEST(Format1, TrialsOpen) {
   ASSERT_EQ(verdicts.size(), 2);
   EXPECT_NEAR(verdicts[0].time.time_us, 6.942, 0.001);
   EXPECT_EQ(verdicts[1].status, Status::crash);
-  std::vector<Night> nights;
-  for_each_night(project / "out", [&](const Night& night) { nights.push_back(night); });
+  std::vector<PastWinner> nights;
+  for_each_past_winner(project / "out", [&](const PastWinner& night) { nights.push_back(night); });
   EXPECT_EQ(to_text(nights.at(0).parameters), "variant=0");
 }
 

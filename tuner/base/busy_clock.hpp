@@ -4,7 +4,7 @@
 
 namespace autotune {
 
-/// Adds up the time that some workers spend at work: two of them for a second make two seconds.
+/// Adds up the time that workers are busy: two workers that are busy for one second count as two seconds.
 class BusyClock {
  public:
   void set_busy(size_t workers) {

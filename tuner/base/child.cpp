@@ -55,11 +55,11 @@ EventLoop::EventLoop(unsigned grace_seconds) : signals_(grace_seconds), state_(s
 EventLoop::~EventLoop() = default;
 
 void EventLoop::wait(double seconds) {
-  HeldSignals::pick_up();
+  HeldSignals::throw_if_signalled();
   state_->context.run_one_for(as_duration(seconds));
   // Bounded, since busy children could keep the caller from ever seeing their results.
   for (int handled = 0; handled < 64; ++handled) {
-    HeldSignals::pick_up();
+    HeldSignals::throw_if_signalled();
     if (state_->context.poll_one() == 0) return;
   }
 }
@@ -143,7 +143,7 @@ class Child::State : public std::enable_shared_from_this<State> {
       try {
         if (!(*self.*read)()) return;
       } catch (...) {
-        // A handler's error ends one piece of work. The child may yet be needed for the next.
+        // An exception from a handler fails only the current piece of work, so keep listening to the child.
         if (self->pid_ != 0) self->watch(socket, read);
         throw;
       }
@@ -151,7 +151,7 @@ class Child::State : public std::enable_shared_from_this<State> {
     });
   }
 
-  /// Hands over what has arrived. Returns whether more may come.
+  /// Passes all bytes that have arrived to `consume`. Returns false once the socket has been closed.
   template <class Consumer>
   static bool drain(Socket& socket, const Consumer& consume) {
     std::array<char, 1 << 16> chunk;

@@ -1,5 +1,5 @@
-// Child processes that exchange messages with this one. Threads were rejected for compiling and for the GPU:
-// they contend inside NVRTC, cannot be killed at a deadline, and share a context that one bad kernel ruins.
+// Child processes that exchange messages with this one. Compiling and GPU work use processes, because threads
+// contend inside NVRTC, cannot be killed at a deadline, and share a CUDA context that one bad kernel ruins.
 #pragma once
 
 #include <functional>
@@ -24,7 +24,7 @@ class EventLoop {
 
   /// Waits up to `seconds` for something to happen, and handles all that is ready.
   void wait(double seconds = 0.1);
-  /// Handles what happens in all of this time.
+  /// Keeps handling events until this much time has passed.
   void pause(double seconds);
 
  private:
@@ -36,7 +36,7 @@ class EventLoop {
 
 struct Ending {
   bool timed_out = false;
-  bool was_idle = false;  ///< it hardly ran while its time ran out: it was stopped, say, or starved
+  bool was_idle = false;  ///< it used little CPU time before its deadline, as when it is stopped
   int signal = 0;
   int exit_status = 0;
 

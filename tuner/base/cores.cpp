@@ -12,7 +12,7 @@
 namespace autotune {
 namespace {
 
-/// In either version of cgroups. "max" and -1 stand for none.
+/// Reads the CPU quota of cgroups v1 or v2. "max" and -1 mean that there is none.
 double quota_of_group(const fs::path& group) {
   double quota = 0;
   double period = 0;
@@ -45,7 +45,7 @@ int available_cores() {
   cpu_set_t allowed;
   const int cores =
       std::min(sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1, cpu_quota());
-  // Not every cluster confines a job to what it was granted.
+  // Some Slurm clusters do not enforce a job's CPU allocation, so it is read from the environment too.
   std::string granted = environment_variable("SLURM_CPUS_PER_TASK");
   if (granted.empty()) granted = environment_variable("SLURM_CPUS_ON_NODE");
   const long grant = std::strtol(granted.c_str(), nullptr, 10);

@@ -1,4 +1,4 @@
-// What surrounds this process: its variables, its own files and the programs on the PATH.
+// This process's environment variables, its own executable, and the programs on the PATH.
 #pragma once
 
 #include <string>

@@ -16,7 +16,7 @@ class Error : public std::runtime_error {
   int exit_status_;
 };
 
-/// The work was done and the answer is no: no variant is correct, say.
+/// The command ran to its end with a negative result, such as that no variant is correct.
 struct AnswerIsNo : Error {
   explicit AnswerIsNo(const std::string& message) : Error(1, message) {}
 };
@@ -45,7 +45,7 @@ struct InputError : Error {
   std::optional<Location> location_;
 };
 
-/// This machine cannot do it: no GPU, an old driver, a full disk.
+/// A problem of this machine, such as no GPU, an old driver or a full disk.
 struct MachineError : Error {
   explicit MachineError(const std::string& message) : Error(3, message) {}
 };

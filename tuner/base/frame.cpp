@@ -53,7 +53,7 @@ Parent::Parent() {
   // Crashes are expected here, and a core file for each would fill the disk.
   const rlimit no_core_files{};
   setrlimit(RLIMIT_CORE, &no_core_files);
-  // A parent that died before the prctl sends no signal, but its socket no longer takes messages.
+  // If the parent died before the prctl call, no signal will come. Sending on its socket detects that.
   if (::send(child_socket_descriptor, "", 0, MSG_NOSIGNAL) < 0) std::_Exit(EXIT_FAILURE);
 }
 

@@ -14,7 +14,7 @@
 namespace autotune {
 namespace {
 
-/// Unlike a pipe, it never makes its writer wait.
+/// For a child's output. Unlike a pipe it never fills up, so the child need not wait for us to read.
 std::FILE* file_in_memory() { return fdopen(memfd_create("output", MFD_CLOEXEC), "a+"); }
 
 std::string read_from(std::FILE* file, size_t start) {

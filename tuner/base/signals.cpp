@@ -46,7 +46,7 @@ void HeldSignals::take_over(int signal, void (*handler)(int)) {
   sigaction(signal, &action, &earlier_actions_[signal]);
 }
 
-void HeldSignals::pick_up() {
+void HeldSignals::throw_if_signalled() {
   if (held_signal == 0) return;
   alarm(0);
   throw Interrupted(held_signal);

@@ -5,18 +5,19 @@
 
 namespace autotune {
 
-/// While it exists, SIGINT, SIGTERM and SIGHUP are only noted, so that the program can end in order.
+/// While this object exists, SIGINT, SIGTERM and SIGHUP are recorded instead of ending the process, so that
+/// it can shut down cleanly.
 class HeldSignals {
  public:
-  /// A signal that is not picked up within `grace_seconds`, in a long computation say, ends the process after
-  /// all. With 0 it waits for ever.
+  /// If throw_if_signalled() is not called within `grace_seconds` of a signal, as in a long computation, the
+  /// signal ends the process after all. 0 sets no limit.
   explicit HeldSignals(unsigned grace_seconds);
   ~HeldSignals();
   HeldSignals(const HeldSignals&) = delete;
   HeldSignals& operator=(const HeldSignals&) = delete;
 
-  /// Throws Interrupted if one has come.
-  static void pick_up();
+  /// Throws Interrupted if one of the signals has arrived.
+  static void throw_if_signalled();
 
  private:
   void take_over(int signal, void (*handler)(int));

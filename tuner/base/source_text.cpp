@@ -10,7 +10,7 @@
 namespace autotune {
 namespace {
 
-/// Not where the R is the end of a name.
+/// An R at the end of an identifier does not start a raw string.
 bool may_start_raw_string(std::string_view before) {
   const auto is_of_a_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   const std::string prefix(std::ranges::find_if_not(std::views::reverse(before), is_of_a_name).base(),

@@ -10,8 +10,8 @@ std::string_view without_byte_order_mark(std::string_view text);
 
 enum class Literals : bool { kept, blanked };
 
-/// With a blank for each comment, and if so wished for each string and character literal. Each line that
-/// remains keeps its number, because the line ends taken out of it follow it.
+/// Replaces each comment with a blank, and optionally each string and character literal. Line numbers are
+/// preserved: line ends that are removed from within a line are put back after it.
 std::string without_comments(std::string_view source, Literals literals);
 
 }  // namespace autotune

@@ -12,7 +12,7 @@ std::string shell_line(const std::vector<std::string>& words);
 /// The inverse: a command line's words, without their quotes and escapes. Nothing in them is expanded.
 std::vector<std::string> shell_words(std::string_view line);
 
-/// Whether `word` could be a slip of the pen for `choice`.
+/// Whether `word` is probably a misspelling of `choice`.
 bool is_slip_for(std::string_view word, std::string_view choice);
 
 /// "did you mean 'x'?" for the choice nearest to `word`, or else a list of the choices.

@@ -58,7 +58,7 @@ std::string programs_text(const Space& space, const std::vector<CheckedProgram>&
   return format_table(rows) + failures;
 }
 
-/// Over a file's instances.
+/// Summed over a file's instances.
 struct CheckTotals {
   double combinations = 0;
   ValidCount valid;
@@ -70,7 +70,7 @@ struct CheckTotals {
   void add_count(const ValidSet& set) {
     const ValidCount count = set.count();
     combinations += set.combinations();
-    // Instances are sampled with the same dice, so their errors add up.
+    // All instances are sampled with the same random numbers, so their errors are correlated and add up.
     valid = {valid.value + count.value, valid.is_exact && count.is_exact, valid.error + count.error};
   }
 

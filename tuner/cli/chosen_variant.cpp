@@ -44,7 +44,7 @@ ChosenVariant chosen_variant(const Space& space, const Device& device, const Arg
     throw InputError(title +
                      " breaks the space's `requires` or `constraints`; choose other values with --set");
   }
-  // For their messages, if this size cannot be set up.
+  // Called only for the errors that they throw if this size cannot be set up.
   require_launchable_helpers(space, resolve_workload(space, fallback, size, device), size, device);
   resolve_launch(space, config, size, device);
   return {config, size, fallback, title};

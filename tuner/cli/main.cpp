@@ -7,7 +7,7 @@
 
 int main(int count, char** words) {
   using namespace autotune;
-  // A limit on file sizes is then an error like a full disk, instead of sudden death.
+  // Exceeding a limit on file sizes then fails the write, like a full disk, instead of killing the process.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     const Arguments arguments = parse_arguments({words + 1, words + count});

@@ -4,7 +4,8 @@
 
 namespace autotune {
 
-/// Waits for the rig's GPU. If there is none, throws a MachineError that also says what works without one.
+/// Waits for the GPU worker to start. If there is no GPU, throws a MachineError that also says which commands
+/// work without one.
 const GpuInfo& need_gpu(ProcessPools& pools);
 
 }  // namespace autotune

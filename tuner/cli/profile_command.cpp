@@ -33,7 +33,7 @@ constexpr std::array<ProfileMetric, 7> profile_metrics{{
     {"bank conflicts", "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum", 0},
 }};
 
-/// The worker is gone afterwards, since a GPU in exclusive mode takes one at a time.
+/// Ends the worker before it returns, since a GPU in exclusive mode allows only one process.
 Device device_to_profile(const Arguments& arguments) {
   ProcessPools pools(arguments.device(), 1, false);
   return need_gpu(pools).device;

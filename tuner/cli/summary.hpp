@@ -10,8 +10,8 @@ namespace autotune {
 
 std::string summary_text(const SpaceFile& file, const SpaceReport& report, double seconds);
 
-/// What differs from the earlier record and why, as a commit message between blank lines. Empty on a quiet
-/// night.
+/// What differs from the earlier record and why, as a commit message between blank lines. Empty if nothing
+/// does.
 std::string change_text(const SpaceReport& report);
 
 std::string regression_text(const SpaceReport& report, bool is_accepted);
@@ -19,7 +19,8 @@ std::string regression_text(const SpaceReport& report, bool is_accepted);
 /// One line.
 std::string summary_json(const SpaceReport& report, const std::vector<Phase>& phases);
 
-/// Among a space's instances, the choice that a user most needs to hear of. There must be one.
+/// Of the compiler choices for a space's instances, the one to report: first one whose shipped code is not
+/// checked, then one that has a `reason`. There must be at least one.
 const CompilerChoice& least_usual_of(const std::vector<CompilerChoice>& of_instances);
 OrderedJson compiler_json(const CompilerChoice& choice);
 

@@ -4,15 +4,16 @@
 
 namespace autotune {
 
-/// A compiler, as autotune-compiler runs it. The pool, the batches, the cache and the deadlines are the same
-/// for all.
+/// The interface of NVRTC and nvcc inside autotune-compiler. Batching, caching and deadlines are the pool's
+/// job, and the same for both.
 class CompilerBackend {
  public:
   virtual ~CompilerBackend() = default;
 
-  /// Work that later builds profit from too, and that therefore counts against no program's time limit.
+  /// Preparation that later builds reuse, such as precompiling headers. It does not count against a program's
+  /// time limit.
   virtual void prepare(const Build& /*build*/) {}
-  /// Built or Rejected. Throws an Error if the code is not to blame.
+  /// Returns Built or Rejected. Throws an Error for a failure that the code did not cause.
   virtual CompilerMessage compile(const Build& build) = 0;
 };
 

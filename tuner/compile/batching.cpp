@@ -16,8 +16,8 @@ void BatchSizer::observe(size_t programs, const CompileCost& cost) {
     return;
   }
   cost_->parse_seconds = std::min(cost_->parse_seconds, cost.parse_seconds);
-  // What a batch took beyond the quickest parse was spent on its programs, as in instantiating their
-  // templates.
+  // Parsing the source takes the same time in every batch, so any time above the shortest parse was spent on
+  // the programs, such as on instantiating their templates.
   const double excess =
       programs > 1 ? (cost.parse_seconds - cost_->parse_seconds) / static_cast<double>(programs) : 0;
   cost_->program_seconds = (cost_->program_seconds + cost.program_seconds + excess) / 2;

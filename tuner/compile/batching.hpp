@@ -7,12 +7,12 @@
 
 namespace autotune {
 
-/// Splits a batch's time into parsing and programs. Only the assembler's part of it is measured for each
-/// kernel, and the rest of a kernel's compilation takes about twice as long again.
+/// Divides a batch's compile time between parsing the source and compiling its programs. Only ptxas reports a
+/// time for each kernel; a kernel's whole compilation is taken to be three times that.
 CompileCost estimate_cost(size_t programs, double seconds, double assembler_seconds);
 
-/// Chooses how many instantiations to compile together, from what earlier batches cost. A batch saves parsing
-/// the source again, but keeps its programs from the GPU until the last is done, and cannot be shared out.
+/// Chooses how many instantiations to compile together, from what earlier batches cost. A larger batch saves
+/// parsing the source again, but delays its first programs until its last is done, and uses only one process.
 class BatchSizer {
  public:
   void observe(size_t programs, const CompileCost& cost);

@@ -25,7 +25,7 @@ uintmax_t bucket_bytes() {
 
 uintmax_t on_disk(uintmax_t bytes) { return (bytes / 4096 + 1) * 4096; }
 
-/// Another process may be doing the same, so no failure matters.
+/// Errors are ignored, since another process may be removing the same files.
 void trim_bucket(const fs::path& bucket) {
   std::error_code ignored;
   std::multimap<fs::file_time_type, fs::directory_entry, std::greater<>> newest_first;
@@ -63,8 +63,8 @@ fs::path CompileCache::path_of(const std::string& hash, std::string_view extensi
 void CompileCache::write(const std::string& hash, std::string_view extension,
                          const std::string& content) const {
   write_file(path_of(hash, extension), content, Durability::cache);
-  // A bucket is trimmed about whenever a thirtieth of its share has been added. The hash serves as the dice,
-  // so that no count need be kept across processes.
+  // Trim a bucket at random, on average once for each thirtieth of its size limit that is added. The key's
+  // hash is the random number, so processes need not share a counter.
   if (std::stoull(hash.substr(1, 12), nullptr, 16) % (bucket_bytes() / 30) < on_disk(content.size()))
     trim_bucket(path_of(hash, extension).parent_path());
 }

@@ -16,8 +16,8 @@ namespace autotune {
 /// $AUTOTUNE_CACHE_DIR, or `autotune` in the user's cache folder.
 fs::path default_cache_folder();
 
-/// A missing, damaged or unwritable entry only costs a compile. What has not been used for longest makes
-/// room, once the cache has outgrown $AUTOTUNE_CACHE_MIB, or 1 GiB.
+/// A missing, damaged or unwritable entry only costs a compile. Once the cache exceeds $AUTOTUNE_CACHE_MIB,
+/// or 1 GiB, the least recently used entries are removed.
 class CompileCache {
  public:
   /// With `fresh`, only what this object stored is found.
@@ -25,7 +25,7 @@ class CompileCache {
 
   /// Nothing if any file that the compiler read for it has changed since.
   std::optional<Compiled> find(const std::string& key, InputHasher& hasher);
-  /// The program must have its inputs.
+  /// `compiled.inputs` must not be null.
   void store(const std::string& key, const Compiled& compiled);
 
  private:

@@ -8,7 +8,7 @@
 namespace autotune {
 namespace {
 
-/// Each `#define` and each template argument is one.
+/// Splits a program into its `#define` lines and its template arguments.
 std::vector<std::string> pieces_of(const Program& program) {
   std::vector<std::string> pieces;
   boost::split(pieces, program.unit.text + boost::join(program.kernels, ","), boost::is_any_of("\n,"));

@@ -13,7 +13,7 @@ namespace autotune {
 class CostGuess {
  public:
   void observe(const Program& program, double seconds);
-  /// The logarithm of its cost against the average program's. 0 while nothing is known.
+  /// The logarithm of the ratio of its expected compile time to the average. 0 while nothing is known.
   double excess(const Program& program) const;
 
  private:

@@ -68,7 +68,7 @@ std::vector<KernelParameter> parameters_in(const std::string& signature) {
   return parameters;
 }
 
-/// The linker has the last word, since it also counts the functions that a kernel calls.
+/// Prefer the linker's numbers, since they include the functions that a kernel calls.
 Resources resources_in(const std::string& assembler_report, const std::string& linker_report) {
   static const std::regex registers(R"([Uu]sed (\d+) registers)");
   static const std::regex spills(R"((\d+) bytes spill stores)");

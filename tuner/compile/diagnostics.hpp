@@ -1,4 +1,4 @@
-// Reads what a compiler leaves: its log, its PTX and its cubin.
+// Parses a compiler's log, PTX and cubin.
 #pragma once
 
 #include <string>

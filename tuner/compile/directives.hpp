@@ -8,7 +8,7 @@
 
 namespace autotune {
 
-/// A preprocessor's line. `#if defined(X)` reads as `#ifdef X`, and its opposite as `#ifndef X`.
+/// A preprocessor directive. `#if defined(X)` is read as `#ifdef X`, and `#if !defined(X)` as `#ifndef X`.
 struct Directive {
   std::string keyword;
   std::string name;  ///< of the macro or the file; empty for a computed #include
@@ -19,10 +19,10 @@ struct Directive {
   bool is_include() const { return keyword.starts_with("include"); }
 };
 
-/// All but the pragmas, in their order, with no regard to conditions.
+/// All directives except pragmas, in order, without evaluating conditions.
 std::vector<Directive> directives_in(std::string_view source);
 
-/// Resolves the conditions that test `__CUDACC_RTC__` alone: their own lines go, and so do the branches that
+/// Evaluates the conditions that test only `__CUDACC_RTC__`. Removes those directives, and the branches that
 /// this compiler skips.
 std::vector<Directive> seen_by(Compiler compiler, const std::vector<Directive>& directives);
 

@@ -32,7 +32,7 @@ std::string standalone_source(const Program& program) {
 std::vector<fs::path> dump_program(CompilePool& pool, const Program& program, const fs::path& stem) {
   const auto named = [&](const char* ending) { return fs::path(stem) += ending; };
   write_file(named(".cu"), standalone_source(program));
-  // Those of an earlier variant must not pass for this one's.
+  // Remove an earlier variant's files, which could be mistaken for this one's.
   fs::remove(named(".ptx"));
   fs::remove(named(".cubin"));
   const CompilePool::Result compiled = pool.compile({program}, CompilePool::Priority::with_ptx).front();

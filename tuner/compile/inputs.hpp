@@ -1,4 +1,4 @@
-// The files that programs depend on. The compilers name them, and this hashes them.
+// Hashes the files that a compiler reports to have read.
 #pragma once
 
 #include <map>
@@ -18,15 +18,15 @@ fs::path real_path(const fs::path& file);
 void add_opened_files(OpenedFiles& files, const std::vector<fs::path>& paths,
                       const std::vector<fs::path>& system_folders);
 
-/// The paths at which a header would be found in place of one of `files`: under its name, but in a folder
-/// that comes earlier on the include path. That begins with the folder of `source`.
+/// The paths at which a new header would shadow one of `files`: the same name, in a folder that comes earlier
+/// on the include path. The folder of `source` comes first on that path.
 std::vector<fs::path> paths_that_hide(const std::vector<std::string>& files, const fs::path& source,
                                       const std::vector<CompilerOption>& options);
 
 /// Reads each file once, so that all of a command sees the same version of it.
 class InputHasher {
  public:
-  /// Line ends do not count. Empty if the file cannot be read.
+  /// The file's hash, ignoring carriage returns. Empty if the file cannot be read.
   const std::string& hash(const std::string& path) { return look_at(path).hash; }
 
   /// Hashes what a compiler has read since `started`. Headers that autotune generated are left out, or a new

@@ -1,5 +1,5 @@
-// What the text of the user's files does with a macro, under any `#if`. The compiler has the last word on
-// whatever this finds.
+// Finds where the user's files define or use a macro, without evaluating any `#if`. The results are only
+// hints, which the caller must confirm by compiling.
 #pragma once
 
 #include <set>
@@ -19,7 +19,7 @@ struct MacroUse {
   std::vector<Location> mentions;               ///< all lines with its name
 };
 
-/// `name` stands for the text in locations.
+/// `name` is the file name to use in locations.
 void add_macro_use(MacroUse& use, const std::string& macro, std::string_view text, const std::string& name);
 MacroUse find_macro_use(const std::string& macro, const std::set<fs::path>& files);
 

@@ -48,7 +48,7 @@ CompilerMessage answer(CompilerBackend& compiler, const Build& build) try {
 int main() try {
   using namespace autotune;
   Parent parent;
-  // The GPU worker needs a core at once whenever a kernel ends.
+  // Lower the priority, since the GPU worker needs a core as soon as a kernel ends.
   setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
   Nvrtc nvrtc;
   Nvcc nvcc;

@@ -45,7 +45,7 @@ bool run_nvcc(const Words& words, const Build& build, std::string& log) {
   const int status = nvcc.wait();
   log += nvcc.take_errors() + nvcc.output();
   if (status == 0) return true;
-  // The kernel counts a process's time in coarser steps than it reports it.
+  // Linux enforces the CPU time limit in coarser steps than it reports the time used, so allow a margin.
   if (seconds_used_by_children() - used_before >= 0.95 * build.processor_seconds) std::raise(SIGPROF);
   if (status % 128 == SIGKILL) std::raise(SIGKILL);
   constexpr uintmax_t little_room = 16 << 20;

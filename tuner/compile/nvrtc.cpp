@@ -41,7 +41,8 @@ fs::path load_nvrtc() {
     const link_map* loaded = nullptr;
     if (library == nullptr || dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) continue;
     const fs::path folder = fs::path(loaded->l_name).parent_path();
-    // NVRTC asks for its builtins by name alone, which finds these once they are loaded.
+    // NVRTC loads its builtins library by name without a path, which succeeds once that library is already
+    // loaded.
     int major = 0;
     int minor = 0;
     NVRTC(nvrtcVersion)(&major, &minor);
@@ -77,7 +78,7 @@ class NvrtcProgram {
     const fs::path home = fs::path(unit.source).parent_path();
     const std::vector<fs::path> folders = folders_of_kind(unit.options, CompilerOption::Kind::folder);
     for (const auto& [name, text] : standard_headers()) {
-      // NVRTC would prefer a stand-in to the user's own header of that name.
+      // NVRTC would use our substitute for a standard header even if the user has a header of that name.
       if (!unit.source.empty() && !find_header(name, home, folders).empty()) continue;
       names.push_back(name.c_str());
       texts.push_back(text.c_str());
@@ -161,7 +162,7 @@ Toolkit describe_nvrtc() {
   const std::string ptx = empty.ptx();
   std::smatch version;
   if (!std::regex_search(ptx, version, std::regex(R"(, V([\d.]+))")))
-    throw MachineError("NVRTC names no version");
+    throw MachineError("cannot find NVRTC's version in its output");
 
   int count = 0;
   check_nvrtc(NVRTC(nvrtcGetNumSupportedArchs)(&count));
@@ -222,7 +223,8 @@ void Nvrtc::prepare(const Build& build) {
 CompilerMessage Nvrtc::compile(const Build& build) {
   if (precompiled_file_ && prelude_of(build.program.unit) == precompiled_) {
     CompilerMessage answer = compile_with(build, true);
-    // NVRTC then needs a temporary file, and only this word tells a full disk from an error in the code.
+    // With a precompiled header NVRTC needs a temporary file. Only this word in its log tells a full disk
+    // from an error in the code.
     const auto* rejected = std::get_if<Rejected>(&answer);
     if (rejected == nullptr || !boost::icontains(rejected->log, "catastrophic")) return answer;
   }

@@ -15,7 +15,7 @@ class Nvrtc : public CompilerBackend {
  public:
   Nvrtc();
 
-  /// Says what the problem is if NVRTC could not be loaded. It must not be asked to compile then.
+  /// If NVRTC could not be loaded, `problem` says why, and compile() must not be called.
   const Toolkit& toolkit() const { return toolkit_; }
   /// Precompiles the unit's prelude, in place of any earlier one. If NVRTC cannot, compiles go on as before.
   void prepare(const Build& build) override;
@@ -29,7 +29,7 @@ class Nvrtc : public CompilerBackend {
   std::vector<fs::path> toolkit_headers_;
   Unit precompiled_;  ///< with no text
   std::vector<std::string> precompiled_inputs_;
-  /// Open but deleted, so that it goes with this process, which alone can use it.
+  /// Open but unlinked, so that it disappears with this process, the only one that can use it.
   std::unique_ptr<FILE, int (*)(FILE*)> precompiled_file_{nullptr, std::fclose};
 };
 

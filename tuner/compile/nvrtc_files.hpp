@@ -1,5 +1,5 @@
-// NVRTC has no option that lists the files it reads, so this process stands between it and the C library's
-// fopen. The same place hides byte-order marks, which NVRTC cannot read.
+// NVRTC has no option that lists the files it reads, so this process intercepts the C library's fopen. The
+// interceptor also skips byte-order marks, which NVRTC cannot read.
 #pragma once
 
 #include <string>

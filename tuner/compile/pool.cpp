@@ -37,10 +37,10 @@ const Toolkit& CompilePool::nvrtc() {
 
 void CompilePool::cancel() {
   processes_.remove_if([](const Process& process) { return !process.batch.empty(); });
-  wanted_.clear();
+  requests_.clear();
   fixed_batches_.clear();
   waiting_.clear();
-  note_who_is_busy();
+  update_busy_clock();
 }
 
 void CompilePool::reset() {
@@ -56,7 +56,7 @@ void CompilePool::request(const Program& program, Priority priority, Callback do
     done(Result(recent->second));
     return;
   }
-  const auto [entry, is_new] = wanted_.try_emplace(key, Wanted{program, priority});
+  const auto [entry, is_new] = requests_.try_emplace(key, Request{program, priority});
   entry->second.callbacks.push_back(std::move(done));
   if (!is_new) return;
   if (std::optional<Compiled> cached = cache_.find(key, hasher_)) {
@@ -96,7 +96,7 @@ void CompilePool::dispatch() {
     process.batch = take_batch();
     if (!process.batch.empty()) send_batch(process);
   }
-  note_who_is_busy();
+  update_busy_clock();
   const size_t needed = std::max<size_t>(fixed_batches_.size() + waiting_.size(), nvrtc_ ? 0 : 1);
   for (; starting < needed && processes_.size() < most_processes_; ++starting) start_process();
 }
@@ -106,20 +106,20 @@ size_t CompilePool::idle_processes() const {
          std::ranges::count_if(processes_, [](const Process& process) { return !process.batch.empty(); });
 }
 
-void CompilePool::note_who_is_busy() { busy_.set_busy(most_processes_ - idle_processes()); }
+void CompilePool::update_busy_clock() { busy_.set_busy(most_processes_ - idle_processes()); }
 
 void CompilePool::send_batch(Process& process) {
-  const Wanted& first = wanted_.at(process.batch.front());
+  const Request& first = requests_.at(process.batch.front());
   Build build{{first.program.unit}, time_limit(process.batch), first.priority == Priority::with_ptx};
   for (const std::string& key : process.batch)
-    std::ranges::copy(wanted_.at(key).program.kernels, std::back_inserter(build.program.kernels));
+    std::ranges::copy(requests_.at(key).program.kernels, std::back_inserter(build.program.kernels));
   if (build.program.unit.compiler == Compiler::nvcc) {
     build.folder = work_folder();
     if (write_launchers_)
       launcher_folders_ = std::exchange(write_launchers_, {})(work_folder() / "launchers");
     build.launcher_folders = launcher_folders_;
   } else {
-    // Precompiling pays from the second use on.
+    // Precompiling the prelude only saves time if it is used at least twice.
     const std::string& prelude = build.program.unit.prelude;
     const bool will_recur = waiting_.size() >= most_processes_ || prelude == process.last_prelude;
     if (!prelude.empty() && will_recur) build.folder = folder_for_precompiling();
@@ -128,7 +128,7 @@ void CompilePool::send_batch(Process& process) {
 
   process.sent_at = fs::file_time_type::clock::now();
   process.child->send(encode(build));
-  // For one that is stuck without using the processor.
+  // The compiler limits its own CPU time. This deadline catches one that hangs without using the CPU.
   process.child->expect_message_within(20 * build.processor_seconds);
   process.since_sent.restart();
 }
@@ -138,7 +138,7 @@ const fs::path& CompilePool::work_folder() {
   return work_folder_->path();
 }
 
-/// Empty if there is none with room to spare.
+/// Empty if there is no temporary folder with enough free space.
 std::string CompilePool::folder_for_precompiling() try {
   constexpr uintmax_t bytes_for_each = 256 << 20;
   return fs::space(work_folder()).available > most_processes_ * bytes_for_each ? work_folder() : "";
@@ -146,12 +146,12 @@ std::string CompilePool::folder_for_precompiling() try {
   return {};
 }
 
-/// Only on the last stretch, where a slow program that starts late leaves the other processes idle. A shorter
-/// queue is a model's, which needs its answers in order.
+/// Sorts only near the end of a long queue, where a slow program that starts last leaves the other processes
+/// idle. A very short queue comes from the model-guided search, which needs its results in order.
 void CompilePool::put_slowest_first() {
   if (waiting_.size() <= most_processes_ || waiting_.size() > 4 * most_processes_) return;
   std::map<std::string, double> excess;
-  for (const std::string& key : waiting_) excess[key] = costs_.excess(wanted_.at(key).program);
+  for (const std::string& key : waiting_) excess[key] = costs_.excess(requests_.at(key).program);
   std::ranges::stable_sort(waiting_, std::greater(), [&](const std::string& key) { return excess[key]; });
 }
 
@@ -164,12 +164,13 @@ CompilePool::Batch CompilePool::take_batch() {
   }
   if (waiting_.empty()) return batch;
   put_slowest_first();
-  const size_t size = sizers_[wanted_.at(waiting_.front()).program.unit.compiler].next(
+  const size_t size = sizers_[requests_.at(waiting_.front()).program.unit.compiler].next(
       waiting_.size(), most_processes_, idle_processes());
   // With macros as well as template arguments, programs of one unit need not be neighbours.
   const size_t look_ahead = 16 * size;
   for (size_t at = 0; at < std::min(waiting_.size(), look_ahead) && batch.size() < size;) {
-    if (batch.empty() || wanted_.at(waiting_[at]).program.unit == wanted_.at(batch.front()).program.unit) {
+    if (batch.empty() ||
+        requests_.at(waiting_[at]).program.unit == requests_.at(batch.front()).program.unit) {
       batch.push_back(waiting_[at]);
       waiting_.erase(waiting_.begin() + static_cast<std::ptrdiff_t>(at));
     } else {
@@ -181,7 +182,7 @@ CompilePool::Batch CompilePool::take_batch() {
 
 double CompilePool::time_limit(const Batch& batch) const {
   if (stated_limit_) return *stated_limit_;
-  if (wanted_.at(batch.front()).priority != Priority::normal) return 600;
+  if (requests_.at(batch.front()).priority != Priority::normal) return 600;
   return std::max(30.0, 50 * slowest_first_seconds_);
 }
 
@@ -211,7 +212,8 @@ void CompilePool::on_message(Process& process, const std::string& bytes) {
     results.back().may_pass = !files;
     results.back().blames_options |= rejected.blames_options;
   } else {
-    // Idle processes can take a part each, which saves rounds where the source is slow to parse.
+    // Split the batch to find the program that failed. Giving each idle process a part saves rounds if the
+    // source is slow to parse.
     split(batch, std::clamp<size_t>(waiting_.empty() ? idle_processes() : 2, 2, batch.size()));
   }
   const std::shared_ptr<const Inputs> inputs = files ? hasher_.inputs_of(*files, process.sent_at) : nullptr;
@@ -219,8 +221,9 @@ void CompilePool::on_message(Process& process, const std::string& bytes) {
   programs_compiled_ += results.size();
   for (size_t i = 0; i < results.size(); ++i) {
     results[i].inputs = inputs;
-    // What a space rests on may fail for a fault of the installation, which no key covers.
-    const Priority priority = wanted_.at(batch[i]).priority;
+    // A failure of the default or the reference is not cached: a broken installation may have caused it, and
+    // the key would not change once that is repaired.
+    const Priority priority = requests_.at(batch[i]).priority;
     const bool is_cacheable = results[i].is_ok() ? priority != Priority::with_ptx
                                                  : priority == Priority::normal && !results[i].blames_options;
     if (inputs && is_cacheable) cache_.store(batch[i], results[i]);
@@ -230,13 +233,13 @@ void CompilePool::on_message(Process& process, const std::string& bytes) {
 
 std::vector<Compiled> CompilePool::unpack(const Batch& batch, Built built, double seconds) {
   const CompileCost cost = estimate_cost(batch.size(), seconds, built.assembler_seconds);
-  learn_cost(wanted_.at(batch.front()), batch.size(), cost);
+  learn_cost(requests_.at(batch.front()), batch.size(), cost);
   const auto binary = std::make_shared<const Binary>(
       Binary{hash_of(built.cubin), std::move(built.cubin), std::move(built.ptx)});
   std::vector<Compiled> results;
   auto next = built.kernels.begin();
   for (const std::string& key : batch) {
-    const Program& program = wanted_.at(key).program;
+    const Program& program = requests_.at(key).program;
     costs_.observe(program, seconds / static_cast<double>(batch.size()));
     const auto first = std::exchange(next, next + std::ssize(program.kernels));
     results.push_back({.kernels = {first, next}, .binary = binary, .cost = cost});
@@ -244,11 +247,11 @@ std::vector<Compiled> CompilePool::unpack(const Batch& batch, Built built, doubl
   return results;
 }
 
-void CompilePool::learn_cost(const Wanted& wanted, size_t programs, const CompileCost& cost) {
+void CompilePool::learn_cost(const Request& pending, size_t programs, const CompileCost& cost) {
   if (cost.program_seconds == 0) return;
-  if (wanted.priority != Priority::normal)
+  if (pending.priority != Priority::normal)
     slowest_first_seconds_ = std::max(slowest_first_seconds_, cost.parse_seconds + cost.program_seconds);
-  if (wanted.program.is_variant) sizers_[wanted.program.unit.compiler].observe(programs, cost);
+  if (pending.program.is_variant) sizers_[pending.program.unit.compiler].observe(programs, cost);
 }
 
 void CompilePool::on_end(Process& process, const Ending& ending) {
@@ -267,8 +270,8 @@ void CompilePool::on_end(Process& process, const Ending& ending) {
            {.status = Status::timeout,
             .cause = fmt::format("compiling took over {:.0f} s; `measure.compile_timeout` sets the limit",
                                  time_limit(batch))});
-  } else if (batch.size() == 1 && ++wanted_.at(batch[0]).compiler_deaths < 2) {
-    // Something else may have killed it, such as a want of memory.
+  } else if (batch.size() == 1 && ++requests_.at(batch[0]).compiler_deaths < 2) {
+    // Try once more, since something else may have killed it, such as a lack of memory.
     fixed_batches_.push_back(batch);
   } else if (batch.size() == 1) {
     finish(batch[0], {.status = Status::compile_error,
@@ -294,8 +297,8 @@ void CompilePool::finish(const std::string& key, Compiled compiled) {
     recent_.erase(recent_order_.front());
     recent_order_.pop_front();
   }
-  const auto wanted = wanted_.extract(key);
-  for (const Callback& done : wanted.mapped().callbacks) done(result);
+  const auto pending = requests_.extract(key);
+  for (const Callback& done : pending.mapped().callbacks) done(result);
 }
 
 }  // namespace autotune

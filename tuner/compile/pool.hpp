@@ -18,8 +18,8 @@
 
 namespace autotune {
 
-/// Compiles programs in child processes: each distinct one once, many to a batch, and through the cache.
-/// A program that fails, crashes the compiler or never ends costs its batch-mates only time.
+/// Compiles programs in child processes: each distinct program once, in batches, and through the cache. If
+/// one fails, crashes the compiler or hangs, the others in its batch are compiled again without it.
 class CompilePool {
  public:
   using Result = std::shared_ptr<const Compiled>;
@@ -42,12 +42,12 @@ class CompilePool {
   void cancel();
   /// Also forgets what was learnt about the cost of compiling.
   void reset();
-  /// Without a limit, a program may take a multiple of what the slowest of the first ones took.
+  /// Without a limit, a program may take a multiple of the longest time of those with Priority::first.
   void set_time_limit(std::optional<double> seconds) { stated_limit_ = seconds; }
 
   enum class Priority : uint8_t {
     first,     ///< compiled alone and next, with a generous limit: the default and the reference
-    with_ptx,  ///< likewise, past the cache, and its binary has the PTX too
+    with_ptx,  ///< likewise, but not cached, and its binary has the PTX too
     normal
   };
   /// `done` may run before this returns. Nothing is sent to a process before dispatch() or an event.
@@ -56,15 +56,15 @@ class CompilePool {
   /// Requests the programs, and waits for them all.
   std::vector<Result> compile(const std::vector<Program>& programs, Priority priority = Priority::normal);
 
-  /// Counting those that could still be started.
+  /// Includes the processes that have not been started yet.
   size_t idle_processes() const;
-  /// The time in which a process has had work, on average over as many as are allowed.
+  /// The processes' total busy time, divided by the number of processes allowed.
   double average_busy_seconds() const { return busy_.seconds() / static_cast<double>(most_processes_); }
   double seconds_on_programs() const { return seconds_on_programs_; }
   size_t programs_compiled() const { return programs_compiled_; }
 
  private:
-  struct Wanted {
+  struct Request {
     Program program;
     Priority priority;
     std::vector<Callback> callbacks;
@@ -86,11 +86,11 @@ class CompilePool {
   void send_batch(Process& process);
   const fs::path& work_folder();
   std::string folder_for_precompiling();
-  void note_who_is_busy();
+  void update_busy_clock();
   double time_limit(const Batch& batch) const;
   void on_message(Process& process, const std::string& bytes);
   std::vector<Compiled> unpack(const Batch& batch, Built built, double seconds);
-  void learn_cost(const Wanted& wanted, size_t programs, const CompileCost& cost);
+  void learn_cost(const Request& pending, size_t programs, const CompileCost& cost);
   void on_end(Process& process, const Ending& ending);
   void split(const Batch& batch, size_t parts);
   void finish(const std::string& key, Compiled compiled);
@@ -106,8 +106,8 @@ class CompilePool {
   std::list<Process> processes_;
   int failed_starts_ = 0;
 
-  std::map<std::string, Wanted> wanted_;
-  std::deque<Batch> fixed_batches_;  ///< go before `waiting_`, as they are
+  std::map<std::string, Request> requests_;
+  std::deque<Batch> fixed_batches_;  ///< are sent before `waiting_`, without regrouping
   std::deque<std::string> waiting_;
   std::map<std::string, Result> recent_;
   std::deque<std::string> recent_order_;

@@ -9,8 +9,8 @@
 namespace autotune {
 namespace {
 
-/// Leaves out the three directives of an include guard, if there is one around all the others. With no others
-/// it may be a setting's default.
+/// Removes the three directives of an include guard that encloses all the others. If there are no others,
+/// they are kept, since they may give a macro its default value.
 void remove_guard(std::vector<Directive>& directives, const std::set<std::string>& defined) {
   if (directives.size() <= 3 || directives[0].keyword != "ifndef" || defined.contains(directives[0].name) ||
       directives[1].keyword != "define" || directives[1].name != directives[0].name)

@@ -17,9 +17,9 @@ namespace autotune {
 fs::path find_header(const std::string& name, const fs::path& beside,
                      const std::vector<fs::path>& include_dirs);
 
-/// Those that `source` includes under no condition, itself or through the user's headers, in their order.
-/// They end before the first macro that may be a setting of such a header, there or in `macro_lines`, and
-/// before the first header from a folder that `options` gives by -isystem.
+/// The system headers that `source` includes unconditionally, directly or through the user's headers, in
+/// order. The list stops at the first macro that may configure such a header, in the source or in
+/// `macro_lines`, and at the first header from a folder that `options` gives with -isystem.
 std::vector<std::string> leading_system_headers(const fs::path& source,
                                                 const std::vector<CompilerOption>& options,
                                                 const std::string& macro_lines, Compiler compiler);

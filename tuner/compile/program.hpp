@@ -9,7 +9,8 @@
 
 namespace autotune {
 
-/// Beside the stand-ins for the generated headers: `tuned_params.h` with every tuned value changed.
+/// A copy of `tuned_params.h` with every tuned value changed. It is written beside the substitute headers
+/// that a source gets while it is tuned.
 inline constexpr std::string_view changed_values_header = "tuned_params_changed.h";
 
 /// An installed compiler.
@@ -47,7 +48,7 @@ struct Unit {
 struct Program {
   Unit unit;
   std::vector<std::string> kernels;  ///< C++ names, such as `reduce<float, 256>`, or `&filter` for a variable
-  bool is_variant = false;           ///< unlike a reference, say, it shows what the other variants will cost
+  bool is_variant = false;           ///< so its compile time predicts that of the other variants
 };
 
 struct KernelParameter {
@@ -90,15 +91,15 @@ struct Compiled {
   std::string cause;           ///< one line
   std::string log;             ///< of a failure
   std::vector<CompiledKernel> kernels;
-  /// The failure may end without any change to `inputs`: a header was missing, or the compiler was killed.
+  /// The same `inputs` may compile another time: a header was missing, or the compiler was killed.
   bool may_pass = false;
   bool blames_options = false;           ///< the compiler rejected an option rather than the code
-  std::shared_ptr<const Binary> binary;  ///< shared with its batch-mates
+  std::shared_ptr<const Binary> binary;  ///< shared with the other programs of its batch
   std::shared_ptr<const Inputs> inputs;  ///< likewise; null if the compiler did not get to the end of them
   CompileCost cost{};
 
   bool is_ok() const { return status == Status::ok; }
-  /// Whether both compiled, to the same instructions with the same needs.
+  /// Whether both compiled, to the same instructions with the same resource use.
   bool has_same_code(const Compiled& other) const {
     return is_ok() && other.is_ok() &&
            std::ranges::equal(kernels, other.kernels, [](const auto& a, const auto& b) {

@@ -12,8 +12,8 @@ namespace autotune {
 
 struct Build {
   Program program;
-  /// The compiler dies of SIGPROF when they are used up. Time on the clock would blame a program for a busy
-  /// machine.
+  /// The compiler gets SIGPROF after this much CPU time. A limit on wall-clock time would fail programs on a
+  /// busy machine.
   double processor_seconds = 0;
   bool wants_ptx = false;
   std::string folder{};  ///< to work in: for nvcc always, and for NVRTC if the prelude is worth precompiling
@@ -42,13 +42,14 @@ struct Rejected {
   bool blames_options = false;         ///< set where the log does not come from the compiler
 };
 
-/// Not the code's fault.
+/// An error of the compiler or the machine, not of the code.
 struct CompilerFailure {
   int exit_status = 0;
   std::string message;
 };
 
-/// A program in the cache. Its cubin and its list of inputs are stored apart, since batch-mates share them.
+/// A program in the cache. Its cubin and its list of inputs are stored separately, since all programs of a
+/// batch share them.
 struct CacheEntry {
   std::string binary_hash;  ///< empty if it was rejected
   std::string log;

@@ -18,7 +18,7 @@ std::string describe_passed(const Argument& argument) {
   return argument.texture ? "a texture object" : "a pointer";
 }
 
-/// What to do about the commonest complaints, or nothing.
+/// Advice for the most common compiler errors. Empty for any other.
 std::string advice_on(const Space& space, const Compiled& compiled) {
   const auto mentions = [&](const char* words) { return compiled.log.find(words) != std::string::npos; };
   if (mentions("more than one instance of overloaded function") ||

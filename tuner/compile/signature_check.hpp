@@ -14,8 +14,8 @@ namespace autotune {
 std::optional<std::string> signature_mismatch(const Space& space, const Step& step,
                                               const CompiledKernel& kernel);
 
-/// Throws InputError if a program that the whole space rests on, such as "the default variant", did not
-/// compile or cannot take the arguments of its steps. `advice` follows the compiler's log.
+/// Throws InputError if a program without which the space cannot be tuned, such as "the default variant", did
+/// not compile or cannot take the arguments of its steps. `advice` is printed after the compiler's log.
 void require_usable(const Space& space, std::span<const Step> steps, const Compiled& compiled,
                     const std::string& what, const std::string& advice = {});
 

@@ -17,7 +17,7 @@ class Sources {
 
   /// Has a kernel for each step, and then a variable for each symbol.
   Program variant(const Config& config, const Toolkit& toolkit) const;
-  /// Likewise for the reference or a set-up.
+  /// The program of the reference or of a set-up kernel.
   Program helper(const Helper& helper, const Toolkit& toolkit) const;
   /// For an argument whose fill is generated.
   /// `source` is from fill_source() or mask_source().
@@ -25,7 +25,7 @@ class Sources {
   /// A kernel that does nothing, which shows whether the compiler works at all.
   Program empty(const Toolkit& toolkit) const;
 
-  /// Those that are read before the macros, for a kernel that takes any.
+  /// The system headers that are included before the macros, for a kernel that takes macros.
   const std::vector<std::string>& system_headers(const fs::path& source, Compiler compiler) const;
   /// The folders of the user's own headers.
   const std::vector<fs::path>& include_dirs() const { return include_dirs_; }

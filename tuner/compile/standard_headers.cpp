@@ -135,7 +135,7 @@ std::string cub_for_kernels() {
 }
 
 std::map<std::string, std::string> all_standard_headers() {
-  // Sources choose their code by it.
+  // Sources test this macro to choose between code paths.
   constexpr std::string_view toolkit_version = "(__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)";
   std::map<std::string, std::string> headers{
       {"cub/cub.cuh", cub_for_kernels()},

@@ -1,5 +1,5 @@
-// NVRTC has no standard library. These few stand-ins keep the commonest kernels on the fast compiler, and any
-// other header sends a source to nvcc.
+// NVRTC has no standard library. These substitute headers let it compile the most common kernels. A source
+// that includes any other standard header is compiled with nvcc, which is slower.
 #pragma once
 
 #include <map>

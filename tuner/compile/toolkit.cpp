@@ -15,12 +15,12 @@
 namespace autotune {
 namespace {
 
-/// Throws the first line of its complaint if it fails.
+/// Throws MachineError with the first line of the program's output if it fails.
 std::string output_of(const std::string& program, const std::string& option) {
   Process process({program, option});
   if (process.wait() == 0) return process.output();
-  const std::string complaint = process.take_errors() + process.output();
-  throw MachineError(complaint.substr(0, complaint.find('\n')));
+  const std::string printed = process.take_errors() + process.output();
+  throw MachineError(printed.substr(0, printed.find('\n')));
 }
 
 Toolkit describe_nvcc(const std::string& path) try {
@@ -32,7 +32,7 @@ Toolkit describe_nvcc(const std::string& path) try {
   const std::string about = output_of(path, "--version");
   std::smatch version;
   if (!std::regex_search(about, version, std::regex(R"(, V([\d.]+))")))
-    throw MachineError("it names no version");
+    throw MachineError("it prints no version");
   Toolkit nvcc{Compiler::nvcc, version[1], path};
   const std::string listed = output_of(path, "--list-gpu-arch");
   const std::regex number(R"(\d+)");

@@ -9,7 +9,7 @@ namespace autotune {
 
 CardWait announced_wait(const FleetMessages& messages) {
   return [&messages, announced = std::string()](const std::string& card) mutable {
-    HeldSignals::pick_up();
+    HeldSignals::throw_if_signalled();
     if (std::exchange(announced, card) != card)
       messages.error("waiting for another run to finish with the card " + card);
   };

@@ -114,7 +114,7 @@ concept HasFields = requires(T& value) { fields_of(value, 0); };
 template <HasFields T>
 void to_json(OrderedJson& json, T value) {
   json = OrderedJson::object();
-  // An ordered object copies all that it holds whenever it grows.
+  // Reserve room, since an ordered JSON object copies all its members whenever it grows.
   json.get_ref<OrderedJson::object_t&>().reserve(most_fields);
   fields_of(value, [&]<class Member>(const std::string& key, const Member& member, auto... optional) {
     if constexpr (std::is_floating_point_v<Member>) {
@@ -130,7 +130,7 @@ void to_json(OrderedJson& json, T value) {
 template <HasFields T>
 void from_json(const OrderedJson& json, T& value) {
   fields_of(value, [&]<class Member>(const std::string& key, Member& member, auto... optional) {
-    // An insight only explains, so it may say less than this version knows to ask.
+    // Insights do not affect the header, so every key of theirs is optional, and new keys can be added.
     const bool is_required = !std::is_same_v<T, Insight> && sizeof...(optional) == 0;
     if (is_required || json.contains(key)) json.at(key).get_to(member);
   });
@@ -160,7 +160,8 @@ Record read_record(const fs::path& path) {
   }
 }
 
-/// The GPU's name, with more of its hardware added for as long as another model has taken the place.
+/// The folder is named after the GPU. If another model already has that folder, the SM count is appended, and
+/// then the architecture.
 fs::path record_path(const fs::path& out, const Record& record) {
   const std::string name = gpu_identifier(record.gpu.name);
   const std::string with_size = fmt::format("{}_{}sm", name, record.gpu.sm_count);
@@ -220,21 +221,22 @@ const InstanceRecord* Record::find_instance(const std::string& instance) const {
   return found == instances.end() ? nullptr : &*found;
 }
 
-FileHashes files_without_twin(const FileHashes& files, const FileHashes& others) {
-  std::set<std::pair<fs::path, std::string>> twins;
-  for (const auto& [name, hash] : others) twins.emplace(fs::path(name).filename(), hash);
+FileHashes unmatched_files(const FileHashes& files, const FileHashes& others) {
+  std::set<std::pair<fs::path, std::string>> matches;
+  for (const auto& [name, hash] : others) matches.emplace(fs::path(name).filename(), hash);
   FileHashes rest = files;
-  std::erase_if(
-      rest, [&](const auto& file) { return twins.contains({fs::path(file.first).filename(), file.second}); });
+  std::erase_if(rest, [&](const auto& file) {
+    return matches.contains({fs::path(file.first).filename(), file.second});
+  });
   return rest;
 }
 
 std::vector<std::string> edited_files(const FileHashes& before, const FileHashes& after) {
   if (before == after) return {};
   std::set<fs::path> new_versions;
-  for (const auto& [name, hash] : files_without_twin(after, before))
+  for (const auto& [name, hash] : unmatched_files(after, before))
     new_versions.insert(fs::path(name).filename());
-  const FileHashes old_versions = files_without_twin(before, after);
+  const FileHashes old_versions = unmatched_files(before, after);
   std::vector<std::string> edited;
   for (const auto& [name, hash] : before) {
     const auto same_path = after.find(name);

@@ -1,6 +1,6 @@
-// A record is what one model of GPU learnt about one space: out/records/<gpu>/<space>.json.
-// It holds all that the header is made from, and no date or machine path, so that it can live in git.
-// One file for all GPUs was rejected: machines that retune at the same time would conflict.
+// A record holds the results of tuning one space on one model of GPU: out/records/<gpu>/<space>.json. The
+// header is generated from the records alone. They hold no date or machine path, so that they can be kept in
+// git, and each GPU has its own file, so that machines which retune at the same time do not conflict.
 #pragma once
 
 #include <map>
@@ -16,7 +16,8 @@
 namespace autotune {
 
 inline constexpr int record_format = 1;
-/// Grows when the checks change, so that what passed or failed earlier ones is checked again.
+/// Increase this when the correctness checks change. Rows that passed or failed earlier checks are then
+/// checked again.
 inline constexpr int checks_revision = 1;
 
 /// The fastest correct variant at one tuned size.
@@ -31,7 +32,8 @@ struct Winner {
   Insight insight;
 };
 
-/// What the header hands out around one tuned size. The rows' boxes cover all sizes and do not overlap.
+/// The variant that the header selects for a range of sizes around one tuned size. The ranges of a record's
+/// rows cover all sizes and do not overlap.
 struct Row {
   Settings size;
   Settings parameters;
@@ -40,21 +42,21 @@ struct Row {
   double loss = 0;  ///< against the winner of `size`: 0.01 is 1% slower
 };
 
-/// Where a variant was seen to go wrong as its sizes grew. It serves no size beyond these.
+/// The largest sizes that a variant may serve, because a check saw it give wrong results beyond them.
 struct SizeLimits {
   Settings sizes;            ///< the largest value of each size that is named
   int64_t buffer_bytes = 0;  ///< the most in any one buffer; 0 for no limit
-  int64_t unchecked_bytes =
-      0;  ///< if set, it still serves larger buffers than this, but was not checked with them
+  /// If set, it was not checked with buffers larger than this, though it still serves them.
+  int64_t unchecked_bytes = 0;
 
-  /// Whether the check stopped short of the wrap at which an earlier one saw the variant fail.
+  /// Whether this check used only buffers too small to reach the index overflow that an earlier check found.
   bool leaves_open(const SizeLimits& earlier) const {
     return buffer_bytes == 0 && unchecked_bytes > 0 && unchecked_bytes < earlier.buffer_bytes / 8 * 9;
   }
   bool operator==(const SizeLimits&) const = default;
 };
 
-/// The machine code that was measured for a row or for the default, and what it needs.
+/// The resource use and the restrictions of a variant that is in the header, as a row or as the default.
 struct ShippedCode {
   Settings parameters;
   std::vector<Resources> kernels;  ///< for each step
@@ -72,18 +74,18 @@ struct InstanceRecord {
   double best_loss = 0;  ///< at its worst size
   std::vector<Winner> winners;
   std::vector<Row> rows;
-  /// What other GPUs' records, made from earlier sources, hand out and fails with these.
+  /// Variants from other GPUs' stale records that fail with the current sources.
   std::vector<Settings> failing{};
   std::vector<ShippedCode> code{};
-  bool fills_scratch = false;    ///< `launch` must, since one row leaves it in a state that breaks another
-  int checks = 0;                ///< the checks_revision that the rows have passed
-  bool lacks_sanitizer = false;  ///< compute-sanitizer could not do its part, so the next run tries again
+  bool fills_scratch = false;  ///< `launch` must refill the scratch, since one row's leftovers break another
+  int checks = 0;              ///< the checks_revision that the rows have passed
+  bool lacks_sanitizer = false;  ///< compute-sanitizer could not check the rows; the next run tries again
 };
 
 /// What the measurements depended on, besides the GPU and the space's definition.
 struct Fingerprint {
-  /// Of the source, its includes and the data, by path from the space. A library outside the project has its
-  /// absolute path.
+  /// The hashes of the source, its includes and the data files, by path from the space. A library outside the
+  /// project has its absolute path.
   FileHashes files;
   std::string toolkit;  ///< the version of `compiler`
   std::string driver;
@@ -97,7 +99,8 @@ struct Fingerprint {
 struct Record {
   std::string space;
   Device gpu;
-  /// Grows when the space or its files change or move. Among a space's records, the highest has today's.
+  /// Increases when the space or its files change or move. Of a space's records, the one with the highest
+  /// revision has the current definition.
   int revision = 1;
   std::string space_file;  ///< from the output folder
   std::string definition;  ///< SpaceFile::definition
@@ -105,24 +108,25 @@ struct Record {
   std::vector<std::string> system_includes;  ///< that a kernel which takes macros reads before them, in order
   std::vector<std::string> build_folders{};  ///< BuildSettings::recorded_folders
   std::vector<InstanceRecord> instances;
-  /// From a shard or a disturbed run: right, but only standing in until a whole and quiet run replaces it.
+  /// Made by a shard or a disturbed run. Its rows are correct but may not be the fastest, so the next
+  /// complete and undisturbed run replaces it.
   bool is_provisional = false;
 
   /// Null if there is none.
   const InstanceRecord* find_instance(const std::string& instance) const;
-  /// Whether the definition is the same, and no file that both list differs. One may list more than the
-  /// other, from variants that only it has tried.
+  /// Whether the definition is the same, and no file that both records list differs. One may list more files
+  /// than the other, if only it has tried the variants that include them.
   bool has_same_sources(const Record& other) const;
   /// The least revision that a later record of this space may have.
   int next_revision(const Record& later) const { return revision + (has_same_sources(later) ? 0 : 1); }
 };
 
-/// The files of `before` that `after` has in another version. Folders do not count, since a file outside the
-/// checkout may have another path in each.
+/// The files of `before` whose content differs in `after`. They are also matched by name alone, since a file
+/// outside the checkout may be in another folder on each machine.
 std::vector<std::string> edited_files(const FileHashes& before, const FileHashes& after);
 
-/// Those of `files` that `others` has in no folder with the same name and content.
-FileHashes files_without_twin(const FileHashes& files, const FileHashes& others);
+/// The `files` that have no match in `others`. A match has the same name and content, in any folder.
+FileHashes unmatched_files(const FileHashes& files, const FileHashes& others);
 
 /// Every record under `out`, or only the files named after one space, ordered by space and GPU. Throws
 /// InputError for one that is damaged or newer.
@@ -131,7 +135,8 @@ std::vector<Record> read_records(const fs::path& out, const std::optional<std::s
 /// Whether the two are the same hardware, and so share a record.
 bool same_model(const Device& a, const Device& b);
 
-/// To follow a GPU's name: " (114 SMs, sm_90)" if another model among the records shares it, or else nothing.
+/// A suffix for a GPU's name, such as " (114 SMs, sm_90)", if another model among the records has the same
+/// name. Otherwise empty.
 std::string namesake_note(const Device& gpu, const std::vector<Record>& records);
 
 /// Null if there is none.
@@ -142,7 +147,7 @@ std::map<std::string, std::vector<const Record*>> group_by_space(const std::vect
 /// A record of the same space and model of GPU as an earlier one, or null if there is none.
 const Record* find_duplicate(const std::vector<Record>& records);
 
-/// Among some of one space's records, the one that says what the space is today.
+/// The record with the highest revision. All must be of one space, and there must be at least one.
 const Record& newest_of(const std::vector<const Record*>& records);
 const Record& newest_of(const std::vector<Record>& records);
 

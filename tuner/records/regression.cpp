@@ -8,8 +8,8 @@ namespace autotune {
 namespace {
 
 double noise_between(const Winner& a, const Winner& b) {
-  // The same kernel reads this differently from one process to the next, which no interval within a run
-  // shows.
+  // One kernel's measured time varies by this much between processes, which the confidence interval within a
+  // run does not show.
   constexpr double between_processes_us = 0.2;
   return a.error_us + b.error_us + between_processes_us;
 }

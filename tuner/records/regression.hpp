@@ -8,7 +8,7 @@
 
 namespace autotune {
 
-/// A smaller one goes unmentioned, unless the user asks.
+/// Smaller slowdowns are not reported, unless --fail-on-regression sets a lower threshold.
 inline constexpr double least_slowdown = 0.03;
 
 struct Slowdown {
@@ -25,14 +25,14 @@ struct Slowdown {
 std::vector<Slowdown> find_regressions(const InstanceRecord& earlier, const std::vector<Winner>& measured,
                                        double threshold);
 
-/// Gives the winners of a record that is about to be stored their baselines: the earlier ones until they are
-/// beaten.
+/// Sets each winner's baseline to the lower of its time and the earlier record's baseline at that size.
 void carry_baselines(const InstanceRecord* earlier, InstanceRecord& record);
 
 /// Makes the slower times the baselines.
 void accept_regressions(const std::vector<Slowdown>& regressions, InstanceRecord& record);
 
-/// Lowers the baselines that an accepted regression raised, where it has clearly passed, and says so.
+/// Where an accepted regression has clearly gone away again, lowers the baseline. Returns a line for each
+/// change.
 std::vector<std::string> withdraw_acceptances(const std::string& title, const std::vector<Winner>& measured,
                                               InstanceRecord& record);
 

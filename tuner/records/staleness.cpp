@@ -43,10 +43,10 @@ std::vector<std::string> changes_since(const Record& record, const std::string& 
   const Fingerprint& then = record.fingerprint;
   const std::vector<std::string> edited = edited_files(then.files, now.files);
   for (const std::string& name : edited) changes.push_back(name + " changed");
-  for (const auto& [name, hash] : files_without_twin(then.files, now.files)) {
+  for (const auto& [name, hash] : unmatched_files(then.files, now.files)) {
     if (std::ranges::count(edited, name) == 0) changes.push_back(name + " is gone");
   }
-  for (const auto& [name, hash] : files_without_twin(now.files, then.files)) {
+  for (const auto& [name, hash] : unmatched_files(now.files, then.files)) {
     if (!then.files.contains(name)) changes.push_back(name + " is new");
   }
   if (now.build_options != then.build_options) {
@@ -68,7 +68,8 @@ Fingerprint rehash_files(const Record& record, const fs::path& space_file) {
   for (const auto& [name, hash] : record.fingerprint.files) {
     const fs::path path = space_file.parent_path() / name;
     if (!fs::is_regular_file(path)) continue;
-    // The record does not say which are data, in which line ends count.
+    // Data files are hashed as they are, and sources without carriage returns. The record does not say which
+    // is which, so try both.
     now.files[name] = hash_of_file(path) == hash ? hash : hash_of(read_text_file(path));
   }
   return now;

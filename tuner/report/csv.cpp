@@ -13,7 +13,7 @@ constexpr std::array csv_result_columns{"status", "time_us",   "error_us", "samp
                                         "cause",  "reproduce", "instance", "gpu",     "study_started"};
 
 std::string csv_text(std::string text) {
-  // A spreadsheet would run it as a formula.
+  // A spreadsheet would run such a cell as a formula.
   if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
   if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
   return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';

@@ -47,7 +47,7 @@ std::string filled_in(std::string_view html) {
                      fmt::arg("controls", embedded::page_controls));
 }
 
-/// Without a '<', no text of a user's can end the element.
+/// Escapes '<', so that no text from the user can close the <script> element.
 std::string data_element(const std::string& id, const OrderedJson& json) {
   std::string text = json_text(json);
   boost::replace_all(text, "<", "\\u003c");

@@ -162,12 +162,12 @@ std::string size_label(const Settings& size) { return size.entries.empty() ? "an
 ReportTrials::ReportTrials(fs::path out) : out_(std::move(out)) {
   for (const Study& study : stored_studies(out_))
     by_space_instance_and_gpu_[{study.space, study.instance, study.gpu}].studies.push_back(study);
-  for_each_night(out_, [&](const Night& night) {
-    by_space_instance_and_gpu_[{night.space, night.instance, night.gpu}].nights.push_back(
-        {night.finished, size_label(night.size), to_text(night.parameters), night.time_us});
+  for_each_past_winner(out_, [&](const PastWinner& winner) {
+    by_space_instance_and_gpu_[{winner.space, winner.instance, winner.gpu}].nights.push_back(
+        {winner.finished, size_label(winner.size), to_text(winner.parameters), winner.time_us});
   });
   for (auto& [subject, history] : by_space_instance_and_gpu_)
-    std::ranges::stable_sort(history.nights, {}, &ShownNight::finished);
+    std::ranges::stable_sort(history.nights, {}, &ShownWinner::finished);
 }
 
 OrderedJson ReportTrials::for_page(const Study& subject, const Reproducer& reproducer) const {
@@ -184,12 +184,12 @@ OrderedJson ReportTrials::for_page(const Study& subject, const Reproducer& repro
     for_each_trial_like(out_, study, [&](const Study& own, const Trial& trial) { trials.add(own, trial); });
   }
   OrderedJson json = trials.for_page(subject, reproducer);
-  for (const ShownNight& night : nights) {
+  for (const ShownWinner& winner : nights) {
     OrderedJson& shown = json["nights"].emplace_back();
-    shown["finished"] = night.finished;
-    shown["size"] = night.size;
-    shown["parameters"] = night.parameters;
-    shown["time_us"] = night.time_us;
+    shown["finished"] = winner.finished;
+    shown["size"] = winner.size;
+    shown["parameters"] = winner.parameters;
+    shown["time_us"] = winner.time_us;
   }
   return json;
 }

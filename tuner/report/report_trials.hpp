@@ -9,10 +9,10 @@
 
 namespace autotune {
 
-/// What the page calls a size.
+/// The label of a size on the page.
 std::string size_label(const Settings& size);
 
-/// What an output folder's trials have to say, for one space, instance and GPU at a time.
+/// Reads an output folder's trials for the report, one space, instance and GPU at a time.
 class ReportTrials {
  public:
   explicit ReportTrials(fs::path out);
@@ -23,7 +23,7 @@ class ReportTrials {
   OrderedJson for_page(const Study& subject, const Reproducer& reproducer) const;
 
  private:
-  struct ShownNight {
+  struct ShownWinner {
     std::string finished;
     std::string size;
     std::string parameters;
@@ -31,7 +31,7 @@ class ReportTrials {
   };
   struct History {
     std::vector<Study> studies;
-    std::vector<ShownNight> nights;  ///< oldest first
+    std::vector<ShownWinner> nights;  ///< oldest first
   };
 
   fs::path out_;

@@ -12,13 +12,13 @@
 namespace autotune {
 namespace {
 
-/// The circumstances of trials. Studies are numbered from 1 for each GPU and instance.
+/// What a trial was measured on. Studies are numbered from 1 for each GPU and instance.
 class T4Circumstances {
  public:
   Settings of(const Study& study, const Trial& trial) {
     auto& numbers = studies_[{study.gpu, study.instance}];
     Settings settings = trial.size;
-    // A dot keeps these apart from any parameter or size.
+    // The dot keeps these names from colliding with a parameter or a size.
     settings.entries.emplace_back("autotune.gpu", study.gpu);
     if (!study.instance.empty()) settings.entries.emplace_back("autotune.instance", study.instance);
     settings.entries.emplace_back(

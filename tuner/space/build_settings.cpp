@@ -66,7 +66,7 @@ std::vector<CompileCommand> read_nvcc_commands(const CompileCommands& commands) 
 
 const CompileCommand& command_for(const std::vector<CompileCommand>& commands, const fs::path& source) {
   const fs::path wanted = fs::weakly_canonical(fs::absolute(source));
-  const auto merit = [&](const CompileCommand& command) {
+  const auto rank = [&](const CompileCommand& command) {
     const fs::path file = fs::weakly_canonical(command.file);
     const std::string text = file == wanted ? "" : read_file_if_any(file);
     const bool includes_it = std::ranges::any_of(lines_of(text), [&](std::string_view line) {
@@ -76,14 +76,15 @@ const CompileCommand& command_for(const std::vector<CompileCommand>& commands, c
     const auto shared_folders = std::distance(file.begin(), std::ranges::mismatch(file, wanted).in1);
     return std::tuple(file == wanted, includes_it, shared_folders);
   };
-  std::vector<decltype(merit(commands.front()))> merits(commands.size());
-  std::ranges::transform(commands, merits.begin(), merit);
-  return commands[std::ranges::max_element(merits) - merits.begin()];
+  std::vector<decltype(rank(commands.front()))> ranks(commands.size());
+  std::ranges::transform(commands, ranks.begin(), rank);
+  return commands[std::ranges::max_element(ranks) - ranks.begin()];
 }
 
-/// A space's own earlier options must not come back through the build. Those of other spaces reach a template
-/// kernel, which shares a translation unit with theirs, but not the programs of a kernel that takes macros.
-bool is_generated_and_passed_over(const fs::path& options_file, const Space& space) {
+/// Whether this is an options file that autotune generated and that must be ignored. A space's own file would
+/// bring back its earlier options. Other spaces' files do apply to a template kernel, which shares a
+/// translation unit with their kernels, but not to a kernel that takes macros, which is compiled separately.
+bool is_ignored_options_file(const fs::path& options_file, const Space& space) {
   return options_file.parent_path().filename() == "tuned" && options_file.extension() == ".options" &&
          (space.has_macros() || options_file.stem() == space.name);
 }
@@ -105,8 +106,8 @@ std::vector<std::string> items_of(const std::string& value) {
   return items;
 }
 
-/// Takes lists of macros and folders apart, and brings out those that are handed to the host compiler, since
-/// that is the device code's preprocessor too.
+/// Splits comma-separated lists of macros and folders. Those inside -Xcompiler count too, since the host
+/// compiler also preprocesses the device code.
 std::vector<CompilerOption> one_value_each(const std::vector<CompilerOption>& options) {
   const auto is_for_preprocessor = [](const CompilerOption& option) {
     return option.kind == CompilerOption::Kind::macro || option.is_folder();
@@ -133,7 +134,7 @@ void add_build_options(const std::vector<std::string>& words, const fs::path& fo
   for (CompilerOption option : one_value_each(parse_options(words))) {
     const fs::path path = (folder / option.value).lexically_normal();
     if (option.kind == Kind::options_file) {
-      if (!is_generated_and_passed_over(path, space) && depth < deepest_options_file)
+      if (!is_ignored_options_file(path, space) && depth < deepest_options_file)
         add_build_options(shell_words(read_file(path)), folder, space, depth + 1, settings);
       continue;
     }

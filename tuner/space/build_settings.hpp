@@ -12,12 +12,13 @@
 namespace autotune {
 
 struct BuildSettings {
-  /// Those that bear on device code, with absolute paths. Options for the host's code and the linker are left
+  /// The options that affect device code, with absolute paths. Those for host code and the linker are left
   /// out.
   std::vector<CompilerOption> options;
   fs::path nvcc;  ///< empty if it is not known
 
-  // The same as a record holds them, without the checkout's path and without what differs between machines.
+  // The same options as a record stores them: without the checkout's path, or anything else that differs
+  // between machines.
   std::vector<std::string> recorded_options;
   std::vector<std::string> recorded_folders;  ///< options that name a folder or a file
 };
@@ -31,9 +32,9 @@ struct CompileCommands {
 
 struct Space;
 
-/// Gives the space the settings of its source. A header has no entry, and gets those of a CUDA source that
-/// includes it, or else of the nearest. What autotune itself has added to the build is passed over. Throws
-/// InputError.
+/// Gives the space the settings with which the build compiles its source. A header has no compile command, so
+/// it gets that of a CUDA source that includes it, or else of the source in the nearest folder. Options that
+/// autotune itself has added to the build are ignored. Throws InputError.
 void use_compile_commands(Space& space, const CompileCommands& commands);
 
 /// Gives the space the settings with which a record of it was made.

@@ -17,7 +17,7 @@ struct CompilerOption {
     code,           ///< changes the device code under both compilers
     nvcc_code,      ///< likewise, but NVRTC lacks it
     nvrtc_code,     ///< likewise, but nvcc lacks it
-    nvrtc_control,  ///< steers only NVRTC itself, or asks for what nvcc has anyway
+    nvrtc_control,  ///< controls only NVRTC itself, or enables what nvcc always has
     debugging,
     architecture,
     folder,
@@ -48,14 +48,15 @@ struct CompilerOption {
   std::string specific_architecture() const;
   /// As one word, which both compilers and parse_options() read.
   std::string text() const;
-  /// As one word of nvcc's command line. nvcc splits a value at commas and unescapes it, and then puts it
-  /// between double quotes for a shell. Nothing if that shell would take a part of the value for a command.
+  /// As one word of nvcc's command line. nvcc splits a value at commas, unescapes it, and passes it to a
+  /// shell in double quotes. Returns nothing if that shell would run a part of the value as a command.
   std::optional<std::string> nvcc_word() const;
 
   bool operator==(const CompilerOption&) const = default;
 };
 
-/// A word that is no option and belongs to none, such as a file's name, comes back as an unknown option.
+/// A word that is neither an option nor an option's value, such as a file name, is returned with
+/// Kind::unknown.
 std::vector<CompilerOption> parse_options(const std::vector<std::string>& words);
 
 }  // namespace autotune

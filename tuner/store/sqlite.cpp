@@ -21,10 +21,10 @@ std::string file_uri(const fs::path& path) {
 const char* reading_mode(const fs::path& path) {
   std::error_code ignored;
   if (fs::exists(write_ahead_log(path), ignored)) return "mode=ro";
-  // Only a connection that may write removes the two again.
+  // Only a writable connection removes those two files when it closes.
   if (access(path.c_str(), W_OK) == 0 && access(fs::absolute(path).parent_path().c_str(), W_OK) == 0)
     return "mode=rw";
-  // This takes no lock, so it is the last resort. Without a log, nobody is writing.
+  // Immutable mode takes no lock, so it is the last resort. There is no log, so no process is writing.
   return "mode=ro&immutable=1";
 }
 
@@ -65,10 +65,10 @@ int Database::check(int code) const {
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) throw damaged_database(path_, cause);
   if (use_ == Use::reading)
     throw MachineError(
-        fmt::format("{}: {}; see that you may read it and the files beside it", path_.string(), cause));
-  throw MachineError(
-      fmt::format("{}: {}; see that the disk has room and is writable, then the same command resumes",
-                  path_.string(), cause));
+        fmt::format("{}: {}; check that it and the files beside it are readable", path_.string(), cause));
+  throw MachineError(fmt::format(
+      "{}: {}; make sure that the disk has room and is writable, and run the same command to resume",
+      path_.string(), cause));
 }
 
 Statement::Statement(Database& database, const std::string& sql)

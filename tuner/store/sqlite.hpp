@@ -17,7 +17,7 @@ namespace autotune {
 
 InputError damaged_database(const fs::path& path, const std::string& cause);
 
-/// It lies beside a database that is open, or whose writer was killed.
+/// The path of the database's write-ahead log, which exists while it is open or after its writer was killed.
 fs::path write_ahead_log(const fs::path& database);
 
 /// An SQLite connection, for one thread at a time. Failures throw an Error that names the file.

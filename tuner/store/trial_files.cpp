@@ -12,10 +12,10 @@ namespace {
 
 constexpr const char* trials_extension = ".sqlite";
 
-/// Without holding it in memory. The copy is writable, even if the original is not.
+/// Does not hold the file in memory. The copy is writable, even if the original is not.
 void copy_large_file(const fs::path& from, const fs::path& to) {
   if (fs::is_directory(from) || !std::ifstream(from))
-    throw InputError({from.string()}, "cannot be read; see that it is a file, and that you may read it");
+    throw InputError({from.string()}, "cannot be read; check that it is a readable file");
   std::error_code error;
   fs::copy_file(from, to, fs::copy_options::overwrite_existing, error);
   if (!error)

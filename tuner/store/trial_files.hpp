@@ -1,5 +1,5 @@
-// Where a card's trials lie: out/trials/<card>.sqlite. A file to a card, so that none has writers on two
-// machines, and so that a container finds its trials again whatever its host is called.
+// Each card's trials are in out/trials/<card>.sqlite. With one file for each card, no file has writers on two
+// machines, and a container finds its trials again whatever its host name is.
 #pragma once
 
 #include <functional>
@@ -18,7 +18,7 @@ fs::path trial_file(const fs::path& out, const std::string& card);
 /// The files of trials in an output folder, by card.
 std::map<std::string, fs::path> trial_files(const fs::path& out);
 
-/// Copies a file of trials, with the write-ahead log that holds the latest of a killed run's. Not atomic.
+/// Copies a file of trials and its write-ahead log, which holds the last trials of a killed run. Not atomic.
 void copy_trial_file(const fs::path& from, const fs::path& to);
 
 /// Called repeatedly while another process holds the card's lock. It may throw.

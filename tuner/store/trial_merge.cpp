@@ -9,9 +9,10 @@
 namespace autotune {
 namespace {
 
-// A study is known by its subject, its start, and its place among those that started in the same second. One
-// that a later study has superseded in any file, as --fresh does, is retired and stays apart. The others of
-// one subject, such as two shards that ran on one card, become one.
+// Studies with the same space, instance, GPU and key (their `subject`) are merged into one, as when two
+// shards ran on one card. The exception is a study that a later one has superseded in any file, as after
+// --fresh: it is `retired` and stays separate. Across files, a study is identified by its subject, its start
+// time, and its `place` among those that started in the same second.
 constexpr const char* number_studies_anew = R"(
   CREATE TEMP TABLE renumbered AS
   WITH placed AS (
@@ -34,7 +35,7 @@ std::vector<std::string> first_column(Database& database, const std::string& sql
   return values;
 }
 
-/// Once merged, it would spoil the trials that were there before it.
+/// A damaged row must not be merged, since it would make the destination's trials unreadable too.
 bool has_damaged_row(Database& database) {
   return Statement(
              database,
@@ -45,8 +46,8 @@ bool has_damaged_row(Database& database) {
       .step();
 }
 
-/// Of two trials of one variant and size, the one with the lower rank stays: the more telling, and the other
-/// columns break ties.
+/// Of two trials of one variant and size, the one with the lower rank is kept. It prefers an undisturbed
+/// trial, then nvcc's code, then a failure, then more samples. The other columns only break ties.
 constexpr std::string_view rank_of_trial =
     "({0}.disturbed, {0}.compiler != 'nvcc', {0}.status = 'ok', -{0}.samples, {0}.status, {0}.cause, "
     "ifnull({0}.failed_at, ''), "
@@ -77,7 +78,8 @@ class CardMerger {
     database_.execute("CREATE INDEX temp.by_origin ON renumbered (from_file, old_id); BEGIN IMMEDIATE");
     pool_own_trials_that_move();
     insert_pooled_trials();
-    // No trial that arrives is the work of an interrupted run here.
+    // Count all merged variants as finished, so that the next run does not treat them as an interrupted
+    // run's.
     replace_if_new("studies", R"(
       SELECT new_id, space, instance, gpu, key,
              (SELECT count(DISTINCT parameters) FROM main.trials WHERE study = new_id), new_start
@@ -108,8 +110,8 @@ class CardMerger {
         fmt::format(rank_of_trial, "trials")));
   }
 
-  /// `rows` has one for each of the table's own, so nothing has changed unless it has one that the table
-  /// lacks.
+  /// Replaces the table with the result of the query `rows`. That result covers all of the table's own rows,
+  /// so nothing is written unless it has a row that the table lacks.
   void replace_if_new(const std::string& table, const std::string& rows) {
     database_.execute(fmt::format("CREATE TEMP TABLE merged_{} AS {}", table, rows));
     if (Statement(database_, fmt::format("SELECT * FROM merged_{0} EXCEPT SELECT * FROM main.{0}", table))
@@ -135,7 +137,7 @@ GatheredTrials::GatheredTrials(const std::vector<fs::path>& folders) {
   }
 }
 
-/// Returns whether the file has tables. Closing it folds its log in.
+/// Returns whether the file has tables. Closing it merges its write-ahead log into it.
 bool GatheredTrials::inspect(const fs::path& folder, const fs::path& original, const fs::path& copy) {
   const Location where{original.string()};
   int format = 0;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int64_t studies_kept = 8;  // of each space and instance
 constexpr int64_t most_variants_in_a_study = 1'000'000;
-constexpr int64_t nights_kept = 10'000;  // winners of each space and instance
+constexpr int64_t past_winners_kept = 10'000;  // winners of each space and instance
 
 constexpr std::string_view trials_schema = R"(
   CREATE TABLE IF NOT EXISTS studies (
@@ -141,7 +141,7 @@ void for_each_card(const fs::path& out, const std::function<void(Database&)>& vi
   }
 }
 
-/// The studies that have trials, and that `selection`, which follows WHERE, picks.
+/// The studies that have trials and match `selection`, an SQL condition.
 void for_each_study(Database& database, const std::string& selection,
                     const std::vector<Statement::Cell>& values,
                     const std::function<void(int64_t id, const Study&)>& visit) {
@@ -167,7 +167,8 @@ void visit_studies(Database& database, const std::string& selection,
 Database open_trials_for_writing(const fs::path& path) {
   Database database(path);
   if (format_of(database) == 0) {
-    // Syncs would be a large share of a short first run, and an empty file has nothing to lose.
+    // Create the tables without syncing: that would be a large part of a short first run, and an empty file
+    // has nothing to lose.
     database.execute(
         fmt::format("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {} "
                     "{} PRAGMA user_version = {}; COMMIT",
@@ -228,7 +229,7 @@ void TrialLog::finish(size_t variants, const std::vector<Winner>& winners) {
   Statement(database_,
             "DELETE FROM nights WHERE rowid IN (SELECT nights.rowid FROM nights JOIN studies USING (space, "
             "instance) WHERE id = ? ORDER BY 1 DESC LIMIT -1 OFFSET ?)")
-      .with({study_, nights_kept})
+      .with({study_, past_winners_kept})
       .step();
   Statement(database_, "UPDATE studies SET variants_when_finished = ? WHERE id = ?")
       .with({static_cast<int64_t>(variants), study_})
@@ -263,7 +264,7 @@ void for_each_recent_trial(const fs::path& out, const std::string& space, const 
   });
 }
 
-void for_each_night(const fs::path& out, const std::function<void(const Night&)>& visit) {
+void for_each_past_winner(const fs::path& out, const std::function<void(const PastWinner&)>& visit) {
   for_each_card(out, [&](Database& database) {
     Statement row(
         database,

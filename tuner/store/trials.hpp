@@ -15,7 +15,7 @@ namespace autotune {
 
 inline constexpr int trials_format = 2;
 
-/// Trials that may stand in for each other, because all that they depend on was the same.
+/// A set of trials that are comparable and reusable, because everything that they depend on was the same.
 struct Study {
   std::string space;
   std::string instance;
@@ -25,8 +25,8 @@ struct Study {
   std::string card;     ///< likewise
 };
 
-/// A winner of one finished run.
-struct Night {
+/// The winner at one size of one finished run, for the report's history.
+struct PastWinner {
   std::string finished;  ///< UTC
   std::string space;
   std::string instance;
@@ -39,7 +39,7 @@ struct Night {
 /// Creates the file and its tables if need be, and brings an older one up to the present format.
 Database open_trials_for_writing(const fs::path& path);
 
-/// Writes one study's trials. Each is safe from the death of this process once put() returns.
+/// Writes one study's trials. Once put() has returned, a trial survives even if this process is killed.
 class TrialLog {
  public:
   /// Continues the latest study with this key, unless there is none, it is full, or `fresh` is set. Starting
@@ -50,7 +50,8 @@ class TrialLog {
   /// Replaces any earlier trial of this variant and size.
   void put(const Trial& trial);
 
-  /// How many variants were known when a run last finished. Any more are the work of an interrupted run.
+  /// How many variants had been tried when a run last finished. Any further ones come from an interrupted
+  /// run.
   size_t variants_when_finished();
   void finish(size_t variants, const std::vector<Winner>& winners);
 
@@ -78,6 +79,6 @@ void for_each_recent_trial(const fs::path& out, const std::string& space, const 
                            int64_t studies, const TrialVisitor& visit);
 
 /// Visits the winners of all finished runs on every card, oldest first within a card.
-void for_each_night(const fs::path& out, const std::function<void(const Night&)>& visit);
+void for_each_past_winner(const fs::path& out, const std::function<void(const PastWinner&)>& visit);
 
 }  // namespace autotune

@@ -10,9 +10,9 @@ struct Estimate {
   int samples = 0;
 };
 
-/// The 10%-trimmed mean with Yuen's interval. It ignores the odd stalled launch, and unlike a median it
-/// resolves differences below the timer's step. Of fewer than four samples: the lower median, give or take
-/// their range.
+/// The 10%-trimmed mean with Yuen's confidence interval. It ignores an occasional stalled launch, and unlike
+/// a median it resolves differences below the timer's resolution. With fewer than four samples, it gives the
+/// lower median, and their range as the error.
 Estimate estimate(std::vector<double> samples_us);
 
 /// Half the width of the 95% confidence interval of the difference.

@@ -17,8 +17,8 @@ namespace autotune {
 namespace {
 
 /// Returns false if the request is to quit.
-bool carry_out(WorkerBackend& backend, const std::string& message,
-               const std::function<void(const Measure&)>& measure) {
+bool handle_request(WorkerBackend& backend, const std::string& message,
+                    const std::function<void(const Measure&)>& measure) {
   bool goes_on = true;
   std::visit(
       Overloaded{[&](AddBinary binary) { backend.add(std::move(binary)); },
@@ -37,7 +37,7 @@ int replay(const std::string& file, const std::function<std::unique_ptr<WorkerBa
   requests.append(read_file(file));
   const std::unique_ptr<WorkerBackend> backend = open();
   while (const std::optional<std::string> message = requests.next()) {
-    carry_out(*backend, *message, [&](const Measure& request) {
+    handle_request(*backend, *message, [&](const Measure& request) {
       if (backend->measure(request, [](const Running& /*running*/) {}).worker_is_lost)
         std::_Exit(EXIT_FAILURE);
     });
@@ -49,12 +49,12 @@ int replay(const std::string& file, const std::function<std::unique_ptr<WorkerBa
   return 2;
 }
 
-int serve(const std::function<GpuInfo()>& greet,
+int serve(const std::function<GpuInfo()>& describe_gpu,
           const std::function<std::unique_ptr<WorkerBackend>()>& open) try {
   Parent parent;
   const auto reply = [](const WorkerReply& message) { Parent::send(encode_reply(message)); };
   try {
-    GpuInfo gpu_info = greet();
+    GpuInfo gpu_info = describe_gpu();
     gpu_info.tool = watching_tool();
     reply(gpu_info);
     const std::unique_ptr<WorkerBackend> backend = open();
@@ -69,7 +69,7 @@ int serve(const std::function<GpuInfo()>& greet,
     bool is_wanted = true;
     while (const auto message = is_wanted ? parent.receive() : std::nullopt) {
       busy.set_busy(1);
-      is_wanted = carry_out(*backend, *message, measure);
+      is_wanted = handle_request(*backend, *message, measure);
       busy.set_busy(0);
     }
   } catch (const std::exception& error) {

@@ -21,9 +21,10 @@ class WorkerBackend {
   virtual Measured measure(const Measure& request, const Announce& announce) = 0;
 };
 
-/// A worker's whole life; returns its exit status. The bench is opened after the greeting is sent, so that
-/// compiling can start while it does.
-int serve(const std::function<GpuInfo()>& greet, const std::function<std::unique_ptr<WorkerBackend>()>& open);
+/// A worker's main loop; returns its exit status. It sends the GPU's description before it opens the backend,
+/// so that the coordinator can start compiling in the meantime.
+int serve(const std::function<GpuInfo()>& describe_gpu,
+          const std::function<std::unique_ptr<WorkerBackend>()>& open);
 
 /// Carries out the requests in a file, with no coordinator. Returns the exit status.
 int replay(const std::string& file, const std::function<std::unique_ptr<WorkerBackend>()>& open);

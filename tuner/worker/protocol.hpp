@@ -1,7 +1,7 @@
-// Between the coordinator and a GPU worker. The worker says GpuInfo, then takes requests in order. It answers
-// each Measure with Running before every stretch of the variant's own launches, and then with Measured. So
-// the first unanswered Measure is the one to blame, and whether Running was seen says if its set-up or its
-// variant is.
+// Messages between the coordinator and a GPU worker. The worker first sends GpuInfo, and then handles
+// requests in order. For each Measure it sends Running before each group of the variant's launches, and
+// Measured at the end. If the worker dies, the first unanswered Measure caused it: its variant if Running was
+// sent, and otherwise its set-up.
 #pragma once
 
 #include <string>
@@ -28,7 +28,8 @@ struct Forget {
   std::string id;
 };
 
-/// A launch that comes first, and leaves its scratch to the one that is measured.
+/// A launch that runs before the measured one, and leaves the scratch buffers in the state that it starts
+/// from.
 struct Predecessor {
   std::string workload;
   Launch launch;
@@ -42,7 +43,7 @@ struct Measure {
   std::optional<Predecessor> after{};
 };
 
-/// Ends the worker in good order.
+/// Asks the worker to exit normally.
 struct Quit {};
 
 using WorkerRequest = std::variant<AddBinary, AddWorkload, Forget, Measure, Quit>;
@@ -67,23 +68,23 @@ struct Measured {
   double busy_seconds = 0;      ///< on requests, since the last such reply
 };
 
-/// The machine cannot do it. No variant is to blame.
+/// An error of the machine, not of a variant.
 struct WorkerFailure {
   std::string message;
 };
 
 using WorkerReply = std::variant<GpuInfo, Running, Measured, WorkerFailure>;
 
-// A worker can also replay framed requests from a file, for a tool to watch. It prints this after the last,
-// and ends by itself if that takes too long.
+// A worker can also replay requests from a file, to run under a tool such as compute-sanitizer. It prints
+// this line after the last request, and exits by itself if the replay takes too long.
 inline constexpr std::string_view replay_is_done = "autotune-worker: all requests are done";
 inline constexpr unsigned replay_seconds = 15;
 
 std::string encode_request(const WorkerRequest& request);
 std::string encode_reply(const WorkerReply& reply);
 
-// These throw std::exception for a damaged message. In one that they return, every enumerator and index that
-// the message alone can vouch for is in range.
+// These throw std::exception for a damaged message. They check the range of every enumerator, and of every
+// index into the same message.
 WorkerRequest decode_request(std::string_view bytes);
 WorkerReply decode_reply(std::string_view bytes);
 

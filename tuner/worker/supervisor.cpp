@@ -44,7 +44,7 @@ void Supervisor::start() {
   child_ = std::make_unique<Child>(loop_, "autotune-worker", std::vector{std::to_string(device_)},
                                    Child::Handlers{[this](const std::string& bytes) { on_message(bytes); },
                                                    [this](const Ending& ending) { on_end(ending); }});
-  child_has_greeted_ = false;
+  has_worker_started_ = false;
   running_ = {};
   sent_.clear();
   child_->expect_message_within(worker_start_seconds);
@@ -65,42 +65,42 @@ void Supervisor::abandon() {
 
 void Supervisor::dismiss() {
   if (!child_) return;
-  is_dismissed_ = true;
+  is_quitting_ = true;
   child_->send(encode_request(Quit{}));
   child_->expect_message_within(worker_start_seconds);
   while (child_) loop_.wait();
-  is_dismissed_ = false;
+  is_quitting_ = false;
 }
 
 void Supervisor::send(const Job& job) {
-  for (const Prerequisite& link_with_prerequisites : job.prerequisites) {
-    if (const auto held = sent_.find(link_with_prerequisites.id); held != sent_.end()) {
-      held->second = link_with_prerequisites.owner;
+  for (const Prerequisite& prerequisite : job.prerequisites) {
+    if (const auto held = sent_.find(prerequisite.id); held != sent_.end()) {
+      held->second = prerequisite.owner;
       continue;
     }
     std::erase_if(sent_, [&](const auto& entry) {
       if (entry.second.expired()) child_->send(encode_request(Forget{entry.first}));
       return entry.second.expired();
     });
-    child_->send(encode_request(link_with_prerequisites.request()));
-    sent_[link_with_prerequisites.id] = link_with_prerequisites.owner;
+    child_->send(encode_request(prerequisite.request()));
+    sent_[prerequisite.id] = prerequisite.owner;
   }
   child_->send(encode_request(job.measure));
 }
 
 void Supervisor::arm_deadline() {
-  if (!child_has_greeted_ || jobs_.empty()) return;
+  if (!has_worker_started_ || jobs_.empty()) return;
   child_->expect_message_within(seconds_allowed(jobs_.front().deadlines, running_));
 }
 
 void Supervisor::on_message(const std::string& bytes) {
-  const auto greeted = [&](const GpuInfo& gpu_info) {
+  const auto on_started = [&](const GpuInfo& gpu_info) {
     if (gpu_info_ && gpu_info_->card != gpu_info.card)
       throw MachineError("another GPU has taken the place of the one being tuned");
     gpu_info_ = gpu_info;
-    child_has_greeted_ = true;
+    has_worker_started_ = true;
   };
-  std::visit(Overloaded{greeted, [&](const Running& running) { running_ = running; },
+  std::visit(Overloaded{on_started, [&](const Running& running) { running_ = running; },
                         [&](const Measured& measured) {
                           busy_seconds_ += measured.busy_seconds;
                           finish_first(measured.outcome, measured.worker_is_lost);
@@ -114,22 +114,22 @@ void Supervisor::on_message(const std::string& bytes) {
 }
 
 void Supervisor::on_end(const Ending& ending) {
-  if (is_dismissed_) {
+  if (is_quitting_) {
     child_.reset();
     return;
   }
   const auto give_up = [&] {
     const std::string output = std::exchange(child_, nullptr)->take_output();
-    return MachineError(fmt::format("the GPU worker {}, again and again\n{}", ending.text(), output));
+    return MachineError(fmt::format("the GPU worker {}, repeatedly\n{}", ending.text(), output));
   };
-  if (!child_has_greeted_ || jobs_.empty()) {
-    if (++idle_deaths_ > 3) throw give_up();
+  if (!has_worker_started_ || jobs_.empty()) {
+    if (++failed_starts_ > 3) throw give_up();
     start();
     return;
   }
   Outcome outcome{.setup_failed = running_.launches == 0};
-  // A worker reports a faulting kernel itself, and spins while it waits for a hanging one. So any other end
-  // may not have been the variant's doing.
+  // A worker reports a faulting kernel itself, and uses the CPU while it waits for a hanging one. Any other
+  // way of ending may not be the variant's fault, so the job gets a second try.
   if ((!ending.timed_out || ending.was_idle) && !std::exchange(jobs_.front().has_killed_a_worker, true)) {
     start();
     return;
@@ -151,7 +151,7 @@ void Supervisor::finish_first(const Outcome& outcome, bool worker_is_lost) {
   const Job job = std::move(jobs_.at(0));
   jobs_.pop_front();
   running_ = {};
-  idle_deaths_ = 0;
+  failed_starts_ = 0;
   const std::string printed = child_->take_output();
   std::deque<Job> returned;
   if (worker_is_lost) {

@@ -20,8 +20,8 @@ struct Prerequisite {
 
 struct Deadlines {
   double setup_seconds = 0;   ///< for the buffers and the reference
-  double slack_seconds = 0;   ///< for any stretch of launches,
-  double launch_seconds = 0;  ///< and this more for each launch in it
+  double slack_seconds = 0;   ///< for each group of launches
+  double launch_seconds = 0;  ///< added for each launch in the group
 };
 
 struct Job {
@@ -29,12 +29,13 @@ struct Job {
   std::vector<Prerequisite> prerequisites;
   Deadlines deadlines;
   bool has_killed_a_worker = false;
-  /// Gets the outcome and what the worker printed meanwhile. No outcome means that the worker was lost over
-  /// an earlier job, and that this one is to be submitted again if it is still wanted.
+  /// Receives the outcome and what the worker printed meanwhile. There is no outcome if an earlier job killed
+  /// the worker; the caller may then submit this job again.
   std::function<void(std::optional<Outcome>, const std::string& printed)> done;
 };
 
-/// Keeps a GPU worker alive and fed, and turns its death or silence into the outcome of the job to blame.
+/// Runs a GPU worker process and sends it jobs. If the worker dies or hangs, the job that caused it gets a
+/// `crash` or `timeout` outcome, and a new worker is started.
 class Supervisor {
  public:
   Supervisor(EventLoop& loop, int device);
@@ -49,7 +50,8 @@ class Supervisor {
   void submit(Job job);
   /// Drops all jobs without calling them back.
   void abandon();
-  /// Lets an idle worker end by itself. A tool that watches it would take its being killed for a failure.
+  /// Asks an idle worker to exit, and waits for it. If it were killed, a tool such as ncu would report a
+  /// failure.
   void dismiss();
 
   /// The time that workers have spent on the jobs they finished.
@@ -67,9 +69,9 @@ class Supervisor {
   int device_;
   std::optional<GpuInfo> gpu_info_;
   std::unique_ptr<Child> child_;
-  bool child_has_greeted_ = false;
-  bool is_dismissed_ = false;
-  int idle_deaths_ = 0;
+  bool has_worker_started_ = false;
+  bool is_quitting_ = false;
+  int failed_starts_ = 0;
   std::map<std::string, std::weak_ptr<const void>> sent_;
   std::deque<Job> jobs_;
   double busy_seconds_ = 0;

@@ -8,7 +8,7 @@
 namespace autotune {
 
 std::string watching_tool() {
-  // NVIDIA's tools reach the processes that they start through variables of their own.
+  // NVIDIA's tools set these environment variables in the processes that they start.
   constexpr std::array signs{std::pair{"NV_SANITIZER_INJECTION_PORT_BASE", "compute-sanitizer"},
                              std::pair{"NV_NSIGHT_INJECTION_PORT_BASE", "ncu"},
                              std::pair{"NSYS_PROFILING_SESSION_ID", "nsys"}};
