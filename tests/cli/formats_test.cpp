@@ -29,8 +29,8 @@ TEST(Format1, TrialsOpen) {
   ASSERT_EQ(verdicts.size(), 2);
   EXPECT_NEAR(verdicts[0].time.time_us, 6.942, 0.001);
   EXPECT_EQ(verdicts[1].status, Status::crash);
-  std::vector<Night> nights;
-  for_each_night(project / "out", [&](const Night& night) { nights.push_back(night); });
+  std::vector<PastWinner> nights;
+  for_each_past_winner(project / "out", [&](const PastWinner& night) { nights.push_back(night); });
   EXPECT_EQ(to_text(nights.at(0).parameters), "variant=0");
 }
 
@@ -53,6 +53,21 @@ TEST(Format1, TrialsSurviveAMergeAndALaterRunOnTheirCard) {
   EXPECT_EQ(old_trials("out"), before);
   EXPECT_EQ(project.autotune("merge other --out merged").status, 0);
   EXPECT_EQ(old_trials("merged"), before);
+}
+
+TEST(Format2, TrialsOpen) {
+  const Project project;
+  Database(trials_folder(project / "out") / "card.sqlite")
+      .execute(read_file("tests/cli/format_2/trials.sql"));
+  std::map<std::string, Verdict> verdicts;
+  for_each_trial(project / "out", "space", [&](const Study&, const Trial& trial) {
+    verdicts[to_text(trial.parameters)] = trial.verdict;
+  });
+  ASSERT_EQ(verdicts.size(), 3);
+  EXPECT_NEAR(verdicts.at("tile=2").time.time_us, 10, 0.1);
+  EXPECT_EQ(verdicts.at("tile=2").compiler, Compiler::nvcc);
+  EXPECT_TRUE(verdicts.at("tile=2").resources);
+  EXPECT_EQ(verdicts.at("tile=3").status, Status::compile_error);
 }
 
 }  // namespace

@@ -68,7 +68,7 @@ std::vector<KernelParameter> parameters_in(const std::string& signature) {
   return parameters;
 }
 
-/// The linker has the last word, since it also counts the functions that a kernel calls.
+/// Prefer the linker's numbers, since they include the functions that a kernel calls.
 Resources resources_in(const std::string& assembler_report, const std::string& linker_report) {
   static const std::regex registers(R"([Uu]sed (\d+) registers)");
   static const std::regex spills(R"((\d+) bytes spill stores)");
@@ -116,9 +116,12 @@ Compiled rejection(const std::string& log) {
     return std::ranges::any_of(std::array{"error:", "error #", "error   :", "fatal   :"},
                                [&](const char* mark) { return line.find(mark) != std::string::npos; });
   });
+  const std::string cause(first != lines.end() ? *first : "the compiler gave no reason");
+  // The compilers give their own name, in place of a source line, for an error on their command line.
   return {.status = Status::compile_error,
-          .cause = first != lines.end() ? std::string(*first) : "the compiler gave no reason",
-          .log = log};
+          .cause = cause,
+          .log = log,
+          .blames_options = cause.starts_with("nvrtc: error") || cause.starts_with("nvcc fatal")};
 }
 
 }  // namespace autotune

@@ -1,7 +1,6 @@
 #include "selection/choices.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "selection/race.hpp"
@@ -70,9 +69,10 @@ Config Choices::best() const {
   }
   if (std::ranges::count(ranked, incumbents_.best) == 0) return ranked.front();
   const Config& earlier = incumbents_.best.value();
-  double log_ratio = 0;
-  for (const auto& times : table_) log_ratio += std::log(times.at(ranked.front()) / times.at(earlier));
-  return std::exp(log_ratio / static_cast<double>(table_.size())) <= 0.99 ? ranked.front() : earlier;
+  std::vector<double> ratios;
+  ratios.reserve(table_.size());
+  for (const auto& times : table_) ratios.push_back(times.at(ranked.front()) / times.at(earlier));
+  return geometric_mean(ratios) <= 0.99 ? ranked.front() : earlier;
 }
 
 }  // namespace autotune
