@@ -113,7 +113,7 @@ TEST(Safety, AFullDiskLosesNothingAndResumes) {
   // A limit on the size of files fails writes as a full disk does, and needs no privilege.
   const Ran full = shell("ulimit -f 400; " + project.command("space.yaml"));
   EXPECT_EQ(full.status, 3) << full.err;
-  EXPECT_THAT(full.err, HasSubstr("the same command resumes"));
+  EXPECT_THAT(full.err, HasSubstr("the same command to resume"));
   EXPECT_EQ(project.shipped(), before);
   const auto summary = project.tune();
   EXPECT_GT(summary["reused"], 2);
