@@ -1,8 +1,8 @@
 # autotune_attach(TARGET SPACES file-or-folder... [OUT folder] [GPU name] [RETUNE_OPTIONS option...])
 #
 # Lets TARGET include the header and the launchers of these spaces; see building.md. The code is generated
-# while CMake configures, and CMake configures again when a record changes. Generating it during the build was
-# rejected: the number of a macro kernel's sources depends on the records, and a build cannot add sources.
+# while CMake configures, and CMake configures again when a record changes. It cannot be generated during the
+# build: the number of a macro kernel's sources depends on the records, and a build cannot add sources.
 cmake_policy(VERSION 3.22)
 
 function(_autotune_import tuner emitter)
@@ -28,7 +28,7 @@ function(_autotune_emit result out)
   get_target_property(emitter autotune::autotune AUTOTUNE_EMITTER)
   string(REGEX REPLACE "([[*?])" "[\\1]" literal_out "${out}")
   file(GLOB_RECURSE records CONFIGURE_DEPENDS "${literal_out}/records/*.json")
-  # It compares the records with the code that this build's nvcc makes.
+  # autotune-emit compares the records with the code that this build's nvcc makes.
   set(environment "")
   if(CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
     set(environment ${CMAKE_COMMAND} -E env "CUDACXX=${CMAKE_CUDA_COMPILER}")
@@ -41,10 +41,10 @@ function(_autotune_emit result out)
   if(error)
     message(WARNING "autotune: ${error}")
   endif()
-  # The generated files count too, so that one which is deleted or edited comes back.
+  # CMake configures again if a generated file is deleted or edited, which restores it.
   _autotune_json_list(generated "${manifest}" files)
   list(TRANSFORM generated PREPEND "${out}/")
-  # So do the spaces and their sources, so that a record is called stale as soon as it is.
+  # It also does if a space or its sources change, so that the next build warns of the stale record.
   _autotune_json_list(watched "${manifest}" watched)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${emitter}" ${records} ${generated} ${watched})
   set(${result} "${manifest}" PARENT_SCOPE)
@@ -127,7 +127,7 @@ function(_autotune_attach_space target out space)
 
   string(JSON has_options GET "${space}" has_options)
   if(has_options)
-    # The marker changes with the options, so on the command line it rebuilds all that they reach.
+    # The marker changes with the options, so putting it on the command line rebuilds the sources when they change.
     file(STRINGS "${out}/tuned/${name}.options" marker REGEX "^-DTUNED_OPTIONS_OF_")
     set(options "--options-file=${out}/tuned/${name}.options" ${marker})
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${options}>")

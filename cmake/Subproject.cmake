@@ -1,13 +1,13 @@
 # autotune within another project. Its programs are tools for the build machine, so they get build folders of
 # their own: the parent's flags do not reach them, and their settings, tests and install rules do not reach it.
-# autotune-emit is built at once, since the records decide which sources a target has. The tuner waits for `retune`.
+# autotune-emit is built at once, since the records decide which sources a target has. The tuner is built for `retune`.
 include(${CMAKE_CURRENT_LIST_DIR}/Attach.cmake)
 
 set(configure ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_SOURCE_DIR} --log-level=WARNING --no-warn-unused-cli)
 string(REPLACE " Multi-Config" "" generator "${CMAKE_GENERATOR}")
 list(APPEND configure -G ${generator} -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM})
 
-# What says where the compiler and the libraries are. A file, since these may be lists.
+# The settings that locate the compiler and the libraries. They are passed in a file, because they may be lists.
 set(inherited CMAKE_CXX_COMPILER_LAUNCHER CUDAToolkit_ROOT)
 if(NOT CMAKE_CROSSCOMPILING)
   list(APPEND inherited CMAKE_CXX_COMPILER CMAKE_PREFIX_PATH)

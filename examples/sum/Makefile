@@ -4,7 +4,7 @@ TUNED := $(ROOT)/out
 NVCC ?= nvcc
 ARCH := native
 
-sum: main.cu $(ROOT)/templates/reduce.cuh $(TUNED)/tuned_params.h $(TUNED)/tuned/reduce.cuh
+sum: main.cu $(ROOT)/templates/reduce.cuh $(TUNED)/tuned/reduce.h $(TUNED)/tuned/reduce.cuh
 	$(NVCC) -std=c++17 -O2 -arch=$(ARCH) -I$(ROOT)/templates -I$(TUNED) $< -o $@
 
 run: sum

@@ -155,7 +155,7 @@ TEST(CompileCommands, ThatDifferBetweenGpusWarnAndTheLatestCount) {
   project.write_commands("-Xcompiler -Wall,-DA=2");
   EXPECT_THAT(project.autotune("space.yaml", "SCRIPTED_GPU=A").err,
               HasSubstr("-DA=1 -DB=1', and since on a"));
-  EXPECT_THAT(project.read("out/tuned/rules.mk"), HasSubstr(" -DA=2 "));
+  EXPECT_THAT(project.read("out/tuned/space.rules.mk"), HasSubstr(" -DA=2 "));
 }
 
 TEST(CompileCommands, ThatCannotServeAreExplained) {

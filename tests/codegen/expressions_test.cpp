@@ -81,10 +81,10 @@ TEST(GeneratedExpressions, MeanWhatTheTunersDo) {
 
   using Limits = std::numeric_limits<int64_t>;
   const std::vector<int64_t> edges{Limits::min(), -5, -1, 0, 1, 64, int64_t{1} << 32, Limits::max()};
-  const Ran ran =
-      project.run(fmt::format("g++ -std=c++17 -fsanitize=undefined -fno-sanitize-recover -Iout -Ifake_cuda "
-                              "expressions.cpp && ./a.out {}",
-                              fmt::join(edges, " ")));
+  const Ran ran = project.run(
+      fmt::format("g++ -std=c++17 -Wall -Werror -fsanitize=undefined -fno-sanitize-recover -Iout -Ifake_cuda "
+                  "expressions.cpp && ./a.out {}",
+                  fmt::join(edges, " ")));
   ASSERT_THAT(ran, Succeeds());
 
   std::istringstream printed(ran.out);

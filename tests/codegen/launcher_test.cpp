@@ -40,6 +40,23 @@ TEST(Launcher, KeepsToWhatTheChecksFoundOfItsRows) {
       Succeeds());
 }
 
+TEST(Launcher, DropsTheGraphOfALoopAfterADeviceReset) {
+  const Project project;
+  project.emit({project.record(R"(
+name: loop
+source: kernel.cuh
+kernel: k<block>
+parameters: {block: [32]}
+launch: {block: block, grid: 1}
+loop: {until: done, limit: 9, control: graph}
+arguments: [{name: done, type: int32, count: 1, role: output}]
+)",
+                               h100(), {{"block=32"}})});
+  EXPECT_THAT(project.run(fmt::format("g++ {} -pthread -Iout -isystem fake_cuda graph_cache.cpp && ./a.out",
+                                      Project::strict)),
+              Succeeds());
+}
+
 TEST(Launcher, RefusesABuildThatDiffersFromTheTuning) {
   const CudaProject project;
   const std::string preprocess = "g++ -E -x c++ -Ifake_cuda -o /dev/null ";

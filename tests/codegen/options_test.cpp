@@ -12,22 +12,22 @@ TEST(Options, AreRespelledForNvcc) {
   const BuildOptions options =
       nvcc_options(parse_options({"--use_fast_math", "--fmad=false", "-Xptxas", "-O2", "-D", "A=1",
                                   "--define-macro=PAIR=1,2", "-DWIDE=long long", "-std=c++20"}));
-  EXPECT_THAT(options.carried, ElementsAre("--use_fast_math", "--fmad=false", "-Xptxas=-O2", "-DA=1",
-                                           R"(-DPAIR=1\\,2)", "-D\"WIDE=long long\"", "-std=c++20"));
-  EXPECT_THAT(options.left_behind, IsEmpty());
+  EXPECT_THAT(options.stored, ElementsAre("--use_fast_math", "--fmad=false", "-Xptxas=-O2", "-DA=1",
+                                          R"(-DPAIR=1\\,2)", "-D\"WIDE=long long\"", "-std=c++20"));
+  EXPECT_THAT(options.not_stored, IsEmpty());
 }
 
 TEST(Options, ThatOnlySteerNvrtcAreDropped) {
   const BuildOptions options =
       nvcc_options(parse_options({"--minimal", "--device-int128", "--pch", "--std=c++14"}));
-  EXPECT_THAT(options.carried, IsEmpty());
-  EXPECT_THAT(options.left_behind, IsEmpty());
+  EXPECT_THAT(options.stored, IsEmpty());
+  EXPECT_THAT(options.not_stored, IsEmpty());
 }
 
 TEST(Options, ForAnArchitecturesOwnInstructionsAddItToTheBuild) {
-  EXPECT_THAT(nvcc_options(parse_options({"-arch", "sm_90a"})).carried,
+  EXPECT_THAT(nvcc_options(parse_options({"-arch", "sm_90a"})).stored,
               ElementsAre("-gencode=arch=compute_90a,code=sm_90a"));
-  EXPECT_THAT(nvcc_options(parse_options({"-arch=sm_90"})).carried, IsEmpty());
+  EXPECT_THAT(nvcc_options(parse_options({"-arch=sm_90"})).stored, IsEmpty());
 }
 
 TEST(Options, ThatCannotTravelAreNamedAtEveryBuild) {

@@ -120,7 +120,7 @@ std::string space_naming(const std::string& name, const std::vector<std::string>
 }
 
 TEST_F(Records, AreNeverMadeForNamesThatNoHeaderCanHold) {
-  expect_refused(space_naming("params", {"h"}), "TUNED_PARAMS_H");
+  expect_refused(space_naming("kernels", {"only"}), "TUNED_KERNELS_ONLY");
   expect_refused(space_naming("s", {"_Tile"}), "is reserved for compilers");
   expect_refused(space_naming("s", {"errno"}), "is a common macro");
   expect_refused(space_naming("s", {"matched"}), "the header needs");

@@ -1,8 +1,8 @@
 autotune_library(codegen autotune_compile autotune_records)
 
 # The fixed parts of the generated code.
-autotune_embed(autotune_codegen runtime_selection runtime/selection.hpp)
-foreach(name buffer devices kernel_address launch loop planner program scratch shape symbols)
-  autotune_embed(autotune_codegen runtime_${name} runtime/${name}.cuh)
+file(GLOB runtime_files CONFIGURE_DEPENDS runtime/*)
+foreach(file ${runtime_files} ../trial/launch_rules.hpp)
+  cmake_path(GET file STEM name)
+  autotune_embed(autotune_codegen runtime_${name} ${file})
 endforeach()
-autotune_embed(autotune_codegen runtime_embed_program runtime/embed_program.sh)

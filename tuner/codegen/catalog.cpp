@@ -9,6 +9,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/hash.hpp"
 #include "codegen/check.hpp"
 #include "codegen/cpp_text.hpp"
 #include "codegen/kernel_interface.hpp"
@@ -190,6 +191,8 @@ void add_findings(Table& table, const std::vector<const Record*>& records, const
 Table make_table(const Space& space, const std::vector<const Record*>& records, const Record& newest,
                  Catalog& catalog) {
   Table table{space, {}, {}};
+  table.sources_hash =
+      hash_of(fmt::format("{} {}", newest.fingerprint.files, newest.fingerprint.build_options));
   for (const Record* record : records) {
     const NamedGpu& gpu = gpu_of(*record, catalog.gpus);
     try {

@@ -38,6 +38,7 @@ struct Table {
   /// GPUs.
   std::multimap<Config, ShippedCode> findings{};
   bool fills_scratch = false;
+  std::string sources_hash{};  ///< of the files and build options in the newest record
 };
 
 struct TunedFile {

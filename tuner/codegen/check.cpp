@@ -14,7 +14,7 @@ namespace {
 
 using Names = std::set<std::string_view>;
 
-/// What generated code itself names in `tuned`, or needs to see from inside a space's namespace.
+/// Whether generated code defines this name in `tuned`, or uses it from inside a space's namespace.
 bool is_taken_in_tuned(std::string_view name) {
   static const Names taken{"Buffer",      "cudaError_t", "cudaStream_t", "current_device", "detail",
                            "device_info", "DeviceInfo",  "gpu",          "LaunchShape",    "Match",
@@ -22,10 +22,12 @@ bool is_taken_in_tuned(std::string_view name) {
   return taken.contains(name);
 }
 
-/// What generated code names in a space's namespace, where the enums of word parameters are too.
+/// Whether generated code defines this name in a space's namespace, which also holds the enums of word
+/// parameters.
 bool is_taken_in_space(std::string_view name) {
-  static const Names taken{"best",   "dispatch",     "init_scratch",  "launch", "Parameters",
-                           "select", "ScratchBytes", "scratch_bytes", "Space",  "Visitor"};
+  static const Names taken{"best",     "dispatch",     "init_scratch",   "launch",    "Parameters",
+                           "select",   "ScratchBytes", "scratch_bytes",  "Space",     "Visitor",
+                           "no_lower", "no_upper",     "tuned_launcher", "tuned_rows"};
   return taken.contains(name) || is_taken_in_tuned(name);
 }
 
@@ -40,35 +42,35 @@ void check_usable(const Location& where, std::string_view kind, const std::strin
   if (!reason.empty()) throw InputError(where, fmt::format("the {} '{}' {}; rename it", kind, name, reason));
 }
 
-/// Generated names, each with what it was made from.
-class Claims {
+/// Detects two things in the spaces that would get the same generated name.
+class GeneratedNames {
  public:
   void add(const Location& where, const std::string& generated, const std::string& origin) {
-    const auto [claim, is_new] = origins_.emplace(generated, origin);
+    const auto [earlier, is_new] = origins_.emplace(generated, origin);
     if (is_new) return;
     throw InputError(where, fmt::format("{} and {} would both become {} in the header; rename one",
-                                        claim->second, origin, generated));
+                                        earlier->second, origin, generated));
   }
 
  private:
   std::map<std::string, std::string> origins_;
 };
 
-void check_parameter(const Space& space, const Parameter& parameter, Claims& macros) {
+void check_parameter(const Space& space, const Parameter& parameter, GeneratedNames& macros) {
   const bool is_word = parameter.kind == ValueKind::word;
   check_usable(parameter.where, "parameter", parameter.name,
                is_taken_as_member(parameter.name) || (is_word && is_taken_in_space(parameter.name)));
   macros.add(parameter.where, parameter_macro(space, parameter),
              fmt::format("'{}' of {}", parameter.name, space.title()));
   if (!is_word) return;
-  Claims enumerators;
+  GeneratedNames enumerators;
   for (const int64_t word : parameter.values) {
     enumerators.add(parameter.where, parameter.name + "::" + enumerator_of(space, word),
                     fmt::format("'{}'", space.words.at(word)));
   }
 }
 
-void check_space(const Space& space, Claims& macros) {
+void check_space(const Space& space, GeneratedNames& macros) {
   const Location where{space.file.string()};
   if (!space.instance.empty())
     check_usable(where, "instance", space.instance, is_taken_in_space(space.instance));
@@ -85,10 +87,8 @@ void check_space(const Space& space, Claims& macros) {
 namespace autotune {
 
 void check_emittable(const std::vector<SpaceFile>& spaces) {
-  codegen::Claims macros;
-  for (const char* own : {"TUNED_CHECKED_ARITHMETIC_HPP", "TUNED_KERNELS_ONLY", "TUNED_PARAMS_H"}) {
-    macros.add({}, own, "one of autotune's own macros");
-  }
+  codegen::GeneratedNames macros;
+  macros.add({}, std::string(kernels_only_macro), "one of autotune's own macros");
   for (const SpaceFile& file : spaces) {
     const Location where{file.path.string()};
     codegen::check_usable(where, "space's name", file.name, codegen::is_taken_in_tuned(file.name));

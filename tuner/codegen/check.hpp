@@ -6,7 +6,7 @@
 
 namespace autotune {
 
-/// Throws InputError if no one header could mean what these spaces say: their names collide as macros, say.
+/// Throws InputError if the spaces cannot share a header, for example because two names give the same macro.
 void check_emittable(const std::vector<SpaceFile>& spaces);
 
 }  // namespace autotune

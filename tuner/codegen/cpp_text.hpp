@@ -1,4 +1,4 @@
-// Turns users' names and texts into C++ that means nothing but them.
+// Escapes users' names and texts, so that they are safe in generated C++.
 #pragma once
 
 #include <set>
@@ -10,7 +10,7 @@ namespace autotune::codegen {
 /// generated_notice, for a shell script or a Makefile.
 std::string generated_script_notice();
 
-/// Why C++ cannot take this as the name of something new, such as "is a C++ keyword"; empty if it can.
+/// Why this name cannot be declared in generated code, such as "is a C++ keyword"; empty if it can.
 std::string_view unusable_because(std::string_view name);
 
 /// A usable identifier close to the text and not in `taken`: `float_` for "float", `ops_Sum` for "ops::Sum".
@@ -23,7 +23,7 @@ std::string comment_text(std::string_view text);
 
 std::string in_namespace(std::string_view name, std::string_view code);
 
-/// The code, hidden from any macros of these names that the file which includes it has defined.
+/// Undefines these macros before the code, and restores them after it.
 std::string shielded_from(const std::set<std::string>& macros, const std::string& code);
 
 }  // namespace autotune::codegen

@@ -5,29 +5,33 @@
 #include <algorithm>
 
 #include "codegen/cpp_text.hpp"
+#include "codegen/expression_code.hpp"
 
 namespace autotune::codegen {
 namespace {
 
-/// One element of a returned list, under a comment that has it in the space's words.
+/// One line of a returned list. A comment names it, and quotes the space's expression if the code differs
+/// from that.
 std::string element(std::string_view label, const Expression& expression, std::string_view code) {
+  if (expression.slots().empty() || code == expression.text())
+    return fmt::format("        {},  // {}\n", code, comment_text(label));
   return fmt::format("        // {}: {}\n        {},\n", comment_text(label), comment_text(expression.text()),
                      code);
 }
 
 std::string element(const Space& space, std::string_view label, const Expression& expression) {
-  if (!expression.slots().empty()) return element(label, expression, checked_code(space, expression));
-  return fmt::format("        {},  // {}\n", checked_code(space, expression), comment_text(label));
+  return element(label, expression, checked_code(space, expression));
 }
 
-/// Nothing for an empty list: LauncherDefaults stands in.
-std::string list_function(std::string_view name, const std::vector<std::string>& elements) {
+/// A function that returns the elements. For an empty list it is left out, and that of LauncherDefaults is
+/// used.
+std::string list_function(const Space& space, std::string_view name,
+                          const std::vector<std::string>& elements) {
   if (elements.empty()) return "";
   std::string body;
   for (const std::string& line : elements) body += line;
-  return fmt::format(
-      "\n  static constexpr std::array<Checked, {}> {}({}) {{\n    return {{{{\n{}    }}}};\n  }}\n",
-      elements.size(), name, parameter_list(body), body);
+  return fmt::format("\n  static constexpr std::array<Checked, {}> {}({}", elements.size(), name,
+                     parameters_and_body(space, "    return {{\n" + body + "    }};\n"));
 }
 
 bool is_always(const Expression& expression, int64_t value) {
@@ -59,11 +63,9 @@ std::string geometry_function(const Space& space) {
   static constexpr bool reads_occupancy = {};
   static constexpr bool may_opt_in = {};
 
-  static constexpr Geometry geometry([[maybe_unused]] int step, [[maybe_unused]] int occupancy,
-                                     {}) {{
-{}  }}
-)",
-                     space.steps.size(), reads_occupancy, may_opt_in, parameter_list(body), body);
+  static constexpr Geometry geometry([[maybe_unused]] int step, [[maybe_unused]] Checked occupancy,
+                                     {})",
+                     space.steps.size(), reads_occupancy, may_opt_in, parameters_and_body(space, body));
 }
 
 std::string bytes_element(const Space& space, const Argument& argument) {
@@ -88,9 +90,8 @@ std::string alignment_element(const Table& table, const Argument& argument) {
   for (const auto& [config, bytes] : found_alignments(table, argument))
     found += fmt::format("{} ? {}\n            : ", is_variant_code(table.space, config), bytes);
   if (found.empty()) return element(table.space, argument.name, stated);
-  return element(
-      argument.name + ", or what the variant was seen to need", stated,
-      fmt::format("maximum({}, exactly(\n            {}1))", checked_code(table.space, stated), found));
+  return element(argument.name + ", or more where the checks found that a variant needs it", stated,
+                 fmt::format("maximum({},\n            {}1)", checked_code(table.space, stated), found));
 }
 
 std::string compute_function(const Space& space, const LaunchSignature& signature) {
@@ -104,14 +105,12 @@ std::string compute_function(const Space& space, const LaunchSignature& signatur
     const std::string code = type.is_floating()
                                  ? fmt::format("{}, {}", real_code(space, value), value.names_infinity())
                                  : checked_code(space, value);
-    body += fmt::format("    // {0}: {1}\n    if (!store(scalars.{0}, {2})) return false;\n", name,
-                        comment_text(value.text()), code);
+    if (code != value.text()) body += fmt::format("    // {}\n", comment_text(value.text()));
+    body += fmt::format("    if (!store(scalars.{}, {})) return false;\n", name, code);
   }
   if (members.empty()) return "";
-  return fmt::format(
-      "\n  struct Scalars {{\n{}  }};\n\n  static bool compute(Scalars& scalars, {}) {{\n{}    return "
-      "true;\n  }}\n",
-      members, parameter_list(body), body);
+  return fmt::format("\n  struct Scalars {{\n{}  }};\n\n  static bool compute(Scalars& scalars, {}", members,
+                     parameters_and_body(space, body + "    return true;\n"));
 }
 
 }  // namespace
@@ -125,7 +124,8 @@ bool needs_alignment(const Table& table, const Argument& argument) {
   return argument.align || !found_alignments(table, argument).empty();
 }
 
-std::string launcher_formulas(const Table& table, const LaunchSignature& signature, const std::string& more) {
+std::string launcher_formulas(const Table& table, const LaunchSignature& signature, const std::string& own,
+                              const std::string& more) {
   const Space& space = table.space;
   std::vector<std::string> alignments;
   std::vector<std::string> scratch;
@@ -147,15 +147,16 @@ std::string launcher_formulas(const Table& table, const LaunchSignature& signatu
     device_macros.push_back(element(space, define.macro, define.value));
   }
   return fmt::format(R"(template <>
-struct LauncherOf<::tuned::{0}::Parameters> : LauncherDefaults {{
-  using Parameters = ::tuned::{0}::Parameters;
+struct LauncherOf<{0}::Parameters> : LauncherDefaults {{
+  using Parameters = {0}::Parameters;
   using Size = TableOf<Parameters>::Size;
 {8}{1}{2}{3}{4}{5}{6}{7}}};
 )",
-                     space.title(), geometry_function(space), list_function("loop", loop),
-                     list_function("symbol_bytes", symbols), list_function("alignments", alignments),
-                     list_function("device_macros", device_macros), list_function("scratch", scratch),
-                     compute_function(space, signature), more);
+                     own, geometry_function(space), list_function(space, "loop", loop),
+                     list_function(space, "symbol_bytes", symbols),
+                     list_function(space, "alignments", alignments),
+                     list_function(space, "device_macros", device_macros),
+                     list_function(space, "scratch", scratch), compute_function(space, signature), more);
 }
 
 }  // namespace autotune::codegen

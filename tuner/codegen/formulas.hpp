@@ -14,7 +14,8 @@ bool is_sized_by_row(const Space& space, const Argument& argument);
 bool needs_alignment(const Table& table, const Argument& argument);
 
 /// The space's `LauncherOf`: its expressions for geometry, alignments, computed scalars and scratch buffers.
-/// `more` is code for further members.
-std::string launcher_formulas(const Table& table, const LaunchSignature& signature, const std::string& more);
+/// `own` is the namespace of its `Parameters`, and `more` is code for further members.
+std::string launcher_formulas(const Table& table, const LaunchSignature& signature, const std::string& own,
+                              const std::string& more);
 
 }  // namespace autotune::codegen

@@ -9,47 +9,56 @@
 #include "codegen/make_rules.hpp"
 #include "codegen/options.hpp"
 #include "codegen/params_header.hpp"
+#include "codegen/runtime_files.hpp"
 #include "codegen/scratch.hpp"
 #include "codegen/spelling.hpp"
 #include "compile/diagnostics.hpp"
-#include "embedded/runtime_buffer.hpp"
-#include "embedded/runtime_devices.hpp"
 #include "embedded/runtime_embed_program.hpp"
-#include "embedded/runtime_kernel_address.hpp"
-#include "embedded/runtime_launch.hpp"
-#include "embedded/runtime_loop.hpp"
-#include "embedded/runtime_planner.hpp"
-#include "embedded/runtime_program.hpp"
-#include "embedded/runtime_scratch.hpp"
-#include "embedded/runtime_shape.hpp"
-#include "embedded/runtime_symbols.hpp"
 #include "space/code.hpp"
 
 namespace autotune {
 namespace {
 
-void add_runtime_file(GeneratedCode& code, std::string_view name, std::string_view text) {
-  code.files[fmt::format("tuned/detail/{}.cuh", name)] = fmt::format("{}{}", generated_notice, text);
+void add_runtime_files(GeneratedCode& code, std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names)
+    code.files[fmt::format("tuned/detail/{}", name)] =
+        fmt::format("{}{}", generated_notice, codegen::runtime_file(name));
 }
 
-void add_space_files(GeneratedCode& code, const codegen::TunedFile& file) {
+/// One for each of the catalog's files. A space's hash covers its two headers, as generated without a hash.
+std::vector<codegen::Namespaces> namespaces_of(const codegen::Catalog& catalog) {
+  std::vector<codegen::Namespaces> all;
+  for (const codegen::TunedFile& file : catalog.files) {
+    codegen::Namespaces own{codegen::gpus_namespace(catalog.gpus), codegen::with_hash_of(file.name, ""),
+                            catalog.gpus.size() == 1};
+    own.space = codegen::with_hash_of(file.name,
+                                      codegen::space_header(file, own) + codegen::launcher_header(file, own));
+    all.push_back(own);
+  }
+  return all;
+}
+
+void add_space_files(GeneratedCode& code, const codegen::TunedFile& file,
+                     const codegen::Namespaces& namespaces) {
   const Space& space = file.tables.front().space;
-  code.files[fmt::format("tuned/{}.cuh", file.name)] = codegen::launcher_header(file);
+  code.files[fmt::format("tuned/{}.h", file.name)] = codegen::space_header(file, namespaces);
+  code.files[fmt::format("tuned/{}.cuh", file.name)] = codegen::launcher_header(file, namespaces);
   code.files[fmt::format("tuned/{}.options", file.name)] = codegen::options_file(space);
   if (const std::string warning = codegen::options_warning(space); !warning.empty()) {
     code.warnings.push_back(warning);
   }
-  if (space.loop) add_runtime_file(code, "loop", embedded::runtime_loop);
-  if (codegen::has_scratch(space)) add_runtime_file(code, "scratch", embedded::runtime_scratch);
-  if (!codegen::symbols_of(space).empty()) add_runtime_file(code, "symbols", embedded::runtime_symbols);
+  if (space.loop) add_runtime_files(code, {"context.cuh", "graph_cache.cuh", "loop.cuh"});
+  if (codegen::has_scratch(space)) add_runtime_files(code, {"scratch.cuh"});
+  if (!codegen::symbols_of(space).empty()) add_runtime_files(code, {"context.cuh", "symbols.cuh"});
   if (!space.has_macros()) return;
+  code.files[fmt::format("tuned/{}.rules.mk", file.name)] = codegen::make_rules_of_space(file);
   code.files["tuned/detail/table_symbols.awk"] =
       codegen::generated_script_notice() + std::string(table_symbols_script());
-  add_runtime_file(code, "program", embedded::runtime_program);
+  add_runtime_files(code, {"program.cuh"});
   code.files["tuned/detail/embed_program.sh"] =
       codegen::generated_script_notice() + std::string(embedded::runtime_embed_program);
   for (const codegen::Table& table : file.tables) {
-    for (const auto& [name, text] : codegen::macro_kernel_files(table, file.system_includes))
+    for (const auto& [name, text] : codegen::macro_kernel_files(table, namespaces, file.system_includes))
       code.files["tuned/" + name] = text;
   }
 }
@@ -71,14 +80,14 @@ GeneratedCode generate_code(const std::vector<Record>& records) {
 }
 
 GeneratedCode code_of_catalog(const codegen::Catalog& catalog) {
-  GeneratedCode code{{{"tuned_params.h", codegen::params_header(catalog)}}, catalog.warnings};
-  add_runtime_file(code, "buffer", embedded::runtime_buffer);
-  add_runtime_file(code, "devices", embedded::runtime_devices);
-  add_runtime_file(code, "kernel_address", embedded::runtime_kernel_address);
-  add_runtime_file(code, "launch", embedded::runtime_launch);
-  add_runtime_file(code, "planner", embedded::runtime_planner);
-  add_runtime_file(code, "shape", embedded::runtime_shape);
-  for (const codegen::TunedFile& file : catalog.files) add_space_files(code, file);
+  const std::vector<codegen::Namespaces> namespaces = namespaces_of(catalog);
+  GeneratedCode code{{{"tuned_params.h", codegen::params_header(catalog, namespaces)},
+                      {"tuned/detail/gpus.hpp", codegen::gpus_header(catalog.gpus)}},
+                     catalog.warnings};
+  add_runtime_files(
+      code, {"buffer.cuh", "checked_arithmetic.hpp", "devices.cuh", "kernel_address.cuh", "launch.cuh",
+             "launch_rules.hpp", "planner.cuh", "selection.hpp", "shape.cuh", "small_map.hpp", "types.hpp"});
+  for (size_t i = 0; i < catalog.files.size(); ++i) add_space_files(code, catalog.files[i], namespaces[i]);
   if (code.files.contains("tuned/detail/embed_program.sh"))
     code.files["tuned/rules.mk"] = codegen::make_rules(catalog);
   return code;

@@ -25,7 +25,7 @@ std::string argument_text(const Space& space, const Argument& argument) {
   return text;
 }
 
-/// Each aspect as texts in which spacing, and any order that means nothing, leave no trace.
+/// Each aspect of the space as a list of texts, without white space, and sorted where order does not matter.
 std::map<std::string, Facts> aspects_of(const Space& space) {
   std::map<std::string, Facts> aspects;
   Facts& parameters = aspects["parameters"];

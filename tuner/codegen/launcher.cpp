@@ -8,9 +8,11 @@
 #include <set>
 
 #include "codegen/cpp_text.hpp"
+#include "codegen/expression_code.hpp"
 #include "codegen/formulas.hpp"
 #include "codegen/macro_kernel.hpp"
 #include "codegen/options.hpp"
+#include "codegen/runtime_files.hpp"
 #include "codegen/scratch.hpp"
 #include "codegen/signature.hpp"
 #include "codegen/spelling.hpp"
@@ -19,20 +21,20 @@
 namespace autotune::codegen {
 namespace {
 
-/// Lengths keep the space `a_b` apart from the instance `b` of `a`.
-std::string kernel_function_name(const Space& space) {
-  if (space.instance.empty()) return "tuned_kernel_of_" + space.name;
-  return fmt::format("tuned_kernel_{}_of_{}_{}", space.name.size(), space.name, space.instance);
+std::string kernel_function_name(const Space& space, const Namespaces& namespaces) {
+  return fmt::format("tuned_kernel_of_{}{}{}", namespaces.space, space.instance.empty() ? "" : "_",
+                     space.instance);
 }
 
-/// The space's AddressOf, in a function whose template parameter is `Space`.
-std::string address_function(const Space& space) {
+/// The space's AddressOf, for use in a function whose template parameter is `Space`.
+std::string address_function(const Space& space, const Namespaces& namespaces) {
   return space.has_macros() ? "detail::kernel_in_program<Space>"
-                            : fmt::format("::{}<Space>", kernel_function_name(space));
+                            : fmt::format("::{}<Space>", kernel_function_name(space, namespaces));
 }
 
-/// At global scope, names mean what they meant to the tuner. As a template, it builds no kernel until used.
-std::string kernel_function(const Table& table) {
+/// The function that gives each row's kernel. It is at global scope, where names mean what they meant to the
+/// tuner. It is a template, so that no kernel is compiled unless the launcher is called.
+std::string kernel_function(const Table& table, const Namespaces& namespaces) {
   std::map<std::string, std::vector<size_t>> rows_by_kernel;
   for (size_t i = 0; i < table.rows.size(); ++i)
     rows_by_kernel[addresses_code(table.space, table.rows[i].config)].push_back(i);
@@ -51,15 +53,21 @@ static const void* {}(int tuned_row, int tuned_index) {{
 }}
 
 )",
-                     kernel_function_name(table.space), kernels_only_macro, cases);
+                     kernel_function_name(table.space, namespaces), kernels_only_macro, cases);
 }
 
-/// The members of a LauncherOf that tell its rows' code apart.
+/// The members of a LauncherOf that have an entry for each row.
 std::string code_members(const Table& table) {
   std::vector<int> oldest(table.rows.size());
   std::ranges::transform(table.rows, oldest.begin(), &TableRow::oldest_architecture);
   std::string members = fmt::format(
       "  static constexpr int oldest_architecture[] = {{{}}};  // of each row\n", fmt::join(oldest, ", "));
+  std::vector<std::ptrdiff_t> first_alike(table.rows.size());
+  std::ranges::transform(table.rows, first_alike.begin(), [&](const TableRow& row) {
+    return std::ranges::find(table.rows, row.config, &TableRow::config) - table.rows.begin();
+  });
+  members += fmt::format("  using FirstRowWithSameParameters = std::integer_sequence<int, {}>;\n",
+                         fmt::join(first_alike, ", "));
   if (!table.space.has_macros()) return members;
   std::string cases;
   for (const MacroProgram& program : macro_programs(table)) {
@@ -104,7 +112,7 @@ std::string unset_symbol_checks(const Space& space, const std::string& plan) {
   return checks;
 }
 
-std::string constants_struct(const Space& space) {
+std::string constants_struct(const Space& space, const std::string& own) {
   std::string members;
   for (const Parameter& parameter : space.parameters) {
     members += fmt::format(
@@ -112,16 +120,16 @@ std::string constants_struct(const Space& space) {
         parameter.name);
   }
   return fmt::format(R"(template <int tuned_row>
-struct ConstantsOf<::tuned::{0}::Parameters, tuned_row> {{
-  using Parameters = ::tuned::{0}::Parameters;
+struct ConstantsOf<{0}::Parameters, tuned_row> {{
+  using Parameters = {0}::Parameters;
 {1}}};
 )",
-                     space.title(), members);
+                     own, members);
 }
 
-std::string plan_call(const Space& space, const std::vector<std::string>& sizes,
+std::string plan_call(const Space& space, const Namespaces& namespaces, const std::vector<std::string>& sizes,
                       const std::vector<std::string>& pointers) {
-  return fmt::format("detail::Planner<Space, {}>::plan({}, {{{}}})", address_function(space),
+  return fmt::format("detail::Planner<Space, {}>::plan({}, {{{}}})", address_function(space, namespaces),
                      sizes_literal(sizes), fmt::join(pointers, ", "));
 }
 
@@ -132,7 +140,7 @@ std::string address_of_argument(const LaunchArgument& passed, const std::string&
   return fmt::format("&{}{}", name, argument->value || argument->texture ? "" : ".address");
 }
 
-std::string launch_function(const Table& table, LaunchSignature signature) {
+std::string launch_function(const Table& table, const Namespaces& namespaces, LaunchSignature signature) {
   const Space& space = table.space;
   const std::string stream = signature.names.add("stream");
   const std::string plan = signature.names.add("plan");
@@ -140,7 +148,7 @@ std::string launch_function(const Table& table, LaunchSignature signature) {
   std::vector<std::string> given;
   for (std::string& declaration : signature.declarations) {
     given.push_back(declaration.substr(declaration.rfind(' ') + 1));
-    // The reference or a set-up may take what no step does.
+    // An argument may be used only by the reference or a `setup` kernel, and by no step.
     if (space.steps.size() > 1) declaration.insert(0, "[[maybe_unused]] ");
   }
   signature.declarations.push_back(fmt::format("cudaStream_t {} = nullptr", stream));
@@ -174,11 +182,11 @@ static cudaError_t launch(
   return detail::{};
 }}
 )",
-      fmt::join(signature.declarations, ",\n    "), plan, plan_call(space, signature.sizes, aligned), lists,
-      steps, fmt::join(list_names, ", "), run);
+      fmt::join(signature.declarations, ",\n    "), plan,
+      plan_call(space, namespaces, signature.sizes, aligned), lists, steps, fmt::join(list_names, ", "), run);
 }
 
-std::string symbol_functions(const Space& space) {
+std::string symbol_functions(const Space& space, const Namespaces& namespaces) {
   LocalNames names(space);
   const std::vector<std::string> sizes = names.add_all(space.size_names);
   const std::string data = names.add("data");
@@ -196,7 +204,7 @@ static cudaError_t {1}_{2}({3}, cudaStream_t {4} = nullptr) {{
 }}
 )",
                                comment, verb, symbol->name, fmt::join(declarations, ", "), stream,
-                               address_function(space), index, data, sizes_literal(sizes));
+                               address_function(space, namespaces), index, data, sizes_literal(sizes));
     };
     add("set", "Copies into the kernel's variable, from host or device memory.", "const void*");
     if (symbol->is_result()) add("get", "Copies out of the kernel's variable.", "void*");
@@ -205,7 +213,7 @@ static cudaError_t {1}_{2}({3}, cudaStream_t {4} = nullptr) {{
   return functions;
 }
 
-std::string dispatch_function(const Space& space) {
+std::string dispatch_function(const Space& space, const Namespaces& namespaces) {
   LocalNames names(space);
   const std::vector<std::string> sizes = names.add_all(space.size_names);
   const std::string visitor = names.add("visitor");
@@ -213,27 +221,34 @@ std::string dispatch_function(const Space& space) {
   declarations.push_back("Visitor&& " + visitor);
   return fmt::format(R"(
 /// Calls `[](auto p) {{...}}` or `[](auto p, const tuned::LaunchShape& shape) {{...}}` with the row that `launch`
-/// takes for aligned pointers. The members of `p` are constants, fit to be template arguments.
+/// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch({}) {{
   return detail::dispatch<Space>({}, {});
 }}
 )",
-                     fmt::join(declarations, ", "), plan_call(space, sizes, {}), visitor);
+                     fmt::join(declarations, ", "), plan_call(space, namespaces, sizes, {}), visitor);
 }
 
-std::string instance_section(const Table& table) {
+/// The namespace of `launch` and the other functions.
+std::string functions_namespace(const Space& space, const Namespaces& namespaces) {
+  return fmt::format("{}::{}::tuned_launcher", runtime_namespace(), namespaces.of_instance(space.instance));
+}
+
+std::string instance_section(const Table& table, const Namespaces& namespaces) {
   const Space& space = table.space;
+  const std::string own = namespaces.of_instance(space.instance);
   const LaunchSignature signature = launch_signature(space);
-  const std::string functions = launch_function(table, signature) + symbol_functions(space) +
-                                dispatch_function(space) + scratch_functions(space, signature);
-  return fmt::format(
-      "\n{}\n{}",
-      in_namespace("tuned::detail", embedded_declarations(table) +
-                                        launcher_formulas(table, signature,
-                                                          code_members(table) + scratch_fill_members(space)) +
-                                        "\n" + constants_struct(space)),
-      in_namespace("tuned::" + space.title(), functions));
+  const std::string details =
+      embedded_declarations(table) +
+      launcher_formulas(table, signature, own, code_members(table) + scratch_fill_members(space)) + "\n" +
+      constants_struct(space, own);
+  const std::string functions = launch_function(table, namespaces, signature) +
+                                symbol_functions(space, namespaces) + dispatch_function(space, namespaces) +
+                                scratch_functions(space, signature);
+  return fmt::format("\n{}\n{}",
+                     without_shadow_warnings(in_namespace(runtime_namespace() + "::detail", details)),
+                     in_namespace(functions_namespace(space, namespaces), functions));
 }
 
 std::string usage_note(const Space& space) {
@@ -245,30 +260,33 @@ std::string usage_note(const Space& space) {
 
 }  // namespace
 
-std::string launcher_header(const TunedFile& file) {
+std::string launcher_header(const TunedFile& file, const Namespaces& namespaces) {
   std::set<std::string> includes;
-  std::set<std::string> macros;
   std::string kernels;
   std::string sections;
+  std::vector<Export> exports;
   for (const Table& table : file.tables) {
     for (const Argument& argument : table.space.arguments) {
       const std::string_view header = traits_of(argument.type).header;
       if (!header.empty()) includes.insert(fmt::format("#include <{}>\n", header));
     }
-    macros.merge(possible_macros(table.space));
-    if (!table.space.has_macros()) kernels += kernel_function(table);
-    sections += instance_section(table);
+    if (!table.space.has_macros()) kernels += kernel_function(table, namespaces);
+    sections += instance_section(table, namespaces);
+    exports.push_back({table.space.title(), functions_namespace(table.space, namespaces)});
   }
   const Space& space = file.tables.front().space;
-  const std::string kernel_needs =
-      !space.has_macros() ? options_guard(space) + "#include \"detail/kernel_address.cuh\"\n\n" : "";
+  if (!space.has_macros())
+    kernels.insert(0, options_guard(space) + "#include \"detail/kernel_address.cuh\"\n\n");
   const std::string code = fmt::format(
       "{}#include \"detail/{}.cuh\"\n{}{}{}{}", fmt::join(includes, ""), space.loop ? "loop" : "launch",
       space.has_macros() ? "#include \"detail/program.cuh\"\n" : "",
       has_scratch(space) ? "#include \"detail/scratch.cuh\"\n" : "",
       symbols_of(space).empty() ? "" : "#include \"detail/symbols.cuh\"\n", sections);
-  return fmt::format("{}// The launcher of {}. {}\n#pragma once\n\n{}{}{}", generated_notice, file.name,
-                     usage_note(space), kernel_needs, kernels, shielded_from(macros, code));
+  const std::set<std::string> macros = possible_macros(file);
+  return fmt::format("{0}// The launcher of {1}. {2}\n#include \"{1}.h\"  // the tuned values\n\n{3}\n{4}",
+                     generated_notice, file.name, usage_note(space),
+                     guarded(namespaces.space + "_launcher", kernels + shielded_from(macros, code)),
+                     shielded_from(macros, exported(exports)));
 }
 
 }  // namespace autotune::codegen

@@ -31,7 +31,8 @@ std::string macro_lines(const Space& space, const Config& config, const Device& 
          define_lines(space, config, device);
 }
 
-/// Checks the kernels' parameters, and lists the kernels and the symbols under `name`.
+/// The end of a program's source. It checks the kernels' parameters, and lists the kernels and symbols in an
+/// array called `name`.
 std::string program_ending(const Space& space, const Config& config, const std::string& name) {
   std::string checks;
   for (size_t step = 0; step < space.steps.size(); ++step)
@@ -96,7 +97,7 @@ std::string program_options(const Table& table, const MacroProgram& program) {
                      cap > 0 ? fmt::format("-maxrregcount={}\n", cap) : "");
 }
 
-std::string defines_header(const Table& table) {
+std::string defines_header(const Table& table, const Namespaces& namespaces) {
   const Space& space = table.space;
   const auto lines = [&](const BestConfig& best) {
     const int cap = register_cap(space, best.config, best.gpu.device);
@@ -109,13 +110,14 @@ std::string defines_header(const Table& table) {
       R"({}// tuned::{}::best under the kernel's own macro names. Include it before the kernel.
 #pragma once
 
-#include "../tuned_params.h"
+#include "{}.h"
 
 #ifndef {}
 {}#endif
 )",
-      generated_notice, space.title(), kernels_only_macro,
-      for_chosen_gpu(table, lines, fmt::format("#error {}\n", string_literal(no_best_message(table)))));
+      generated_notice, space.title(), space.name, kernels_only_macro,
+      for_chosen_gpu(table, namespaces, lines,
+                     fmt::format("#error {}\n", string_literal(no_best_message(table)))));
 }
 
 }  // namespace
@@ -125,9 +127,10 @@ std::vector<MacroProgram> macro_programs(const Table& table) {
   std::vector<MacroProgram> programs;
   for (size_t i = 0; i < table.rows.size() && space.has_macros(); ++i) {
     const TableRow& row = table.rows[i];
-    const std::string hash = hash_of_all({space.title(), macro_lines(space, row.config, row.gpu.device),
-                                          std::to_string(register_cap(space, row.config, row.gpu.device)),
-                                          program_ending(space, row.config, ""), options_file(space)});
+    const std::string hash =
+        hash_of_all({space.title(), table.sources_hash, macro_lines(space, row.config, row.gpu.device),
+                     std::to_string(register_cap(space, row.config, row.gpu.device)),
+                     program_ending(space, row.config, ""), options_file(space)});
     const std::string symbol = fmt::format("tuned_{}_{}", identifier_for(space.title()), hash.substr(0, 12));
     auto program = std::ranges::find(programs, symbol, &MacroProgram::symbol);
     if (program == programs.end())
@@ -138,9 +141,10 @@ std::vector<MacroProgram> macro_programs(const Table& table) {
   return programs;
 }
 
-std::map<std::string, std::string> macro_kernel_files(const Table& table,
+std::map<std::string, std::string> macro_kernel_files(const Table& table, const Namespaces& namespaces,
                                                       const std::vector<std::string>& system_includes) {
-  std::map<std::string, std::string> files{{file_stem(table.space) + ".defines.h", defines_header(table)}};
+  std::map<std::string, std::string> files{
+      {file_stem(table.space) + ".defines.h", defines_header(table, namespaces)}};
   for (const MacroProgram& program : macro_programs(table)) {
     files[program.stem + ".cu"] = program_source(table, program, system_includes);
     files[program.stem + ".options"] = program_options(table, program);

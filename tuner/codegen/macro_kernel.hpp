@@ -8,22 +8,23 @@
 #include <vector>
 
 #include "codegen/catalog.hpp"
+#include "codegen/namespaces.hpp"
 
 namespace autotune::codegen {
 
 struct MacroProgram {
   std::string stem;  ///< of its files in `tuned/`, such as "blur.2"
-  /// Of the embedded code. It holds a hash of the macros' values and the options, so that code which was
-  /// built with others does not link.
+  /// The linker symbol of the embedded code. It has a hash of the tuned sources, the macros and the options,
+  /// so that neither an outdated build nor another library's program is linked in its place.
   std::string symbol;
-  std::vector<size_t> rows;  ///< that run it
+  std::vector<size_t> rows;  ///< the rows that use it
 };
 
 /// The distinct programs of the table's rows. None unless the kernel takes macros.
 std::vector<MacroProgram> macro_programs(const Table& table);
 
 /// A source and an options file for each program, and the `.defines.h`, by name in `tuned/`.
-std::map<std::string, std::string> macro_kernel_files(const Table& table,
+std::map<std::string, std::string> macro_kernel_files(const Table& table, const Namespaces& namespaces,
                                                       const std::vector<std::string>& system_includes);
 
 /// The variable's own name, without its namespaces and template arguments.

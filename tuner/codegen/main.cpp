@@ -51,7 +51,7 @@ Json describe(const fs::path& out, const codegen::TunedFile& file) {
           {"include_dirs", include_dirs},
           {"system_dirs", system_dirs},
           {"programs", programs},
-          {"has_options", !codegen::nvcc_options(space.options).carried.empty()},
+          {"has_options", !codegen::nvcc_options(space.options).stored.empty()},
           {"is_relocatable", std::ranges::any_of(space.options, is_relocatable)}};
 }
 

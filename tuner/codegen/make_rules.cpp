@@ -12,7 +12,7 @@
 namespace autotune::codegen {
 namespace {
 
-/// Make and then the shell give it back unchanged.
+/// Quotes the text for a recipe, which Make and then the shell expand.
 std::string recipe_word(const std::string& text) {
   return boost::replace_all_copy(boost::replace_all_copy(shell_quote(text), "$", "$$"), "\n", " ");
 }
@@ -40,39 +40,41 @@ std::string tuned_options(const TunedFile& file) {
   return words;
 }
 
-std::string rules_of_space(const TunedFile& file) {
+}  // namespace
+
+std::string make_rules_of_space(const TunedFile& file) {
   std::vector<std::string> parts;
   for (const Table& table : file.tables) {
     for (const MacroProgram& program : macro_programs(table))
       parts.push_back(fmt::format("$(TUNED_BUILD)/{}.inc", program.stem));
   }
-  if (parts.empty()) return "";
-  return fmt::format(R"(
+  return fmt::format(
+      R"({3}# Included by rules.mk. Each space has its own file, so that a change here rebuilds no other space.
 tuned_parts := {1}
 {0}.tuned.cpp: $(tuned_parts)
 	cat $^ > $@
-$(tuned_parts): $(TUNED_BUILD)/%.inc: $(tuned_dir)%.cu $(tuned_dir)%.options $(tuned_tools)
+$(tuned_parts): $(TUNED_BUILD)/%.inc: $(tuned_dir)%.cu $(tuned_dir)%.options $(tuned_dir){0}.rules.mk $(tuned_tools)
 	sh $(<D)/detail/embed_program.sh $@ $< $(NVCC){2} $(NVCCFLAGS)
 -include $(tuned_parts:=.d)
 )",
-                     file.name, fmt::join(parts, " "), tuned_options(file));
+      file.name, fmt::join(parts, " "), tuned_options(file), generated_script_notice());
 }
-
-}  // namespace
 
 std::string make_rules(const Catalog& catalog) {
   std::string rules;
-  for (const TunedFile& file : catalog.files) rules += rules_of_space(file);
+  for (const TunedFile& file : catalog.files) {
+    if (file.tables.front().space.has_macros())
+      rules += fmt::format("include $(tuned_dir){}.rules.mk\n", file.name);
+  }
   return fmt::format(
       R"({}# SPACE.tuned.cpp holds the device code of a kernel that takes macros. Compile it into your program.
 # Include this file in a Makefile, or run `make -f out/tuned/rules.mk SPACE.tuned.cpp`.
 NVCC ?= nvcc
 TUNED_BUILD ?= tuned.build
 tuned_dir := $(dir $(lastword $(MAKEFILE_LIST)))
-tuned_tools := $(tuned_dir)rules.mk $(tuned_dir)detail/embed_program.sh
+tuned_tools := $(tuned_dir)detail/embed_program.sh
 tuned_default_goal := $(.DEFAULT_GOAL)
-{}
-.DEFAULT_GOAL := $(tuned_default_goal)
+{}.DEFAULT_GOAL := $(tuned_default_goal)
 )",
       generated_script_notice(), rules);
 }

@@ -1,4 +1,4 @@
-// Carries a space's compiler options into the user's build.
+// Passes a space's compiler options on to the user's build.
 #pragma once
 
 #include <string>
@@ -9,8 +9,8 @@
 namespace autotune::codegen {
 
 struct BuildOptions {
-  std::vector<std::string> carried;      ///< in nvcc's spelling
-  std::vector<std::string> left_behind;  ///< they may matter, but an options file cannot say them
+  std::vector<std::string> stored;      ///< in the options file, as nvcc spells them
+  std::vector<std::string> not_stored;  ///< they may matter, but an options file cannot hold them
 };
 
 BuildOptions nvcc_options(const std::vector<CompilerOption>& of_the_space);
@@ -18,10 +18,11 @@ BuildOptions nvcc_options(const std::vector<CompilerOption>& of_the_space);
 /// `tuned/<space>.options`, for `nvcc --options-file`.
 std::string options_file(const Space& space);
 
-/// Preprocessor lines that stop a build of the kernel without the options file, and name what that lacks.
+/// Preprocessor lines that stop a build without the options file, and print the options that the file cannot
+/// hold.
 std::string options_guard(const Space& space);
 
-/// Says what was left behind; empty if nothing was.
+/// A warning that lists BuildOptions::not_stored; empty if there are none.
 std::string options_warning(const Space& space);
 
 }  // namespace autotune::codegen

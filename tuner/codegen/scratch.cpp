@@ -6,12 +6,13 @@
 #include <functional>
 
 #include "codegen/cpp_text.hpp"
+#include "codegen/expression_code.hpp"
 #include "codegen/formulas.hpp"
 
 namespace autotune::codegen {
 namespace {
 
-/// As in LauncherOf::scratch. `pointer_to` gives the code for one.
+/// A braced list of pointers, in the order of LauncherOf::scratch. `pointer_to` gives the code for each.
 std::string pointer_list(const Space& space, const LaunchSignature& signature,
                          const std::function<std::string(const LaunchArgument&)>& pointer_to) {
   std::vector<std::string> pointers;
@@ -87,19 +88,20 @@ std::string scratch_fill_members(const Space& space) {
     if (!argument.has_computed_fill()) continue;
     const ElementTraits& type = traits_of(argument.type);
     const Expression& fill = argument.fill.value;
-    const std::string value =
-        type.is_floating() ? real_code(space, fill) : checked_code(space, fill) + ".value";
+    const std::string value = type.is_floating()
+                                  ? real_code(space, fill)
+                                  : fmt::format("Checked{{{}}}.value", checked_code(space, fill));
     std::string call = fmt::format("with(static_cast<{}>({}))", type.cpp_name, value);
     if (argument.fill.kind == Fill::Kind::generated) {
       formulas += fmt::format(R"(
   struct Fill{} {{
-    __host__ __device__ static auto at(long long i, [[maybe_unused]] const Size& size,
+    __host__ __device__ static auto at(Checked i, [[maybe_unused]] const Size& size,
                                        [[maybe_unused]] const DeviceInfo& device) {{
-      return {};
+{}      return {};
     }}
   }};
 )",
-                              index, value);
+                              index, variable_declarations(space, value, "      "), value);
       call = fmt::format("template by_index<{}, Fill{}>(size, device)", type.cpp_name, index);
     }
     body += fmt::format("    // {}: {}\n    if (const cudaError_t status = buffer({}).{}) return status;\n",
@@ -112,7 +114,7 @@ std::string scratch_fill_members(const Space& space) {
 {}    return cudaSuccess;
   }}
 )",
-                     formulas, body);
+                     formulas, variable_declarations(space, body) + body);
 }
 
 std::string scratch_fill_statement(const Space& space, const LaunchSignature& signature,

@@ -7,7 +7,8 @@
 namespace autotune::codegen {
 namespace {
 
-/// The argument whose value is just this size: its namesake if there are several, else the first.
+/// The argument whose value is exactly this size. Of several, the one with the size's name, or else the
+/// first.
 const Argument* supplier_of(const Space& space, size_t size) {
   const Argument* supplier = nullptr;
   for (const Argument& argument : space.arguments) {
@@ -35,7 +36,7 @@ LaunchSignature launch_signature(const Space& space) {
   for (const Argument& argument : space.arguments) {
     LaunchArgument passed{&argument, signature.names.add(argument.name), true};
     if (const auto size = std::ranges::find(suppliers, &argument); size != suppliers.end()) {
-      // Taken at full width, so that a size too large for the kernel's type is refused and not cut short.
+      // Taken at full width, so that a size too large for the kernel's type is refused, not truncated.
       signature.sizes[size - suppliers.begin()] = passed.name;
       signature.declarations.push_back("long long " + passed.name);
     } else if (!argument.is_passed()) {

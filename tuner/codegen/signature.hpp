@@ -1,4 +1,4 @@
-// Who gives the kernel each argument: the caller of `launch`, or the launcher.
+// Decides which of a kernel's arguments the caller of `launch` passes, and which the launcher computes.
 #pragma once
 
 #include <string>
@@ -16,7 +16,7 @@ struct LaunchArgument {
 };
 
 struct LaunchSignature {
-  LocalNames names;                       ///< for the function's further names
+  LocalNames names;                       ///< gives names to the function's other variables
   std::vector<LaunchArgument> arguments;  ///< as in Space::arguments
   std::vector<std::string> declarations;  ///< of what the caller passes before the stream
   std::vector<std::string> sizes;         ///< the variable that holds each size

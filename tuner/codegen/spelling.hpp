@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "codegen/catalog.hpp"
 #include "space/space.hpp"
 
 namespace autotune::codegen {
@@ -22,21 +23,10 @@ std::string file_stem(const Space& space);
 std::string enumerator_of(const Space& space, int64_t word);
 
 /// `int`, `long long`, `bool` or the parameter's enum.
-std::string parameter_type(const Space& space, const Parameter& parameter);
+std::string parameter_type(const Parameter& parameter);
 
 /// An initializer of the space's `Parameters`.
 std::string parameters_literal(const Space& space, const Config& config);
-
-/// Code for the expression's checked value, in a function of `tuned::detail` that has `parameter_list`.
-std::string checked_code(const Space& space, const Expression& expression);
-/// Likewise in double.
-std::string real_code(const Space& space, const Expression& expression);
-
-/// Likewise for a buffer's size in bytes, and for whether `p` is this variant.
-std::string bytes_code(const Space& space, const Argument& buffer);
-std::string is_variant_code(const Space& space, const Config& config);
-/// The parameters, sizes and device as `p`, `size` and `device`. Those that `body` ignores go unnamed.
-std::string parameter_list(const std::string& body);
 
 std::vector<const Argument*> symbols_of(const Space& space);
 /// The name as the tuner compiled it, qualified so that it means the same in any scope.
@@ -46,7 +36,8 @@ std::string checked_kernel_address(const Space& space, size_t step, const Config
 /// Code for the address of a row's kernel or symbol number `tuned_index`.
 std::string addresses_code(const Space& space, const Config& config);
 
-/// Names the parameters of one generated function: as the space does where C++ allows, and never twice.
+/// Gives unique names to the parameters of one generated function. They are the space's names where C++
+/// allows.
 class LocalNames {
  public:
   explicit LocalNames(const Space& space);
@@ -63,6 +54,6 @@ std::vector<std::string> size_declarations(const std::vector<std::string>& names
 std::string sizes_literal(const std::vector<std::string>& values);
 
 /// The names in the space's generated code that its kernel may have made into macros.
-std::set<std::string> possible_macros(const Space& space);
+std::set<std::string> possible_macros(const TunedFile& file);
 
 }  // namespace autotune::codegen

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "codegen/header.hpp"
-#include "codegen/params_header.hpp"
 #include "space/valid_set.hpp"
 
 namespace autotune {
@@ -21,7 +20,7 @@ Record record_of_default(const SpaceFile& file, const Device& device) {
   return record;
 }
 
-/// Gives each parameter its next value, wherever the header has one.
+/// Replaces every tuned value by the next one in its parameter's list.
 codegen::Catalog with_changed_values(codegen::Catalog catalog) {
   for (codegen::TunedFile& file : catalog.files) {
     for (codegen::Table& table : file.tables) {
@@ -61,7 +60,8 @@ CompilePool::LauncherWriter stand_in_launchers(const fs::path& out, std::vector<
     const fs::path stand_in = folder / (fs::absolute(out) / "").lexically_normal().parent_path().filename();
     const codegen::Catalog catalog = codegen::make_catalog(records);
     GeneratedCode code = code_of_catalog(catalog);
-    code.files.emplace(changed_values_header, codegen::params_header(with_changed_values(catalog)));
+    code.files.emplace(changed_values_header,
+                       code_of_catalog(with_changed_values(catalog)).files.at("tuned_params.h"));
     write_code(stand_in, code);
     return std::vector<std::string>{stand_in, folder};
   };

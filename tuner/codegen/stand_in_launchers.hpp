@@ -1,5 +1,6 @@
-// A whole program calls the launcher of its own kernel, and must still compile in the tuner: before the first
-// tuning, in a checkout without the output folder, and after the space has changed.
+// Placeholder launchers for the tuner's own compiles. A source may include the launcher of its own kernel,
+// and must still compile before the first tuning, in a checkout without the output folder, and after the
+// space has changed.
 #pragma once
 
 #include <vector>

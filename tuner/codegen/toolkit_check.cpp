@@ -12,7 +12,7 @@
 namespace autotune {
 namespace {
 
-/// What has become of each distinct row that is worth a warning.
+/// A message for each distinct row that this nvcc fails to compile, or gives another occupancy or new spills.
 std::vector<std::string> changed_rows(CompilePool& pool, const Space& space, const InstanceRecord& tuned,
                                       const Device& gpu, const Toolkit& nvcc) {
   const std::optional<Config> fallback = space.find_config(tuned.default_parameters);

@@ -1,5 +1,5 @@
-// A record holds the needs of the code that was measured. Another toolkit, or other options, may give a row
-// other machine code, and with it another time.
+// A record holds the registers and shared memory of the code that was measured. Another toolkit, or other
+// options, may give a row other machine code, and with it another time.
 #pragma once
 
 #include <string>

@@ -1,4 +1,5 @@
-// Interval arithmetic, which lets a search drop a partial configuration that no completion can save.
+// Interval arithmetic, by which a search skips a partial configuration that no remaining values can make
+// valid.
 #pragma once
 
 #include <span>

@@ -1,7 +1,6 @@
-// 64-bit arithmetic in which overflow and division by zero give a value that is not ok, as does all that is
-// computed from one. The tuner evaluates with these functions, and generated code holds a copy of them.
-#ifndef TUNED_CHECKED_ARITHMETIC_HPP
-#define TUNED_CHECKED_ARITHMETIC_HPP
+// 64-bit arithmetic that detects overflow and division by zero. Such a result has `ok` false, and so has
+// everything computed from it. The tuner evaluates expressions with this file, and generated code has a copy.
+#pragma once
 
 #ifdef __CUDACC__
 #define TUNED_CONSTEXPR __host__ __device__ constexpr
@@ -12,6 +11,10 @@
 namespace tuned::detail {
 
 struct Checked {
+  Checked() = default;
+  TUNED_CONSTEXPR Checked(long long number, bool is_ok = true) : value(number), ok(is_ok) {}
+  explicit TUNED_CONSTEXPR operator double() const { return static_cast<double>(value); }
+
   long long value;
   bool ok;
 };
@@ -19,11 +22,10 @@ struct Checked {
 constexpr long long highest_integer = 0x7fffffffffffffff;
 constexpr long long lowest_integer = -highest_integer - 1;
 
-TUNED_CONSTEXPR Checked exactly(long long value) { return {value, true}; }
 TUNED_CONSTEXPR Checked failure() { return {0, false}; }
 TUNED_CONSTEXPR bool holds(Checked a) { return a.ok && a.value != 0; }
 TUNED_CONSTEXPR Checked derived(long long value, Checked a, Checked b) { return {value, a.ok && b.ok}; }
-TUNED_CONSTEXPR Checked verdict(bool value, Checked a, Checked b) { return derived(value ? 1 : 0, a, b); }
+TUNED_CONSTEXPR Checked from_bool(bool value, Checked a, Checked b) { return derived(value ? 1 : 0, a, b); }
 
 TUNED_CONSTEXPR Checked add(Checked a, Checked b) {
   const bool fits = b.value < 0 ? a.value >= lowest_integer - b.value : a.value <= highest_integer - b.value;
@@ -93,14 +95,14 @@ TUNED_CONSTEXPR Checked bitwise_and(Checked a, Checked b) { return derived(a.val
 TUNED_CONSTEXPR Checked bitwise_or(Checked a, Checked b) { return derived(a.value | b.value, a, b); }
 TUNED_CONSTEXPR Checked bitwise_xor(Checked a, Checked b) { return derived(a.value ^ b.value, a, b); }
 TUNED_CONSTEXPR Checked bitwise_not(Checked a) { return {~a.value, a.ok}; }
-TUNED_CONSTEXPR Checked negative(Checked a) { return subtract(exactly(0), a); }
+TUNED_CONSTEXPR Checked negative(Checked a) { return subtract(0, a); }
 
-TUNED_CONSTEXPR Checked below(Checked a, Checked b) { return verdict(a.value < b.value, a, b); }
-TUNED_CONSTEXPR Checked at_most(Checked a, Checked b) { return verdict(a.value <= b.value, a, b); }
+TUNED_CONSTEXPR Checked below(Checked a, Checked b) { return from_bool(a.value < b.value, a, b); }
+TUNED_CONSTEXPR Checked at_most(Checked a, Checked b) { return from_bool(a.value <= b.value, a, b); }
 TUNED_CONSTEXPR Checked above(Checked a, Checked b) { return below(b, a); }
 TUNED_CONSTEXPR Checked at_least(Checked a, Checked b) { return at_most(b, a); }
-TUNED_CONSTEXPR Checked equal(Checked a, Checked b) { return verdict(a.value == b.value, a, b); }
-TUNED_CONSTEXPR Checked unequal(Checked a, Checked b) { return verdict(a.value != b.value, a, b); }
+TUNED_CONSTEXPR Checked equal(Checked a, Checked b) { return from_bool(a.value == b.value, a, b); }
+TUNED_CONSTEXPR Checked unequal(Checked a, Checked b) { return from_bool(a.value != b.value, a, b); }
 TUNED_CONSTEXPR Checked minimum(Checked a, Checked b) {
   return derived((a.value < b.value ? a : b).value, a, b);
 }
@@ -108,20 +110,41 @@ TUNED_CONSTEXPR Checked maximum(Checked a, Checked b) {
   return derived((a.value < b.value ? b : a).value, a, b);
 }
 TUNED_CONSTEXPR Checked is_pow2(Checked a) {
-  return verdict(a.value > 0 && (a.value & (a.value - 1)) == 0, a, a);
+  return from_bool(a.value > 0 && (a.value & (a.value - 1)) == 0, a, a);
 }
 
-// As in C++, an error in an operand that would be skipped does not count.
+// `?:`, `&&` and `||`. All operands are computed, but one that C++ would skip cannot make the result fail.
 TUNED_CONSTEXPR Checked choose(Checked test, Checked a, Checked b) {
   if (!test.ok) return failure();
   return test.value != 0 ? a : b;
 }
-TUNED_CONSTEXPR Checked truth(Checked a) { return unequal(a, exactly(0)); }
-TUNED_CONSTEXPR Checked logical_not(Checked a) { return equal(a, exactly(0)); }
-TUNED_CONSTEXPR Checked logical_and(Checked a, Checked b) { return choose(a, truth(b), exactly(0)); }
-TUNED_CONSTEXPR Checked logical_or(Checked a, Checked b) { return choose(a, exactly(1), truth(b)); }
+TUNED_CONSTEXPR Checked truth(Checked a) { return unequal(a, 0); }
+TUNED_CONSTEXPR Checked logical_not(Checked a) { return equal(a, 0); }
+TUNED_CONSTEXPR Checked logical_and(Checked a, Checked b) { return choose(a, truth(b), 0); }
+TUNED_CONSTEXPR Checked logical_or(Checked a, Checked b) { return choose(a, 1, truth(b)); }
+
+TUNED_CONSTEXPR Checked operator+(Checked a, Checked b) { return add(a, b); }
+TUNED_CONSTEXPR Checked operator-(Checked a, Checked b) { return subtract(a, b); }
+TUNED_CONSTEXPR Checked operator*(Checked a, Checked b) { return multiply(a, b); }
+TUNED_CONSTEXPR Checked operator/(Checked a, Checked b) { return divide(a, b); }
+TUNED_CONSTEXPR Checked operator%(Checked a, Checked b) { return modulo(a, b); }
+TUNED_CONSTEXPR Checked operator<<(Checked a, Checked b) { return shift_left(a, b); }
+TUNED_CONSTEXPR Checked operator>>(Checked a, Checked b) { return shift_right(a, b); }
+TUNED_CONSTEXPR Checked operator&(Checked a, Checked b) { return bitwise_and(a, b); }
+TUNED_CONSTEXPR Checked operator|(Checked a, Checked b) { return bitwise_or(a, b); }
+TUNED_CONSTEXPR Checked operator^(Checked a, Checked b) { return bitwise_xor(a, b); }
+TUNED_CONSTEXPR Checked operator<(Checked a, Checked b) { return below(a, b); }
+TUNED_CONSTEXPR Checked operator<=(Checked a, Checked b) { return at_most(a, b); }
+TUNED_CONSTEXPR Checked operator>(Checked a, Checked b) { return above(a, b); }
+TUNED_CONSTEXPR Checked operator>=(Checked a, Checked b) { return at_least(a, b); }
+TUNED_CONSTEXPR Checked operator==(Checked a, Checked b) { return equal(a, b); }
+TUNED_CONSTEXPR Checked operator!=(Checked a, Checked b) { return unequal(a, b); }
+TUNED_CONSTEXPR Checked operator&&(Checked a, Checked b) { return logical_and(a, b); }
+TUNED_CONSTEXPR Checked operator||(Checked a, Checked b) { return logical_or(a, b); }
+TUNED_CONSTEXPR Checked operator-(Checked a) { return negative(a); }
+TUNED_CONSTEXPR Checked operator~(Checked a) { return bitwise_not(a); }
+TUNED_CONSTEXPR Checked operator!(Checked a) { return logical_not(a); }
 
 }  // namespace tuned::detail
 
 #undef TUNED_CONSTEXPR
-#endif

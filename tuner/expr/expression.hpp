@@ -23,8 +23,8 @@ class Expression {
  public:
   Expression();  ///< the constant 0
   static Expression constant(int64_t value);
-  /// The constant 0 under another text: the value of a macro that is not a number.
-  static Expression stand_in(std::string text);
+  /// Evaluates to 0, but has this text(). It is the value of a macro that is not a number.
+  static Expression placeholder(std::string text);
   /// Throws InputError.
   static Expression parse(std::string_view text, const Scope& scope, const Location& where);
 
@@ -33,20 +33,20 @@ class Expression {
   /// The same in double, for fills and values of a floating type.
   double evaluate_real(std::span<const int64_t> values) const;
 
-  /// Code for an expression of type `::tuned::detail::Checked` (see checked_arithmetic_source) that means
-  /// what evaluate() does. `code_of` gives an expression of type `long long` for a slot.
+  /// C++ that computes what evaluate() does, such as `a * b * 4`. It converts to `Checked`, and needs the
+  /// names of checked_arithmetic_source() in scope. `code_of` gives a slot's code, of type `Checked`.
   std::string to_cpp(const std::function<std::string(Slot)>& code_of) const;
-  /// Code of type double that means what evaluate_real() does, for device code.
+  /// Likewise for evaluate_real(). The code has the type double, and is not constexpr.
   std::string to_real_cpp(const std::function<std::string(Slot)>& code_of) const;
 
   /// The slots that it reads, ascending.
   const std::vector<Slot>& slots() const;
-  /// Whether it is nothing but this slot's name.
+  /// Whether the whole expression is this slot's name.
   bool is_just(Slot slot) const;
   const std::string& text() const;
   const Location& where() const;
   const Term& root() const;
-  /// Whether it spells out `inf`. Any other infinite result is an overflow.
+  /// Whether its text contains `inf`. Any other infinite result is an overflow.
   bool names_infinity() const;
   /// An error at where(): "'n / k' `complaint` with n=4 k=0; `remedy`".
   InputError error(std::span<const int64_t> values, std::string_view complaint,
@@ -59,6 +59,6 @@ class Expression {
 
 /// The text of checked_arithmetic.hpp, to paste into generated code. It includes nothing, and compiles as
 /// constexpr C++17 on the host and under NVRTC.
-std::string_view checked_arithmetic_source();
+std::string checked_arithmetic_source();
 
 }  // namespace autotune

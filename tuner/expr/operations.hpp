@@ -14,8 +14,9 @@ using tuned::detail::Checked;
 struct Operation {
   std::string_view name;  ///< of its function in checked_arithmetic.hpp
   Checked (*on_integers)(Checked a, Checked b);
-  double (*on_reals)(double a, double b) = nullptr;  ///< if null, its operands are integers even among reals
-  std::string_view real_code{};                      ///< the body of on_reals, for generated code
+  double (*on_reals)(double a,
+                     double b) = nullptr;  ///< if null, it works on integers even in a real expression
+  std::string_view real_code{};            ///< the body of on_reals, for generated code
 };
 
 namespace op {

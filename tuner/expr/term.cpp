@@ -30,9 +30,9 @@ Checked value_of(const Term& term, std::span<const int64_t> values) {
   const auto operand = [&](size_t index) { return value_of(term.operands[index], values); };
   switch (term.kind) {
     case Term::Kind::integer:
-      return tuned::detail::exactly(term.value);
+      return term.value;
     case Term::Kind::slot:
-      return tuned::detail::exactly(values[term.value]);
+      return values[term.value];
     case Term::Kind::call:
       return term.operation->on_integers(operand(0), term.operands.size() > 1 ? operand(1) : Checked{});
     case Term::Kind::choice:

@@ -18,7 +18,7 @@ struct Term {
     slot,
     call,
     choice,  ///< `?:`
-    name,    ///< this and `quoted` only until bind_names()
+    name,    ///< bind_names() replaces this and `quoted`
     quoted
   };
 

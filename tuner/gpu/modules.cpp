@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "trial/launch_rules.hpp"
+
 namespace autotune {
 namespace {
 
@@ -11,13 +13,6 @@ int attribute_of(CUfunction function, CUfunction_attribute attribute) {
   int value = 0;
   DRIVER(cuFuncGetAttribute, &value, attribute, function);
   return value;
-}
-
-/// A cache config is applied as a carveout, because that can be given to one launch instead of to the
-/// function.
-int carveout_of(const Geometry& geometry) {
-  constexpr std::array by_cache_config{-1, 100, 0, 50};
-  return geometry.carveout >= 0 ? geometry.carveout : by_cache_config.at(static_cast<size_t>(geometry.cache));
 }
 
 }  // namespace
@@ -34,9 +29,9 @@ BoundCall::BoundCall(CUfunction function, const KernelCall& call, std::span<cons
   for (const KernelArgument& argument : call.arguments)
     arguments_.push_back(argument_bytes(argument, buffers));
   allow_shared_bytes();
-  constexpr int portable_cluster = 8;
-  if (geometry_.cluster[0] * geometry_.cluster[1] * geometry_.cluster[2] > portable_cluster) {
-    // If the GPU will not have it, the launch is refused.
+  if (geometry_.cluster[0] * geometry_.cluster[1] * geometry_.cluster[2] >
+      tuned::detail::largest_portable_cluster) {
+    // The result is ignored: if the GPU has no such clusters, the launch itself reports that.
     DRIVER_FUNCTION(cuFuncSetAttribute)(function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
   }
   if (!geometry_.grid_by_occupancy.empty()) choose_grid_by_occupancy();
@@ -77,7 +72,9 @@ void BoundCall::queue(const Stream& stream) const {
   const auto attribute = [&](CUlaunchAttributeID id) -> CUlaunchAttributeValue& {
     return attributes.emplace_back(CUlaunchAttribute{.id = id}).value;
   };
-  if (const int percent = carveout_of(geometry_); percent >= 0)
+  const int percent =
+      tuned::detail::effective_carveout(geometry_.carveout, static_cast<int>(geometry_.cache));
+  if (percent >= 0)
     attribute(CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT).sharedMemCarveout = percent;
   if (cluster != Dim3{1, 1, 1})
     attribute(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION).clusterDim = {narrow(cluster[0]), narrow(cluster[1]),

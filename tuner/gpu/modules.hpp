@@ -10,7 +10,7 @@
 
 namespace autotune {
 
-/// Something that a user's kernel did wrong, while the context is still sound.
+/// A failure of a user's kernel after which the CUDA context can still be used.
 class KernelFailure : public std::runtime_error {
  public:
   KernelFailure(Status status, const std::string& cause) : runtime_error(cause), status_(status) {}
@@ -48,8 +48,8 @@ class Modules {
  public:
   void add(const std::string& id, std::string cubin) { entries_[id].cubin = std::move(cubin); }
   void forget(const std::string& id) { entries_.erase(id); }
-  /// Its next use starts from the initial values of its `__device__` variables, which batch-mates share. The
-  /// stream must be idle.
+  /// Unloads the launch's modules, which resets their `__device__` variables. Variants that were compiled
+  /// together share those variables. The stream must be idle.
   void unload(const Launch& launch) {
     for (const KernelCall& call : launch.calls) entries_.at(call.kernel.binary).module.reset();
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "trial/launch_rules.hpp"
+
 namespace autotune {
 
 Routine::Routine(const Stream& stream, Modules& modules, const Buffers& buffers, const Launch& launch)
@@ -28,20 +30,21 @@ void Routine::bind_symbol(Modules& modules, const Buffers& buffers, const Symbol
     stream_.synchronize();
     return;
   }
-  const Mirror& mirror =
-      mirrors_.emplace_back(Mirror{variable, buffers.memory(*symbol.buffer).data(),
-                                   buffers.descriptions()[*symbol.buffer].role == Role::scratch});
-  if (mirror.is_scratch) stream_.copy(mirror.variable, mirror.buffer);
+  const SymbolBuffer& symbol_buffer = symbol_buffers_.emplace_back(
+      SymbolBuffer{variable, buffers.memory(*symbol.buffer).data(),
+                   buffers.descriptions()[*symbol.buffer].role == Role::scratch});
+  if (symbol_buffer.is_scratch) stream_.copy(symbol_buffer.variable, symbol_buffer.buffer);
 }
 
 void Routine::write_symbols() const {
-  for (const Mirror& mirror : mirrors_) {
-    if (!mirror.is_scratch) stream_.copy(mirror.variable, mirror.buffer);
+  for (const SymbolBuffer& symbol_buffer : symbol_buffers_) {
+    if (!symbol_buffer.is_scratch) stream_.copy(symbol_buffer.variable, symbol_buffer.buffer);
   }
 }
 
 void Routine::read_symbols() const {
-  for (const Mirror& mirror : mirrors_) stream_.copy(mirror.buffer, mirror.variable);
+  for (const SymbolBuffer& symbol_buffer : symbol_buffers_)
+    stream_.copy(symbol_buffer.buffer, symbol_buffer.variable);
 }
 
 void Routine::queue_calls() const {
@@ -60,21 +63,21 @@ void Routine::run() const {
 
 void Routine::run_host_loop() const {
   DRIVER(cuMemsetD32Async, flag_, 0, 1, stream_.handle());
-  uint32_t is_done = 0;
-  for (int64_t iteration = 1; iteration <= loop_->limit && is_done == 0; ++iteration) {
+  const auto queue_iteration = [&] {
     queue_calls();
-    if (iteration % loop_->check_every != 0 || iteration == loop_->limit) continue;
+    return true;
+  };
+  tuned::detail::loop_on_host(loop_->limit, loop_->check_every, queue_iteration, [&] {
+    uint32_t is_done = 0;
     DRIVER(cuMemcpyDtoHAsync, &is_done, flag_, sizeof is_done, stream_.handle());
     stream_.synchronize();
-  }
+    return is_done != 0;
+  });
 }
 
 void Routine::build_graph() {
-  constexpr int64_t most_iterations_in_a_pass = 256;  // as in the generated launcher
-  // A pass of the WHILE node holds several iterations, since it costs as much as a few small kernels. Those
-  // that do not fill a pass come first.
-  const int64_t per_pass = std::min(loop_->check_every, most_iterations_in_a_pass);
-  const int64_t passes = loop_->limit / per_pass;
+  const tuned::detail::GraphLoop layout = tuned::detail::graph_loop(loop_->limit, loop_->check_every);
+  const int64_t passes = layout.passes;
   const auto queue_iterations = [&](int64_t count) {
     for (int64_t i = 0; i < count; ++i) queue_calls();
   };
@@ -90,7 +93,7 @@ void Routine::build_graph() {
   std::vector<CUgraphNode> before;
   stream_.capture(graph, [&] {
     stream_.run("start_loop", 0, flag_);
-    queue_iterations(loop_->limit % per_pass);
+    queue_iterations(layout.leading_iterations);
     CUstreamCaptureStatus state{};
     const CUgraphNode* last = nullptr;
     size_t count = 0;
@@ -104,7 +107,7 @@ void Routine::build_graph() {
   DRIVER(cuGraphAddNode, &node, graph, before.data(), nullptr, before.size(), &repeat);
   try {
     stream_.capture(repeat.conditional.phGraph_out[0], [&] {
-      queue_iterations(per_pass);
+      queue_iterations(layout.iterations_per_pass);
       stream_.run("continue_loop", 0, condition, flag_, passes);
     });
     CUgraphExec executable = nullptr;

@@ -11,21 +11,25 @@ namespace autotune {
 /// built.
 class Routine {
  public:
-  /// The buffers must have admitted the launch. Throws KernelFailure.
+  /// The buffers must already have the sizes that this launch needs. Throws KernelFailure.
   Routine(const Stream& stream, Modules& modules, const Buffers& buffers, const Launch& launch);
 
-  /// Gives the symbols their buffers' contents. Scratch is left as the last launch left it.
+  /// Copies each symbol's buffer into its variable, except for scratch, which keeps what the last launch
+  /// wrote.
   void write_symbols() const;
-  /// Gives the buffers their symbols' contents, to be checked.
+  /// Copies each symbol's variable back into its buffer, where it can be checked.
   void read_symbols() const;
 
   /// Queues the kernels; a loop that the host drives also waits for them.
   void run() const;
-  /// Whether run() only queues a little, so that it may stand behind a gate.
+  /// Whether run() queues only a few kernels and never waits, so that it may be called while the stream is
+  /// blocked.
   bool can_be_gated() const { return !loop_; }
 
  private:
-  struct Mirror {
+  /// A `__constant__` or `__device__` variable, and the buffer that holds its contents for filling and
+  /// checking.
+  struct SymbolBuffer {
     Bytes variable;
     Bytes buffer;
     bool is_scratch;
@@ -38,7 +42,7 @@ class Routine {
 
   const Stream& stream_;
   std::vector<BoundCall> calls_;
-  std::vector<Mirror> mirrors_;
+  std::vector<SymbolBuffer> symbol_buffers_;
   std::optional<Loop> loop_;
   uint64_t flag_ = 0;
   Owned<CUgraphExec> graph_;

@@ -95,7 +95,7 @@ Define read_define(const Reading& reading, const std::string& macro, SpaceNode& 
   if (!is_macro_text(reading, value)) return {macro, macro_value(reading, value), {}, value.where};
   refuse_misspelt_parameter(reading.space, value);
   const KernelName text = reading.cpp_text(value);
-  return {macro, Expression::stand_in(reading.space.text_of(text)), text, value.where};
+  return {macro, Expression::placeholder(reading.space.text_of(text)), text, value.where};
 }
 
 void read_defines(Reading& reading, SpaceNode& node) {

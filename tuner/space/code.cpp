@@ -17,7 +17,7 @@ std::string fill_statements(const Expression& value, ElementType type,
   const ElementTraits& traits = traits_of(type);
   if (!traits.is_floating()) {
     const auto [lowest, highest] = integer_range(type);
-    return fmt::format(R"(const ::tuned::detail::Checked result = {};
+    return fmt::format(R"(const Checked result = {};
     if (!result.ok || result.value < {} || result.value > {}) __trap();
     data[i] = static_cast<{}>(result.value);)",
                        value.to_cpp(code_of), integer_literal(lowest), highest, traits.cpp_name);
@@ -31,7 +31,9 @@ std::string fill_statements(const Expression& value, ElementType type,
 }
 
 std::function<std::string(Slot)> generator_names(const Space& space) {
-  return [&](Slot slot) { return slot == space.index_slot() ? "i" : fmt::format("value{}", slot); };
+  return [&](Slot slot) {
+    return slot == space.index_slot() ? "Checked{i}" : fmt::format("Checked{{value{}}}", slot);
+  };
 }
 
 /// A kernel that runs the statements for each index.
@@ -39,8 +41,9 @@ std::string generator_source(const Space& space, ElementType element, const std:
   const ElementTraits& type = traits_of(element);
   std::string parameters;
   for (Slot slot = 0; slot < space.index_slot(); ++slot)
-    parameters += ", long long " + generator_names(space)(slot);
+    parameters += fmt::format(", long long value{}", slot);
   return fmt::format(R"({}{}
+using namespace tuned::detail;
 extern "C" __global__ void autotune_fill({}* data, long long count{}) {{
   const long long stride = static_cast<long long>(gridDim.x) * blockDim.x;
   for (long long i = static_cast<long long>(blockIdx.x) * blockDim.x + threadIdx.x; i < count; i += stride) {{
@@ -151,7 +154,7 @@ std::string fill_source(const Space& space, const Argument& argument) {
 
 std::string mask_source(const Space& space, const Argument& argument) {
   return generator_source(space, ElementType::boolean,
-                          fmt::format("const ::tuned::detail::Checked result = {};\n"
+                          fmt::format("const Checked result = {};\n"
                                       "    if (!result.ok) __trap();\n    data[i] = result.value != 0;",
                                       argument.checked.value().to_cpp(generator_names(space))));
 }

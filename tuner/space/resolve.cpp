@@ -10,6 +10,7 @@
 #include "space/elements.hpp"
 #include "space/npy.hpp"
 #include "space/valid_set.hpp"
+#include "trial/launch_rules.hpp"
 
 namespace autotune {
 namespace {
@@ -180,7 +181,7 @@ Geometry resolve_geometry(const LaunchSpec& launch, std::span<const int64_t> val
   geometry.is_cooperative = evaluate(launch.cooperative) != 0;
   if (launch.carveout) {
     const int64_t percent = evaluate(*launch.carveout);
-    if (percent < -1 || percent > 100) {
+    if (!tuned::detail::is_carveout(percent)) {
       throw launch.carveout->error(values, fmt::format("gives a carveout of {}", percent),
                                    "keep it within 0 to 100 per cent, or -1 for the driver's choice");
     }
@@ -190,31 +191,16 @@ Geometry resolve_geometry(const LaunchSpec& launch, std::span<const int64_t> val
 }
 
 std::optional<std::string> exceeded_limit(const Geometry& geometry, const Device& device) {
-  std::optional<std::string> cause;
-  const auto check = [&](std::string_view what, int64_t value, int64_t lowest, int64_t highest) {
-    if (cause || (value >= lowest && value <= highest)) return;
-    cause = fmt::format("{} is {}, {} the limit of {}", what, value, value < lowest ? "below" : "over",
-                        std::clamp(value, lowest, highest));
-  };
-  const auto& [x, y, z] = geometry.block;
-  check("block.x", x, 1, device.max_threads_per_block);
-  check("block.y", y, 1, device.max_threads_per_block);
-  check("block.z", z, 1, 64);
-  if (!cause) check("the number of threads in a block", x * y * z, 1, device.max_threads_per_block);
-  check("grid.x", geometry.grid[0], 0, (int64_t{1} << 31) - 1);
-  check("grid.y", geometry.grid[1], 0, 65535);
-  check("grid.z", geometry.grid[2], 0, 65535);
-  check("shared_bytes", geometry.shared_bytes, 0, device.max_shared_per_block);
-  int64_t cluster_blocks = 1;
-  for (size_t axis = 0; axis < 3 && !cause; ++axis) {
-    const int64_t extent = geometry.cluster.at(axis);
-    check("the number of blocks in a cluster", cluster_blocks *= std::min<int64_t>(extent, 1 << 20), 1,
-          device.compute_major >= 9 ? 16 : 1);
-    if (cause || geometry.grid.at(axis) % extent == 0 || !geometry.grid_by_occupancy.empty()) continue;
-    cause = fmt::format("grid.{} is {}, which is no multiple of the cluster's {}", "xyz"[axis],
-                        geometry.grid.at(axis), extent);
+  const auto [what, value, lowest, highest] = tuned::detail::first_violation(
+      geometry.grid, geometry.block, geometry.cluster, geometry.shared_bytes, device);
+  if (what != nullptr) {
+    return fmt::format("{} is {}, {} the limit of {}", what, value, value < lowest ? "below" : "over",
+                       std::clamp(value, lowest, highest));
   }
-  return cause;
+  const int axis = tuned::detail::axis_with_partial_cluster(geometry.grid, geometry.cluster);
+  if (axis < 0 || !geometry.grid_by_occupancy.empty()) return std::nullopt;
+  return fmt::format("grid.{} is {}, which is no multiple of the cluster's {}", "xyz"[axis],
+                     geometry.grid.at(axis), geometry.cluster.at(axis));
 }
 
 Launch resolve_launch(const Space& space, const Config& config, const Size& size, const Device& device) {

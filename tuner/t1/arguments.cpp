@@ -160,7 +160,7 @@ std::string reference_loop(const Draft& draft, const Given& result, size_t numbe
       Expression::parse(element(source, true), scope, source.where()).to_real_cpp([](Slot) {
         return "t1_index";
       });
-  if (code.find("::tuned::") != std::string::npos)
+  if (code.find("Checked") != std::string::npos)
     source.refuse("a reference cannot use bit operators; write it with // and %, or as BinaryRaw");
   Python sized = draft.python;
   sized.names["ProblemSize"] = {draft.problem_size};

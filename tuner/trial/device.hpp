@@ -7,7 +7,7 @@
 
 namespace autotune {
 
-/// A model of GPU. Nothing here tells two cards of one model apart.
+/// A model of GPU. Two cards of the same model have equal values.
 struct Device {
   std::string name;  ///< the driver's, such as "NVIDIA H100 80GB HBM3"
   int64_t compute_major = 0;
@@ -52,7 +52,7 @@ inline constexpr std::array<DeviceLimit, 11> device_limits{{
 std::string gpu_identifier(std::string_view driver_name);
 
 /// The published limits of a well-known GPU of this architecture, or of the nearest one below it.
-/// They stand in for `device.*` where there is no GPU to ask.
+/// They are the values of `device.*` on a machine without a GPU.
 Device typical_device(int architecture);
 
 }  // namespace autotune

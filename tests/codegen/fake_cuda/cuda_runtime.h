@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdlib>
 #include <cstring>
 #include <functional>
 #include <map>
@@ -21,6 +22,7 @@ enum cudaLaunchAttributeID {
   cudaLaunchAttributePreferredSharedMemoryCarveout = 14
 };
 using cudaStream_t = struct CUstream_st*;
+constexpr int cudaEnableDefault = 0;
 
 struct dim3 {
   constexpr dim3(unsigned vx = 1, unsigned vy = 1, unsigned vz = 1) : x(vx), y(vy), z(vz) {}
@@ -70,7 +72,15 @@ struct Launch {
   int carveout = -1;
 };
 
+struct Graph {
+  unsigned long long context;
+  bool is_destroyed = false;
+  int launches = 0;
+};
+
 inline std::vector<cudaDeviceProp> devices;
+inline std::map<int, unsigned long long> contexts;  ///< the id of each device's context, if it has one
+inline unsigned long long contexts_made;
 inline std::mutex mutex;
 inline std::map<std::pair<int, const void*>, cudaFuncAttributes> kernels;  ///< by device and address
 inline std::atomic<int> set_up_calls;
@@ -78,7 +88,49 @@ inline thread_local int current_device;
 inline thread_local Launch last_launch;
 inline thread_local std::function<void(void**)> on_arguments;
 
+inline int get_context_id(void*, unsigned long long* id) {
+  if (contexts.count(current_device) == 0) return 709;
+  *id = contexts[current_device];
+  return 0;
+}
+
+/// The real runtime may crash on a handle that has been destroyed, alone or with its context.
+inline Graph& live_graph(Graph* graph) {
+  for (const auto& [device, context] : contexts) {
+    if (context == graph->context && !graph->is_destroyed) return *graph;
+  }
+  std::abort();
+}
+
 }  // namespace fake
+
+using cudaGraphExec_t = fake::Graph*;
+
+inline cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t) {
+  ++fake::live_graph(graph).launches;
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graph) {
+  fake::live_graph(graph).is_destroyed = true;
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaGetDriverEntryPointByVersion(const char*, void** function, unsigned, int) {
+  *function = reinterpret_cast<void*>(fake::get_context_id);
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaSetDevice(int ordinal) {
+  fake::current_device = ordinal;
+  fake::contexts.try_emplace(ordinal, fake::contexts_made++);
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaDeviceReset() {
+  fake::contexts.erase(fake::current_device);
+  return cudaSuccess;
+}
 
 inline cudaError_t cudaGetLastError() { return cudaSuccess; }
 

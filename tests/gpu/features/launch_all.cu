@@ -102,6 +102,18 @@ void loops(const Launch& launch) {
     EXPECT(iterations_of([&] { return cudaGraphLaunch(executable, stream); }) == 10);
 }
 
+/// A reset destroys the launcher's cached graph. The next launch, which is likely to get the same addresses,
+/// must build a new one, and nothing may destroy the old handle, not even at exit.
+void loops_after_resets() {
+  for (int round = 0; round < 2; ++round) {
+    EXPECT(cudaDeviceReset() == cudaSuccess);
+    float* x = filled<float>(300, [](size_t) { return 1024; });
+    int* state = filled<int>(2, [](size_t) { return 0; });
+    EXPECT(ran(tuned::looped::by_graph::launch(x, state, state + 1, 300, 100)) && state[1] == 10);
+  }
+  EXPECT(cudaDeviceReset() == cudaSuccess);
+}
+
 }  // namespace
 
 int main() {
@@ -111,5 +123,6 @@ int main() {
   builds_capped_programs();
   loops([](auto... arguments) { return tuned::looped::by_host::launch(arguments...); });
   loops([](auto... arguments) { return tuned::looped::by_graph::launch(arguments...); });
+  loops_after_resets();
   return failures == 0 ? 0 : 1;
 }

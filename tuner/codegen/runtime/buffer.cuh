@@ -7,10 +7,10 @@
 namespace tuned {
 namespace detail {
 
-/// A space says float32 where its kernel may take float4* or void*, and int64 for long and long long alike.
-/// Only numbers of another kind are surely a mistake.
+/// Whether `launch` accepts a Pointee* for a buffer of Element. A float32 buffer may be passed as float4* or
+/// void*, and an int64 one as long* or long long*, so only a number of another size or kind is refused.
 template <class Pointee, class Element>
-constexpr bool can_stand_for() {
+constexpr bool is_compatible_pointee() {
   if constexpr (std::is_const_v<Pointee> && !std::is_const_v<Element>) {
     return false;
   } else if constexpr (std::is_arithmetic_v<Pointee>) {
@@ -26,7 +26,7 @@ constexpr bool can_stand_for() {
 /// A pointer argument of `launch`. Callers pass plain pointers.
 template <class Element>
 struct Buffer {
-  template <class Pointee, std::enable_if_t<detail::can_stand_for<Pointee, Element>(), int> = 0>
+  template <class Pointee, std::enable_if_t<detail::is_compatible_pointee<Pointee, Element>(), int> = 0>
   Buffer(Pointee* pointer) : address(const_cast<std::remove_cv_t<Pointee>*>(pointer)) {}
   Buffer(std::nullptr_t) : address(nullptr) {}
 

@@ -1,13 +1,13 @@
-// What is known of each device and of each kernel on it: asked once, and shared by the whole process.
+// Caches the properties of each device, and the limits of each kernel on it, for the whole process.
 #pragma once
 
 #include <cuda_runtime.h>
+#include <pthread.h>
 
 #include <cstring>
-#include <map>
-#include <mutex>
 
 #include "shape.cuh"
+#include "small_map.hpp"
 
 namespace tuned {
 namespace detail {
@@ -15,16 +15,16 @@ namespace detail {
 /// A kernel's own limits on one device. They are not known yet while `max_threads` is 0.
 struct KernelLimits {
   int max_threads;
-  int max_shared_bytes;  ///< dynamic, with the opt-in
+  int max_shared_bytes;  ///< the most dynamic shared memory that it can opt in to
   bool allows_large_clusters;
-  int granted_shared_bytes;  ///< dynamic, as things are
-  int built_for;             ///< the architecture for which the source was read, such as 80
+  int granted_shared_bytes;  ///< the dynamic shared memory that it may use now
+  int built_for;             ///< the virtual architecture that it was compiled for, such as 80
 
   bool needs_opt_in(long long bytes) const {
     return bytes > granted_shared_bytes && bytes <= max_shared_bytes;
   }
   bool needs_cluster_opt_in(const LaunchShape& shape) const {
-    return !allows_large_clusters && volume(shape.cluster) > 8;
+    return !allows_large_clusters && volume(shape.cluster) > largest_portable_cluster;
   }
   bool needs_set_up(const LaunchShape& shape) const {
     return max_threads == 0 || needs_opt_in(static_cast<long long>(shape.shared_bytes)) ||
@@ -32,7 +32,8 @@ struct KernelLimits {
   }
 };
 
-/// The kernel's limits on the current device, after the opt-ins that the shape needs and can have.
+/// Reads the kernel's limits on the current device, and opts in to the shared memory and cluster size of
+/// `shape`.
 inline cudaError_t set_up(const LaunchShape& shape, const DeviceInfo& device, KernelLimits& limits) {
   const void* kernel = shape.kernel;
   if (limits.max_threads == 0) {
@@ -49,12 +50,24 @@ inline cudaError_t set_up(const LaunchShape& shape, const DeviceInfo& device, Ke
     limits.allows_large_clusters = true;
   }
   if (!limits.needs_opt_in(static_cast<long long>(shape.shared_bytes))) return cudaSuccess;
-  // Always the most, so that no thread lowers what another relies on.
+  // Always opt in to the maximum, so that no thread lowers a limit that another relies on.
   const cudaError_t status =
       cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limits.max_shared_bytes);
   if (status == cudaSuccess) limits.granted_shared_bytes = limits.max_shared_bytes;
   return status;
 }
+
+/// Like std::lock_guard. Including <mutex> would take longer than compiling the rest of a launcher.
+class Lock {
+ public:
+  explicit Lock(pthread_mutex_t& mutex) : mutex_(mutex) { pthread_mutex_lock(&mutex_); }
+  ~Lock() { pthread_mutex_unlock(&mutex_); }
+  Lock(const Lock&) = delete;
+  Lock& operator=(const Lock&) = delete;
+
+ private:
+  pthread_mutex_t& mutex_;
+};
 
 class Devices {
  public:
@@ -65,25 +78,25 @@ class Devices {
   }
 
   cudaError_t describe(int ordinal, const DeviceInfo*& info) {
-    const std::lock_guard<std::mutex> lock(mutex_);
-    Known& known = known_[ordinal];
-    if (known.info.name == nullptr) {
-      const cudaDeviceProp& is = known.properties;
-      if (const cudaError_t status = cudaGetDeviceProperties(&known.properties, ordinal)) return status;
-      known.info = {is.name,
-                    is.major,
-                    is.minor,
-                    is.multiProcessorCount,
-                    is.warpSize,
-                    is.maxThreadsPerBlock,
-                    is.maxThreadsPerMultiProcessor,
-                    is.maxBlocksPerMultiProcessor,
-                    static_cast<long long>(is.sharedMemPerBlockOptin),
-                    static_cast<long long>(is.sharedMemPerMultiprocessor),
-                    is.regsPerMultiprocessor,
-                    is.l2CacheSize};
+    const Lock lock(mutex_);
+    CachedDevice& cached = devices_[ordinal];
+    if (cached.info.name == nullptr) {
+      const cudaDeviceProp& is = cached.properties;
+      if (const cudaError_t status = cudaGetDeviceProperties(&cached.properties, ordinal)) return status;
+      cached.info = {is.name,
+                     is.major,
+                     is.minor,
+                     is.multiProcessorCount,
+                     is.warpSize,
+                     is.maxThreadsPerBlock,
+                     is.maxThreadsPerMultiProcessor,
+                     is.maxBlocksPerMultiProcessor,
+                     static_cast<long long>(is.sharedMemPerBlockOptin),
+                     static_cast<long long>(is.sharedMemPerMultiprocessor),
+                     is.regsPerMultiprocessor,
+                     is.l2CacheSize};
     }
-    info = &known.info;
+    info = &cached.info;
     return cudaSuccess;
   }
 
@@ -105,32 +118,33 @@ class Devices {
     return alike;
   }
 
-  /// set_up(), without repeating what any thread has done. The device must be current, and described.
+  /// set_up(), without repeating what any thread has done. The device must be current, and describe() must
+  /// have succeeded for it.
   [[gnu::cold, gnu::noinline]] cudaError_t set_up_once(int ordinal, const LaunchShape& shape,
                                                        KernelLimits& limits) {
-    const std::lock_guard<std::mutex> lock(mutex_);
-    Known& known = known_[ordinal];
-    KernelLimits& shared = known.kernels[shape.kernel];
-    const cudaError_t status = set_up(shape, known.info, shared);
+    const Lock lock(mutex_);
+    CachedDevice& cached = devices_[ordinal];
+    KernelLimits& shared = cached.kernels[shape.kernel];
+    const cudaError_t status = set_up(shape, cached.info, shared);
     limits = shared;
     return status;
   }
 
  private:
-  struct Known {
+  struct CachedDevice {
     cudaDeviceProp properties;
     DeviceInfo info;
-    std::map<const void*, KernelLimits>
-        kernels;  ///< each translation unit has its own address for a template
+    /// By address. A kernel template has another address in each translation unit.
+    SmallMap<const void*, KernelLimits> kernels;
   };
 
-  std::mutex mutex_;
-  std::map<int, Known> known_;
+  pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
+  SmallMap<int, CachedDevice> devices_;
 };
 
 }  // namespace detail
 
-/// This thread's GPU, for `select`. Without one, a device with no name that matches nothing.
+/// This thread's GPU, for `select`. Without a GPU the name is empty, and `select` gives the default.
 inline DeviceInfo current_device() {
   DeviceInfo none{};
   none.name = "";

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cstddef>
+#include <type_traits>
 #include <utility>
 
 namespace tuned::detail {
 
-/// Arguments reach a kernel as bytes, as they did while it was tuned, so their sizes are all that must agree.
+/// Stops the build unless the kernel's parameters have these sizes. Arguments are passed as raw bytes, as in
+/// tuning, so their types may differ.
 template <std::size_t... argument_bytes, class... Arguments>
 auto kernel_address(void (*kernel)(Arguments...)) {
   static_assert(

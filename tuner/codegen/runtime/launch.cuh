@@ -1,4 +1,4 @@
-// What `launch`, `dispatch` and `scratch_bytes` do. The same for every space.
+// The parts of `launch`, `dispatch` and `scratch_bytes` that are the same for every space.
 #pragma once
 
 #include <utility>
@@ -70,6 +70,8 @@ cudaError_t visit(Visitor& visitor, const Shape& shape) {
   }
 }
 
+/// Rows with the same parameters have the same number in `row...`, and so share one instantiation of the
+/// visitor.
 template <class Parameters, class Visitor, class Shape, int... row>
 cudaError_t visit_row(int chosen, Visitor& visitor, const Shape& shape, std::integer_sequence<int, row...>) {
   using Visit = cudaError_t (*)(Visitor&, const Shape&);
@@ -82,9 +84,9 @@ template <class Parameters, class Plan, class Visitor>
 cudaError_t dispatch(const Plan plan, Visitor& visitor) {
   if (plan.status != cudaSuccess) return plan.status;
 #ifdef TUNED_KERNELS_ONLY
-  return cudaSuccess;  // this host code never runs, and an earlier winner's kernel may no longer compile
+  return cudaSuccess;  // only device code is kept, and an old winner's kernel may no longer compile
 #else
-  constexpr std::make_integer_sequence<int, default_row<TableOf<Parameters> > + 1> rows;
+  constexpr typename LauncherOf<Parameters>::FirstRowWithSameParameters rows{};
   if constexpr (step_count<Parameters> == 1) {
     return visit_row<Parameters>(plan.row, visitor, plan.shapes[0], rows);
   } else {
@@ -93,7 +95,7 @@ cudaError_t dispatch(const Plan plan, Visitor& visitor) {
 #endif
 }
 
-/// The most that any row needs of one scratch buffer.
+/// The largest size that any row needs for one scratch buffer.
 template <class Parameters>
 std::size_t scratch_bytes(std::size_t buffer, const typename TableOf<Parameters>::Size& size) {
   const DeviceInfo device = current_device();

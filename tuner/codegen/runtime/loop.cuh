@@ -1,8 +1,7 @@
 // Repeats a space's steps until they set a flag on the device.
 #pragma once
 
-#include <string>
-
+#include "graph_cache.cuh"
 #include "launch.cuh"
 
 namespace tuned::detail {
@@ -44,12 +43,12 @@ class CaptureStream {
   cudaError_t status_;
 };
 
-/// Adds a WHILE node to what is being captured on the stream. A pass of it holds several iterations, and
-/// those that do not fill a pass come first. The graph owns the count of passes.
+/// Adds the loop, as a WHILE node, to what is being captured on the stream. The graph allocates and frees its
+/// own counter of passes.
 template <class Plan>
 static cudaError_t capture_loop(const Plan& plan, Arguments arguments, unsigned* flag, cudaStream_t stream) {
-  const long long per_pass = plan.loop.check_every < 256 ? plan.loop.check_every : 256;
-  const long long passes = plan.loop.limit / per_pass;
+  const GraphLoop layout = graph_loop(plan.loop.limit, plan.loop.check_every);
+  const long long passes = layout.passes;
   const auto queue_iterations = [&](long long count, cudaStream_t on) {
     cudaError_t status = cudaSuccess;
     for (long long i = 0; i < count && status == cudaSuccess; ++i) status = launch(plan, arguments, on);
@@ -58,7 +57,7 @@ static cudaError_t capture_loop(const Plan& plan, Arguments arguments, unsigned*
   long long* passes_done = nullptr;
   if (const cudaError_t status = cudaMallocAsync(&passes_done, sizeof *passes_done, stream)) return status;
   start_loop<<<1, 1, 0, stream>>>(flag, passes_done);
-  if (const cudaError_t status = queue_iterations(plan.loop.limit % per_pass, stream)) return status;
+  if (const cudaError_t status = queue_iterations(layout.leading_iterations, stream)) return status;
 
   cudaStreamCaptureStatus state{};
   cudaGraph_t graph = nullptr;
@@ -84,73 +83,67 @@ static cudaError_t capture_loop(const Plan& plan, Arguments arguments, unsigned*
 
   const cudaError_t status =
       CaptureStream().capture(repeat.conditional.phGraph_out[0], [&](cudaStream_t body) {
-        const cudaError_t queued = queue_iterations(per_pass, body);
+        const cudaError_t queued = queue_iterations(layout.iterations_per_pass, body);
         continue_loop<<<1, 1, 0, body>>>(condition, flag, passes_done, passes);
         return queued;
       });
   return status != cudaSuccess ? status : cudaFreeAsync(passes_done, stream);
 }
 
-/// The graph of one thread's last launch, which serves again while nothing changes.
-struct LoopGraph {
-  std::string key;
-  cudaGraphExec_t executable = nullptr;
-
-  ~LoopGraph() { clear(); }
-  void clear() {
-    if (executable != nullptr) cudaGraphExecDestroy(executable);
-    executable = nullptr;
-  }
+/// The bytes of one argument of `launch`.
+template <class T>
+struct BytesOf {
+  static constexpr std::size_t size = sizeof(T);
+  static const void* data(const T& argument) { return &argument; }
 };
 
-template <class Plan>
-static cudaError_t launch_loop_graph(const Plan& plan, Arguments arguments, unsigned* flag, std::string key,
-                                     cudaStream_t stream) {
-  static thread_local LoopGraph last;
-  int device = 0;
-  if (const cudaError_t status = cudaGetDevice(&device)) return status;
-  key += std::to_string(device) + " " + std::to_string(plan.row);
-  if (last.executable == nullptr || last.key != key) {
-    last.clear();
-    last.key = key;
+template <std::size_t bytes>
+struct BytesOf<Value<bytes>> {
+  static constexpr std::size_t size = bytes;
+  static const void* data(const Value<bytes>& argument) { return argument.address; }
+};
+
+/// Builds a new graph unless the row and all of `given` are the same as in this thread's last launch.
+template <class Plan, class... Given>
+static cudaError_t launch_loop_graph(const Plan& plan, Arguments arguments, unsigned* flag,
+                                     cudaStream_t stream, const Given&... given) {
+  constexpr std::size_t key_bytes = (BytesOf<Given>::size + ...);
+  unsigned char key[key_bytes];
+  unsigned char* end = key;
+  ((std::memcpy(end, BytesOf<Given>::data(given), BytesOf<Given>::size), end += BytesOf<Given>::size), ...);
+
+  const auto build = [&](cudaGraphExec_t& executable) {
     cudaGraph_t graph = nullptr;
     if (const cudaError_t status = cudaGraphCreate(&graph, 0)) return status;
     cudaError_t status = CaptureStream().capture(
         graph, [&](cudaStream_t own) { return capture_loop(plan, arguments, flag, own); });
-    if (status == cudaSuccess) status = cudaGraphInstantiate(&last.executable, graph);
+    if (status == cudaSuccess) status = cudaGraphInstantiate(&executable, graph);
     cudaGraphDestroy(graph);
-    if (status != cudaSuccess) return status;
-  }
-  return cudaGraphLaunch(last.executable, stream);
+    return status;
+  };
+  static thread_local GraphCache<key_bytes> cache;
+  return cache.launch(key, build, stream);
 }
 
 template <class Plan>
 static cudaError_t run_host_loop(const Plan& plan, Arguments arguments, unsigned* flag, cudaStream_t stream) {
   cudaError_t status = cudaMemsetAsync(flag, 0, sizeof *flag, stream);
-  unsigned is_done = 0;
-  for (long long iteration = 1; iteration <= plan.loop.limit && is_done == 0 && status == cudaSuccess;
-       ++iteration) {
+  if (status != cudaSuccess) return status;
+  const auto queue_iteration = [&] {
     status = launch(plan, arguments, stream);
-    if (status != cudaSuccess || iteration % plan.loop.check_every != 0 || iteration == plan.loop.limit)
-      continue;
+    return status == cudaSuccess;
+  };
+  loop_on_host(plan.loop.limit, plan.loop.check_every, queue_iteration, [&] {
+    unsigned is_done = 0;
     status = cudaMemcpyAsync(&is_done, flag, sizeof is_done, cudaMemcpyDeviceToHost, stream);
     if (status == cudaSuccess) status = cudaStreamSynchronize(stream);
-  }
+    return status != cudaSuccess || is_done != 0;
+  });
   return status;
 }
 
-template <class T>
-std::string bytes_of(const T& value) {
-  return {reinterpret_cast<const char*>(&value), sizeof value};
-}
-
-template <std::size_t bytes>
-std::string bytes_of(const Value<bytes>& value) {
-  return {static_cast<const char*>(value.address), bytes};
-}
-
-/// `given` is all that the caller passed. A capture cannot wait for the flag, so there the loop is always a
-/// graph's.
+/// `given` is every argument that the caller passed. The host cannot wait for the flag during stream capture,
+/// so a captured loop is always a WHILE node.
 template <class Plan, class... Given>
 static cudaError_t launch_loop(const Plan& plan, Arguments arguments, const void* flag_address,
                                cudaStream_t stream, const Given&... given) {
@@ -160,7 +153,7 @@ static cudaError_t launch_loop(const Plan& plan, Arguments arguments, const void
   if (const cudaError_t status = cudaStreamIsCapturing(stream, &state)) return status;
   if (state != cudaStreamCaptureStatusNone) return capture_loop(plan, arguments, flag, stream);
   if (!plan.loop.is_graph) return run_host_loop(plan, arguments, flag, stream);
-  return launch_loop_graph(plan, arguments, flag, (bytes_of(given) + ...), stream);
+  return launch_loop_graph(plan, arguments, flag, stream, plan.row, given...);
 }
 
 }  // namespace tuned::detail

@@ -1,3 +1,4 @@
+// Chooses the row for a launch, and computes its shapes and scalar arguments.
 #pragma once
 
 #include <array>
@@ -7,26 +8,27 @@
 #include <type_traits>
 
 #include "devices.cuh"
+#include "selection.hpp"
 #include "shape.cuh"
 
 namespace tuned::detail {
 
-/// A space's launch expressions, besides its TableOf.
+/// Specialised for each space, with its launch expressions as functions.
 template <class Parameters>
 struct LauncherOf;
 
-/// What a LauncherOf leaves out.
+/// The base of every LauncherOf, with the members that a simple space need not define.
 struct LauncherDefaults {
   struct Scalars {};
-  /// Whether its kernels are in embedded programs, as for one that takes macros.
+  /// Whether its kernels are loaded from embedded fatbins, as those that take macros are.
   static constexpr bool has_programs = false;
   static constexpr bool reads_occupancy = false;
-  /// Whether some row may need a kernel's attributes set, which each device has for itself.
+  /// Whether some row may need cudaFuncSetAttribute, which must be called on each device.
   static constexpr bool may_opt_in = false;
-  /// The limit, whether it is a graph, and the interval of the checks.
+  /// The loop's `limit`, whether its `control` is `graph`, and its `check_every`.
   template <class... Inputs>
   static constexpr std::array<Checked, 3> loop(const Inputs&...) {
-    return {{exactly(1), exactly(0), exactly(1)}};
+    return {{1, 0, 1}};
   }
   template <class... Inputs>
   static constexpr std::array<Checked, 0> alignments(const Inputs&...) {
@@ -45,10 +47,11 @@ struct LauncherDefaults {
 template <class Parameters>
 inline constexpr int step_count = static_cast<int>(LauncherOf<Parameters>::steps);
 
-/// The address of a row's kernel for a step; after the steps, of its symbols, unless it has programs.
+/// Gives the address of a row's kernel for step `index`. Without embedded programs, the indices after the
+/// steps give its symbols.
 using AddressOf = const void* (*)(int row, int index);
 
-/// Whether the value fits the kernel's type.
+/// Stores a scalar argument. False if the value does not fit its type.
 template <class Integer>
 constexpr bool store(Integer& scalar, Checked a) {
   scalar = static_cast<Integer>(a.value);
@@ -79,14 +82,14 @@ class Planner {
   static constexpr std::size_t aligned_count = std::tuple_size_v<Alignments>;
 
  public:
-  /// Of the arguments that have an `align`.
+  /// The pointer arguments whose alignment matters.
   using Pointers = std::array<const void*, aligned_count>;
 
   struct Plan {
     cudaError_t status;
     int row;
     std::array<LaunchShape, Launcher::steps> shapes;
-    bool is_empty;  ///< every step's grid is
+    bool is_empty;  ///< whether every step has an empty grid
     struct {
       long long limit;
       bool is_graph;
@@ -100,30 +103,31 @@ class Planner {
   static const Plan& plan(const Size size, const Pointers pointers) {
     static thread_local Planner planner{};
     int ordinal = planner.ordinal_;
-    // Asking for the device would cost more than all the rest.
+    // cudaGetDevice takes longer than the rest of this function, so it is skipped where the device cannot
+    // matter.
     cudaError_t status = planner.serves_any_device_ ? cudaSuccess : cudaGetDevice(&ordinal);
     if (status == cudaSuccess && (planner.device_ == nullptr || ordinal != planner.ordinal_)) {
-      status = planner.move_to(ordinal);
+      status = planner.switch_device(ordinal);
     }
     if (status != cudaSuccess) {
       planner.is_reusable_ = false;
       planner.plan_.status = status;
     } else if (!planner.is_reusable_ || std::memcmp(&size, &planner.size_, sizeof size) != 0 ||
-               !planner.suits(pointers)) {
+               !planner.are_aligned(pointers)) {
       planner.choose(size, pointers);
     }
     return planner.plan_;
   }
 
  private:
-  bool suits(const Pointers& pointers) const {
+  bool are_aligned(const Pointers& pointers) const {
     for (std::size_t i = 0; i != aligned_count; ++i) {
       if (!is_aligned(pointers[i], plan_.alignments[i])) return plan_.is_empty;
     }
     return true;
   }
 
-  [[gnu::cold]] cudaError_t move_to(int ordinal) {
+  [[gnu::cold]] cudaError_t switch_device(int ordinal) {
     *this = {};
     if (const cudaError_t status = Devices::instance().describe(ordinal, device_)) return status;
     ordinal_ = ordinal;
@@ -138,7 +142,7 @@ class Planner {
     const auto built = Launcher::device_macros(entry.parameters, size, device_info(entry.tuned_on));
     const auto wanted = Launcher::device_macros(entry.parameters, size, *device_);
     for (std::size_t i = 0; i != built.size(); ++i) {
-      if (!holds(equal(built[i], wanted[i]))) return false;
+      if (!holds(built[i] == wanted[i])) return false;
     }
     return true;
   }
@@ -171,7 +175,8 @@ class Planner {
     return true;
   }
 
-  /// A failed call counts as a fit: the plan then carries the error to the caller.
+  /// Whether the compiled kernel can run this step. Also true if a CUDA call fails, so that the search ends
+  /// and the caller gets the error.
   bool kernel_fits(std::size_t step, const Size& size) {
     const LaunchShape& shape = plan_.shapes[step];
     if (shape.grid.x == 0 || plan_.status != cudaSuccess) return true;
@@ -214,15 +219,15 @@ class Planner {
     bool depends_on_pointers = false;
     const auto try_row = [&](int row) {
       if (!evaluate(row, size)) return false;
-      const bool is_suited = suits(pointers);
-      depends_on_pointers |= !is_suited;
-      return is_suited && kernels_fit(size);
+      const bool has_alignment = are_aligned(pointers);
+      depends_on_pointers |= !has_alignment;
+      return has_alignment && kernels_fit(size);
     };
     const int row = choose_row<Table>(candidates_, size, try_row);
     if (row < 0) {
       plan_.status = cudaErrorInvalidValue;
     } else if (row != plan_.row) {
-      try_row(row);  // a later try has overwritten its plan
+      try_row(row);  // trying later rows has overwritten this row's plan
     }
     size_ = size;
     is_reusable_ = plan_.status == cudaSuccess && !depends_on_pointers;
@@ -230,7 +235,7 @@ class Planner {
 
   struct StepState {
     KernelLimits limits;
-    int threads;  ///< with the next, what the occupancy was asked for
+    int threads;  ///< this and `shared_bytes` are the values for which `occupancy` was computed
     std::size_t shared_bytes;
     int occupancy;
   };

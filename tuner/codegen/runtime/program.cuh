@@ -8,8 +8,8 @@
 
 namespace tuned::detail {
 
-/// What embed_program.sh writes: the fatbin; the names of the input symbols that have an initializer, between
-/// blanks; the symbol of each step's kernel; and those of the variables.
+/// The array that embed_program.sh writes. In order: the fatbin; the names of the input symbols that have an
+/// initializer, with a space on each side; the mangled name of each step's kernel; and that of each variable.
 using Embedded = const char* const*;
 
 template <int steps>
@@ -23,12 +23,12 @@ class Program {
     return program;
   }
 
-  /// A cudaKernel_t. Null if the code could not be loaded, which the runtime then refuses as no device
+  /// A cudaKernel_t. Null if the code could not be loaded; the runtime then reports an invalid device
   /// function.
   const void* kernel(int step) const { return kernels_[step]; }
 
-  /// The address on the current device of the variable that follows the kernels at `index`, if it has room
-  /// for so many bytes.
+  /// Finds a variable on the current device. `index` counts the kernels first. Fails if it is smaller than
+  /// `bytes`.
   cudaError_t find_variable(int index, std::size_t bytes, void*& address) const {
     if (status_ != cudaSuccess) return status_;
     std::size_t room = 0;
@@ -37,7 +37,7 @@ class Program {
     return bytes <= room ? cudaSuccess : cudaErrorInvalidValue;
   }
 
-  /// `name` stands between blanks.
+  /// `name` has a space on each side.
   bool has_initializer(const char* name) const { return std::strstr(embedded_[1], name) != nullptr; }
 
  private:

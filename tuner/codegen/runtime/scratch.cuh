@@ -30,7 +30,7 @@ struct ScratchFill {
     unsigned char parts[sizeof value];
     std::memcpy(parts, &value, sizeof value);
     cudaError_t status = cudaMemsetAsync(address, parts[0], bytes, stream);
-    // Each other byte of the elements is a column, one byte wide.
+    // Bytes that differ from the first are set by a 2D memset, whose rows are the elements.
     for (std::size_t part = 1; part != sizeof value && status == cudaSuccess; ++part) {
       if (parts[part] == parts[0]) continue;
       status = cudaMemset2DAsync(static_cast<char*>(address) + part, sizeof value, parts[part], 1,
@@ -56,7 +56,7 @@ struct ScratchFill {
   }
 };
 
-/// Stands for all rows at once.
+/// In place of a row: fill as many bytes as any row needs.
 constexpr int any_row = -1;
 
 /// `pointers` has one for each buffer of LauncherOf::scratch.

@@ -1,73 +1,15 @@
-// How a row of parameters is chosen for a GPU and a size. The same for every space.
-namespace tuned {
+// Chooses a row of parameters for a GPU and a size. Needs types.hpp.
+namespace tuned::detail {
 
-enum class gpu : int;  // NOLINT(readability-identifier-naming)
-
-/// A model of GPU: its driver's name, and the numbers that a space knows as `device.*`.
-struct DeviceInfo {
-  const char* name;
-  long long compute_major;
-  long long compute_minor;
-  long long sm_count;
-  long long warp_size;
-  long long max_threads_per_block;
-  long long max_threads_per_sm;
-  long long max_blocks_per_sm;
-  long long max_shared_per_block;
-  long long max_shared_per_sm;
-  long long registers_per_sm;
-  long long l2_bytes;
-};
-
-constexpr const DeviceInfo& device_info(gpu model);
-
-/// Where a selection's parameters come from.
-enum class Match {
-  exact_gpu,          ///< tuned on this model of GPU
-  same_architecture,  ///< tuned on the GPU of this architecture that is nearest in SM count
-  space_default       ///< not tuned: the space's default
-};
-
-constexpr const char* to_string(Match match) {
-  if (match == Match::exact_gpu) return "exact_gpu";
-  return match == Match::same_architecture ? "same_architecture" : "space_default";
-}
-
-/// The chosen parameters, as members, and how they were chosen.
-template <class Parameters>
-struct Selection : Parameters {
-  Match matched;
-  bool is_valid;  ///< false if nothing is valid at this size; the parameters are then the default's
-};
-
-namespace detail {
-
-template <int count>
-struct Sizes {
-  long long at[count];
-};
-
-inline constexpr long long no_lower = -0x7fffffffffffffff - 1;
-inline constexpr long long no_upper = 0x7fffffffffffffff;
-
-/// What was chosen at `size`, for the sizes from `first` to `last`, both included.
-template <class Parameters, int size_count>
-struct Row {
-  gpu tuned_on;
-  Sizes<size_count> size;
-  Sizes<size_count> first;
-  Sizes<size_count> last;
-  Parameters parameters;
-};
-
-/// A space's `rows`, grouped by GPU and ending with its default, and the conditions that make one `is_valid`.
+/// Specialised for each space. `rows` is grouped by GPU and ends with the default. `is_valid` checks the
+/// space's constraints.
 template <class Parameters>
 struct TableOf;
 
 template <class Table>
 inline constexpr int default_row = static_cast<int>(sizeof Table::rows / sizeof Table::rows[0]) - 1;
 
-/// The rows of a table that serve one device.
+/// The range of a table's rows that one device may use.
 struct Candidates {
   int begin;
   int end;
@@ -91,7 +33,7 @@ constexpr Candidates candidates_for(const DeviceInfo& device) {
   Candidates nearest{0, 0, Match::space_default};
   long long least = no_upper;
   for (int begin = 0, end = 0; begin < default_row<Table>; begin = end) {
-    const gpu model = Table::rows[begin].tuned_on;
+    const auto model = Table::rows[begin].tuned_on;
     while (end < default_row<Table> && Table::rows[end].tuned_on == model) ++end;
     const long long distance = gpu_distance(device, device_info(model));
     if (distance < 0 || distance >= least) continue;
@@ -101,12 +43,13 @@ constexpr Candidates candidates_for(const DeviceInfo& device) {
   return nearest;
 }
 
-/// Positive and rising, so that sizes below 1 have ratios too.
+/// Maps any size to a positive number, keeping the order, so that sizes below 1 can be compared by ratio too.
 constexpr double magnitude(long long size) {
   return size >= 1 ? static_cast<double>(size) : 1 / (2 - static_cast<double>(size));
 }
 
-/// Orders as the sum of the distances between logarithms does, which C++17 cannot compute at compile time.
+/// The product of the sizes' ratios. It ranks rows as the distance between logarithms would, but is
+/// constexpr.
 template <int count>
 constexpr double size_distance(const Sizes<count>& a, const Sizes<count>& b) {
   double product = 1;
@@ -118,8 +61,8 @@ constexpr double size_distance(const Sizes<count>& a, const Sizes<count>& b) {
   return product;
 }
 
-template <class Parameters, int count>
-constexpr bool covers(const Row<Parameters, count>& row, const Sizes<count>& size) {
+template <class Gpu, class Parameters, int count>
+constexpr bool covers(const Row<Gpu, Parameters, count>& row, const Sizes<count>& size) {
   for (int i = 0; i < count; ++i) {
     if (size.at[i] < row.first.at[i] || size.at[i] > row.last.at[i]) return false;
   }
@@ -155,5 +98,4 @@ constexpr Selection<Parameters> select(const DeviceInfo& device, const typename 
   return {Table::rows[row].parameters, candidates.matched, true};
 }
 
-}  // namespace detail
-}  // namespace tuned
+}  // namespace tuned::detail

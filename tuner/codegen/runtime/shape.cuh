@@ -1,10 +1,13 @@
+// Turns the values of a space's launch expressions into a grid, a block and launch attributes.
 #pragma once
 
 #include <cuda_runtime.h>
 
 #include <cstddef>
 
-#include "../../tuned_params.h"
+#include "checked_arithmetic.hpp"
+#include "launch_rules.hpp"
+#include "types.hpp"
 
 namespace tuned {
 
@@ -36,10 +39,6 @@ constexpr bool is_within(const Checked& a, long long low, long long high) {
   return a.ok && a.value >= low && a.value <= high;
 }
 
-constexpr bool divides(const Checked& cluster, const Checked& grid) {
-  return is_within(cluster, 1, 16) && (cluster.value == 1 || grid.value % cluster.value == 0);
-}
-
 inline long long volume(const dim3& extents) {
   return static_cast<long long>(extents.x) * extents.y * extents.z;
 }
@@ -48,7 +47,8 @@ inline dim3 to_dim3(const Checked& x, const Checked& y, const Checked& z) {
   return {static_cast<unsigned>(x.value), static_cast<unsigned>(y.value), static_cast<unsigned>(z.value)};
 }
 
-/// Whether the device can launch this geometry, the kernel's own limits aside.
+/// Fills in `shape`. False if an expression failed or a limit of the device is broken. The kernel's own
+/// limits are checked later.
 inline bool make_shape(const Geometry& geometry, const DeviceInfo& device, LaunchShape& shape) {
   const auto& [grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes, cache, carveout, cluster_x,
                cluster_y, cluster_z, cooperative] = geometry;
@@ -58,24 +58,21 @@ inline bool make_shape(const Geometry& geometry, const DeviceInfo& device, Launc
   }
   if (grid_x.value == 0 || grid_y.value == 0 || grid_z.value == 0) return true;
 
-  const long long threads = device.max_threads_per_block;
-  const bool fits =
-      grid_x.value <= 0x7fffffff && grid_y.value <= 65535 && grid_z.value <= 65535 &&
-      is_within(block_x, 1, threads) && is_within(block_y, 1, threads) && is_within(block_z, 1, 64) &&
-      block_x.value * block_y.value * block_z.value <= threads &&
-      is_within(shared_bytes, 0, device.max_shared_per_block) && is_within(cache, 0, 3) &&
-      is_within(carveout, -1, 100) && cooperative.ok && divides(cluster_x, grid_x) &&
-      divides(cluster_y, grid_y) && divides(cluster_z, grid_z) &&
-      cluster_x.value * cluster_y.value * cluster_z.value <= (device.compute_major >= 9 ? 16 : 1);
-  if (!fits) return false;
-  // A launch attribute, unlike the function's cache config, lets rows that share a kernel differ.
-  constexpr int carveout_of_cache[] = {-1, 100, 0, 50};
+  const bool is_computed = block_x.ok && block_y.ok && block_z.ok && cluster_x.ok && cluster_y.ok &&
+                           cluster_z.ok && shared_bytes.ok && carveout.ok && cooperative.ok;
+  const long long grid[] = {grid_x.value, grid_y.value, grid_z.value};
+  const long long block[] = {block_x.value, block_y.value, block_z.value};
+  const long long cluster[] = {cluster_x.value, cluster_y.value, cluster_z.value};
+  if (!is_computed || !is_within(cache, 0, 3) || !is_carveout(carveout.value) ||
+      first_violation(grid, block, cluster, shared_bytes.value, device).what != nullptr ||
+      axis_with_partial_cluster(grid, cluster) >= 0)
+    return false;
   shape.grid = to_dim3(grid_x, grid_y, grid_z);
   shape.block = to_dim3(block_x, block_y, block_z);
   shape.cluster = to_dim3(cluster_x, cluster_y, cluster_z);
   shape.is_cooperative = cooperative.value != 0;
   shape.shared_bytes = static_cast<std::size_t>(shared_bytes.value);
-  shape.carveout = carveout.value >= 0 ? static_cast<int>(carveout.value) : carveout_of_cache[cache.value];
+  shape.carveout = effective_carveout(static_cast<int>(carveout.value), static_cast<int>(cache.value));
   return true;
 }
 

@@ -3,35 +3,16 @@
 
 #include <atomic>
 
+#include "context.cuh"
 #include "launch.cuh"
 
 namespace tuned::detail {
 
-/// Tells the current device's context from the one before a cudaDeviceReset, which also resets variables.
-/// Never 0. Only the driver can be asked while a stream is being captured.
-inline unsigned long long current_context() {
-  using GetId = int (*)(void* context, unsigned long long* id);
-  static const GetId get_id = [] {
-    void* function = nullptr;
-    cudaGetDriverEntryPointByVersion("cuCtxGetId", &function, 12000, cudaEnableDefault);
-    return reinterpret_cast<GetId>(function);
-  }();
-  unsigned long long id = 0;
-  if (get_id != nullptr && get_id(nullptr, &id) != 0) {
-    // This thread has no context yet.
-    int ordinal = 0;
-    cudaGetDevice(&ordinal);
-    cudaSetDevice(ordinal);
-    get_id(nullptr, &id);
-  }
-  return id + 1;
-}
-
 /// The context in which a symbol was last set on the current device, or 0.
 template <class Parameters, int symbol>
-std::atomic<unsigned long long>& context_with_symbol() {
+std::atomic<ContextId>& context_with_symbol() {
   constexpr int most_devices = 64;
-  static std::atomic<unsigned long long> by_device[most_devices];
+  static std::atomic<ContextId> by_device[most_devices];
   int ordinal = 0;
   cudaGetDevice(&ordinal);
   return by_device[ordinal % most_devices];
@@ -40,7 +21,7 @@ std::atomic<unsigned long long>& context_with_symbol() {
 /// Where a row's variable lies on the current device.
 struct Variable {
   void* address = nullptr;
-  std::size_t bytes = 0;  ///< that the space gives it at the size in question
+  std::size_t bytes = 0;  ///< its size according to the space
 };
 
 template <class Parameters, AddressOf address_of>
@@ -87,7 +68,7 @@ static cudaError_t set_symbol(const void* from, const typename TableOf<Parameter
   return cudaSuccess;
 }
 
-/// Reads that of the row that `launch` takes for aligned pointers.
+/// Reads the variable of the row that `launch` takes for aligned pointers.
 template <class Parameters, AddressOf address_of, int symbol>
 static cudaError_t get_symbol(void* to, const typename TableOf<Parameters>::Size& size, cudaStream_t stream) {
   const auto& plan = Planner<Parameters, address_of>::plan(size, {});
@@ -99,7 +80,7 @@ static cudaError_t get_symbol(void* to, const typename TableOf<Parameters>::Size
 }
 
 /// Whether the planned program would read its own copy of an input symbol that nothing has given a value.
-/// What the caller's cudaMemcpyToSymbol writes is another copy. `name` stands between blanks.
+/// The caller's cudaMemcpyToSymbol would write a different copy. `name` has a space on each side.
 template <class Parameters, int symbol, class Plan>
 bool is_unset(const Plan& plan, const char* name) {
   return plan.status == cudaSuccess && !plan.is_empty &&
