@@ -11,11 +11,11 @@
 // The tuned values come first, after a few types. The code of `select` follows them. Each namespace's name ends
 // with a hash of its contents, so that libraries with different output folders can be linked together.
 
-#ifndef TUNED_types_91a91e3f
-#define TUNED_types_91a91e3f
+#ifndef TUNED_types_b637f677
+#define TUNED_types_b637f677
 
 // The types in which tuned values are written.
-namespace tuned_91a91e3f {
+namespace tuned_b637f677 {
 
 /// A model of GPU: its driver's name, and the numbers that a space knows as `device.*`.
 struct DeviceInfo {
@@ -73,16 +73,16 @@ struct Row {
 };
 
 }  // namespace detail
-}  // namespace tuned_91a91e3f
+}  // namespace tuned_b637f677
 
 #endif
 
 // ---- The GPUs
 
-#ifndef TUNED_gpus_8040c383
-#define TUNED_gpus_8040c383
+#ifndef TUNED_gpus_0f3a51bc
+#define TUNED_gpus_0f3a51bc
 
-namespace tuned_91a91e3f::gpus_8040c383 {
+namespace tuned_b637f677::gpus_0f3a51bc {
 
 enum class gpu : int {
   h100_80gb_hbm3,
@@ -101,7 +101,7 @@ inline constexpr const char* tuned_gpu_names[] = {
 constexpr const DeviceInfo& device_info(gpu model) { return tuned_devices[static_cast<int>(model)]; }
 constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<int>(model)]; }
 
-}  // namespace tuned_91a91e3f::gpus_8040c383
+}  // namespace tuned_b637f677::gpus_0f3a51bc
 
 // TUNED_CHOICE is the number of the GPU that TUNED_GPU names, or 0.
 #define TUNED_IS_h100_80gb_hbm3_ 0x17651f88ae7db
@@ -114,24 +114,24 @@ constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE { using namespace ::tuned_91a91e3f; }
-namespace TUNED_NAMESPACE { using namespace ::tuned_91a91e3f::gpus_8040c383; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_b637f677; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_b637f677::gpus_0f3a51bc; }
 #elif !defined(TUNED_gpu_list)
-#define TUNED_gpu_list 0x8040c383
-namespace tuned { using namespace ::tuned_91a91e3f; }
-namespace tuned { using namespace ::tuned_91a91e3f::gpus_8040c383; }
-#elif TUNED_gpu_list != 0x8040c383 && !defined(TUNED_KERNELS_ONLY)
+#define TUNED_gpu_list 0x0f3a51bc
+namespace tuned { using namespace ::tuned_b637f677; }
+namespace tuned { using namespace ::tuned_b637f677::gpus_0f3a51bc; }
+#elif TUNED_gpu_list != 0x0f3a51bc && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'gpus'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- conv2d
 
-#ifndef TUNED_conv2d_2f888be9_values
-#define TUNED_conv2d_2f888be9_values
+#ifndef TUNED_conv2d_188e9748_values
+#define TUNED_conv2d_188e9748_values
 
-namespace tuned_91a91e3f::conv2d_2f888be9::f3 {
+namespace tuned_b637f677::conv2d_188e9748::f3 {
 
-using gpus_8040c383::gpu;
+using gpus_0f3a51bc::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -189,11 +189,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_91a91e3f::conv2d_2f888be9::f3
+}  // namespace tuned_b637f677::conv2d_188e9748::f3
 
-namespace tuned_91a91e3f::conv2d_2f888be9::f7 {
+namespace tuned_b637f677::conv2d_188e9748::f7 {
 
-using gpus_8040c383::gpu;
+using gpus_0f3a51bc::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -251,11 +251,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_91a91e3f::conv2d_2f888be9::f7
+}  // namespace tuned_b637f677::conv2d_188e9748::f7
 
-namespace tuned_91a91e3f::conv2d_2f888be9::f15 {
+namespace tuned_b637f677::conv2d_188e9748::f15 {
 
-using gpus_8040c383::gpu;
+using gpus_0f3a51bc::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -313,19 +313,19 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_91a91e3f::conv2d_2f888be9::f15
+}  // namespace tuned_b637f677::conv2d_188e9748::f15
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_91a91e3f::conv2d_2f888be9::f3; }
-namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_91a91e3f::conv2d_2f888be9::f7; }
-namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_91a91e3f::conv2d_2f888be9::f15; }
+namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_b637f677::conv2d_188e9748::f3; }
+namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_b637f677::conv2d_188e9748::f7; }
+namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_b637f677::conv2d_188e9748::f15; }
 #elif !defined(TUNED_space_conv2d)
-#define TUNED_space_conv2d 0x2f888be9
-namespace tuned::conv2d::f3 { using namespace ::tuned_91a91e3f::conv2d_2f888be9::f3; }
-namespace tuned::conv2d::f7 { using namespace ::tuned_91a91e3f::conv2d_2f888be9::f7; }
-namespace tuned::conv2d::f15 { using namespace ::tuned_91a91e3f::conv2d_2f888be9::f15; }
+#define TUNED_space_conv2d 0x188e9748
+namespace tuned::conv2d::f3 { using namespace ::tuned_b637f677::conv2d_188e9748::f3; }
+namespace tuned::conv2d::f7 { using namespace ::tuned_b637f677::conv2d_188e9748::f7; }
+namespace tuned::conv2d::f15 { using namespace ::tuned_b637f677::conv2d_188e9748::f15; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_CONV2D_F3_BLOCK_X 128
@@ -428,18 +428,18 @@ namespace tuned::conv2d::f15 { using namespace ::tuned_91a91e3f::conv2d_2f888be9
 #define TUNED_CONV2D_F15_CACHE_CONFIG (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_conv2d != 0x2f888be9 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_conv2d != 0x188e9748 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'conv2d'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- jacobi
 
-#ifndef TUNED_jacobi_eaf15b72_values
-#define TUNED_jacobi_eaf15b72_values
+#ifndef TUNED_jacobi_4d22b136_values
+#define TUNED_jacobi_4d22b136_values
 
-namespace tuned_91a91e3f::jacobi_eaf15b72 {
+namespace tuned_b637f677::jacobi_4d22b136 {
 
-using gpus_8040c383::gpu;
+using gpus_0f3a51bc::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -476,15 +476,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_91a91e3f::jacobi_eaf15b72
+}  // namespace tuned_b637f677::jacobi_4d22b136
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_91a91e3f::jacobi_eaf15b72; }
+namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_b637f677::jacobi_4d22b136; }
 #elif !defined(TUNED_space_jacobi)
-#define TUNED_space_jacobi 0xeaf15b72
-namespace tuned::jacobi { using namespace ::tuned_91a91e3f::jacobi_eaf15b72; }
+#define TUNED_space_jacobi 0x4d22b136
+namespace tuned::jacobi { using namespace ::tuned_b637f677::jacobi_4d22b136; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_JACOBI_BLOCK_X 64
@@ -504,18 +504,18 @@ namespace tuned::jacobi { using namespace ::tuned_91a91e3f::jacobi_eaf15b72; }
 #define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_jacobi != 0xeaf15b72 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_jacobi != 0x4d22b136 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'jacobi'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- reduce
 
-#ifndef TUNED_reduce_851b5b23_values
-#define TUNED_reduce_851b5b23_values
+#ifndef TUNED_reduce_a00bd1f7_values
+#define TUNED_reduce_a00bd1f7_values
 
-namespace tuned_91a91e3f::reduce_851b5b23 {
+namespace tuned_b637f677::reduce_a00bd1f7 {
 
-using gpus_8040c383::gpu;
+using gpus_0f3a51bc::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -568,15 +568,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #endif
 #endif
 
-}  // namespace tuned_91a91e3f::reduce_851b5b23
+}  // namespace tuned_b637f677::reduce_a00bd1f7
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_91a91e3f::reduce_851b5b23; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_b637f677::reduce_a00bd1f7; }
 #elif !defined(TUNED_space_reduce)
-#define TUNED_space_reduce 0x851b5b23
-namespace tuned::reduce { using namespace ::tuned_91a91e3f::reduce_851b5b23; }
+#define TUNED_space_reduce 0xa00bd1f7
+namespace tuned::reduce { using namespace ::tuned_b637f677::reduce_a00bd1f7; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_REDUCE_BLOCK_SIZE 256
@@ -609,18 +609,18 @@ namespace tuned::reduce { using namespace ::tuned_91a91e3f::reduce_851b5b23; }
 #define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #endif
 #endif
-#elif TUNED_space_reduce != 0x851b5b23 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_reduce != 0xa00bd1f7 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'reduce'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- sgemm
 
-#ifndef TUNED_sgemm_9a7ef4ad_values
-#define TUNED_sgemm_9a7ef4ad_values
+#ifndef TUNED_sgemm_1883b358_values
+#define TUNED_sgemm_1883b358_values
 
-namespace tuned_91a91e3f::sgemm_9a7ef4ad {
+namespace tuned_b637f677::sgemm_1883b358 {
 
-using gpus_8040c383::gpu;
+using gpus_0f3a51bc::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -656,15 +656,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_91a91e3f::sgemm_9a7ef4ad
+}  // namespace tuned_b637f677::sgemm_1883b358
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_91a91e3f::sgemm_9a7ef4ad; }
+namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_b637f677::sgemm_1883b358; }
 #elif !defined(TUNED_space_sgemm)
-#define TUNED_space_sgemm 0x9a7ef4ad
-namespace tuned::sgemm { using namespace ::tuned_91a91e3f::sgemm_9a7ef4ad; }
+#define TUNED_space_sgemm 0x1883b358
+namespace tuned::sgemm { using namespace ::tuned_b637f677::sgemm_1883b358; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SGEMM_TILE_M 64
@@ -708,18 +708,18 @@ namespace tuned::sgemm { using namespace ::tuned_91a91e3f::sgemm_9a7ef4ad; }
 #define TUNED_SGEMM_BAND (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_sgemm != 0x9a7ef4ad && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_sgemm != 0x1883b358 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'sgemm'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- softmax
 
-#ifndef TUNED_softmax_768a2571_values
-#define TUNED_softmax_768a2571_values
+#ifndef TUNED_softmax_fcd680f7_values
+#define TUNED_softmax_fcd680f7_values
 
-namespace tuned_91a91e3f::softmax_768a2571::float32 {
+namespace tuned_b637f677::softmax_fcd680f7::float32 {
 
-using gpus_8040c383::gpu;
+using gpus_0f3a51bc::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -765,11 +765,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_91a91e3f::softmax_768a2571::float32
+}  // namespace tuned_b637f677::softmax_fcd680f7::float32
 
-namespace tuned_91a91e3f::softmax_768a2571::bfloat16 {
+namespace tuned_b637f677::softmax_fcd680f7::bfloat16 {
 
-using gpus_8040c383::gpu;
+using gpus_0f3a51bc::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -815,17 +815,17 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_91a91e3f::softmax_768a2571::bfloat16
+}  // namespace tuned_b637f677::softmax_fcd680f7::bfloat16
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_91a91e3f::softmax_768a2571::float32; }
-namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_91a91e3f::softmax_768a2571::bfloat16; }
+namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_b637f677::softmax_fcd680f7::float32; }
+namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_b637f677::softmax_fcd680f7::bfloat16; }
 #elif !defined(TUNED_space_softmax)
-#define TUNED_space_softmax 0x768a2571
-namespace tuned::softmax::float32 { using namespace ::tuned_91a91e3f::softmax_768a2571::float32; }
-namespace tuned::softmax::bfloat16 { using namespace ::tuned_91a91e3f::softmax_768a2571::bfloat16; }
+#define TUNED_space_softmax 0xfcd680f7
+namespace tuned::softmax::float32 { using namespace ::tuned_b637f677::softmax_fcd680f7::float32; }
+namespace tuned::softmax::bfloat16 { using namespace ::tuned_b637f677::softmax_fcd680f7::bfloat16; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
@@ -870,18 +870,18 @@ namespace tuned::softmax::bfloat16 { using namespace ::tuned_91a91e3f::softmax_7
 #define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_softmax != 0x768a2571 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_softmax != 0xfcd680f7 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'softmax'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- transpose
 
-#ifndef TUNED_transpose_94d03c17_values
-#define TUNED_transpose_94d03c17_values
+#ifndef TUNED_transpose_0fa2e2f9_values
+#define TUNED_transpose_0fa2e2f9_values
 
-namespace tuned_91a91e3f::transpose_94d03c17 {
+namespace tuned_b637f677::transpose_0fa2e2f9 {
 
-using gpus_8040c383::gpu;
+using gpus_0f3a51bc::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -919,15 +919,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_91a91e3f::transpose_94d03c17
+}  // namespace tuned_b637f677::transpose_0fa2e2f9
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_91a91e3f::transpose_94d03c17; }
+namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_b637f677::transpose_0fa2e2f9; }
 #elif !defined(TUNED_space_transpose)
-#define TUNED_space_transpose 0x94d03c17
-namespace tuned::transpose { using namespace ::tuned_91a91e3f::transpose_94d03c17; }
+#define TUNED_space_transpose 0x0fa2e2f9
+namespace tuned::transpose { using namespace ::tuned_b637f677::transpose_0fa2e2f9; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_TRANSPOSE_BLOCK_SIZE 128
@@ -950,14 +950,14 @@ namespace tuned::transpose { using namespace ::tuned_91a91e3f::transpose_94d03c1
 #define TUNED_TRANSPOSE_VECTOR_WIDTH (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_transpose != 0x94d03c17 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_transpose != 0x0fa2e2f9 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'transpose'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- Supporting code
 
-#ifndef TUNED_checked_arithmetic_91a91e3f
-#define TUNED_checked_arithmetic_91a91e3f
+#ifndef TUNED_checked_arithmetic_b637f677
+#define TUNED_checked_arithmetic_b637f677
 
 // 64-bit arithmetic that detects overflow and division by zero. Such a result has `ok` false, and so has
 // everything computed from it. The tuner evaluates expressions with this file, and generated code has a copy.
@@ -968,15 +968,16 @@ namespace tuned::transpose { using namespace ::tuned_91a91e3f::transpose_94d03c1
 #define TUNED_CONSTEXPR constexpr
 #endif
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 struct Checked {
   Checked() = default;
-  TUNED_CONSTEXPR Checked(long long number, bool is_ok = true) : value(number), ok(is_ok) {}
+  [[gnu::always_inline]] TUNED_CONSTEXPR Checked(long long number, long long is_ok = 1)
+      : value(number), ok(is_ok) {}
   explicit TUNED_CONSTEXPR operator double() const { return static_cast<double>(value); }
 
   long long value;
-  bool ok;
+  long long ok;  ///< 0 or 1. A bool would make copies slow in unoptimized code, which is the default of nvcc.
 };
 
 constexpr long long highest_integer = 0x7fffffffffffffff;
@@ -987,12 +988,12 @@ TUNED_CONSTEXPR bool holds(Checked a) { return a.ok && a.value != 0; }
 TUNED_CONSTEXPR Checked derived(long long value, Checked a, Checked b) { return {value, a.ok && b.ok}; }
 TUNED_CONSTEXPR Checked from_bool(bool value, Checked a, Checked b) { return derived(value ? 1 : 0, a, b); }
 
-TUNED_CONSTEXPR Checked add(Checked a, Checked b) {
+TUNED_CONSTEXPR Checked operator+(Checked a, Checked b) {
   const bool fits = b.value < 0 ? a.value >= lowest_integer - b.value : a.value <= highest_integer - b.value;
   return fits ? derived(a.value + b.value, a, b) : failure();
 }
 
-TUNED_CONSTEXPR Checked subtract(Checked a, Checked b) {
+TUNED_CONSTEXPR Checked operator-(Checked a, Checked b) {
   const bool fits = b.value < 0 ? a.value <= highest_integer + b.value : a.value >= lowest_integer + b.value;
   return fits ? derived(a.value - b.value, a, b) : failure();
 }
@@ -1003,66 +1004,66 @@ TUNED_CONSTEXPR Checked subtract(Checked a, Checked b) {
   return b > 0 ? a >= lowest_integer / b : a >= highest_integer / b;
 }
 
-TUNED_CONSTEXPR Checked multiply(Checked a, Checked b) {
+TUNED_CONSTEXPR Checked operator*(Checked a, Checked b) {
   const bool fits = ((a.value | b.value) >> 31) == 0 || large_product_fits(a.value, b.value);
   return fits ? derived(a.value * b.value, a, b) : failure();
 }
 
-TUNED_CONSTEXPR Checked divide(Checked a, Checked b) {
+TUNED_CONSTEXPR Checked operator/(Checked a, Checked b) {
   if (b.value == 0 || (b.value == -1 && a.value == lowest_integer)) return failure();
   return derived(a.value / b.value, a, b);
 }
 
-TUNED_CONSTEXPR Checked modulo(Checked a, Checked b) {
+TUNED_CONSTEXPR Checked operator%(Checked a, Checked b) {
   return b.value == 0 ? failure() : derived(b.value == -1 ? 0 : a.value % b.value, a, b);
 }
 
 TUNED_CONSTEXPR Checked floor_div(Checked a, Checked b) {
-  const Checked quotient = divide(a, b);
+  const Checked quotient = a / b;
   const bool rounded_up = quotient.ok && a.value % b.value != 0 && (a.value < 0) != (b.value < 0);
   return {quotient.value - (rounded_up ? 1 : 0), quotient.ok};
 }
 
 TUNED_CONSTEXPR Checked ceil_div(Checked a, Checked b) {
-  const Checked quotient = divide(a, b);
+  const Checked quotient = a / b;
   const bool rounded_down = quotient.ok && a.value % b.value != 0 && (a.value < 0) == (b.value < 0);
   return {quotient.value + (rounded_down ? 1 : 0), quotient.ok};
 }
 
-TUNED_CONSTEXPR Checked round_up(Checked a, Checked b) { return multiply(ceil_div(a, b), b); }
+TUNED_CONSTEXPR Checked round_up(Checked a, Checked b) { return ceil_div(a, b) * b; }
 
 TUNED_CONSTEXPR Checked power(Checked base, Checked exponent) {
   if (exponent.value < 0) return failure();
   Checked result = derived(1, base, exponent);
   for (long long rest = exponent.value; rest != 0; rest /= 2) {
-    if (rest % 2 != 0) result = multiply(result, base);
-    base = multiply(base, base);
+    if (rest % 2 != 0) result = result * base;
+    base = base * base;
   }
   return result;
 }
 
-TUNED_CONSTEXPR Checked shift_right(Checked a, Checked b) {
+TUNED_CONSTEXPR Checked operator>>(Checked a, Checked b) {
   return b.value < 0 || b.value > 63 ? failure() : derived(a.value >> b.value, a, b);
 }
 
-TUNED_CONSTEXPR Checked shift_left(Checked a, Checked b) {
+TUNED_CONSTEXPR Checked operator<<(Checked a, Checked b) {
   if (b.value < 0 || b.value > 63) return failure();
   const auto shifted = static_cast<long long>(static_cast<unsigned long long>(a.value) << b.value);
   return (shifted >> b.value) == a.value ? derived(shifted, a, b) : failure();
 }
 
-TUNED_CONSTEXPR Checked bitwise_and(Checked a, Checked b) { return derived(a.value & b.value, a, b); }
-TUNED_CONSTEXPR Checked bitwise_or(Checked a, Checked b) { return derived(a.value | b.value, a, b); }
-TUNED_CONSTEXPR Checked bitwise_xor(Checked a, Checked b) { return derived(a.value ^ b.value, a, b); }
-TUNED_CONSTEXPR Checked bitwise_not(Checked a) { return {~a.value, a.ok}; }
-TUNED_CONSTEXPR Checked negative(Checked a) { return subtract(0, a); }
+TUNED_CONSTEXPR Checked operator&(Checked a, Checked b) { return derived(a.value & b.value, a, b); }
+TUNED_CONSTEXPR Checked operator|(Checked a, Checked b) { return derived(a.value | b.value, a, b); }
+TUNED_CONSTEXPR Checked operator^(Checked a, Checked b) { return derived(a.value ^ b.value, a, b); }
+TUNED_CONSTEXPR Checked operator~(Checked a) { return {~a.value, a.ok}; }
+TUNED_CONSTEXPR Checked operator-(Checked a) { return 0 - a; }
 
-TUNED_CONSTEXPR Checked below(Checked a, Checked b) { return from_bool(a.value < b.value, a, b); }
-TUNED_CONSTEXPR Checked at_most(Checked a, Checked b) { return from_bool(a.value <= b.value, a, b); }
-TUNED_CONSTEXPR Checked above(Checked a, Checked b) { return below(b, a); }
-TUNED_CONSTEXPR Checked at_least(Checked a, Checked b) { return at_most(b, a); }
-TUNED_CONSTEXPR Checked equal(Checked a, Checked b) { return from_bool(a.value == b.value, a, b); }
-TUNED_CONSTEXPR Checked unequal(Checked a, Checked b) { return from_bool(a.value != b.value, a, b); }
+TUNED_CONSTEXPR Checked operator<(Checked a, Checked b) { return from_bool(a.value < b.value, a, b); }
+TUNED_CONSTEXPR Checked operator<=(Checked a, Checked b) { return from_bool(a.value <= b.value, a, b); }
+TUNED_CONSTEXPR Checked operator>(Checked a, Checked b) { return b < a; }
+TUNED_CONSTEXPR Checked operator>=(Checked a, Checked b) { return b <= a; }
+TUNED_CONSTEXPR Checked operator==(Checked a, Checked b) { return from_bool(a.value == b.value, a, b); }
+TUNED_CONSTEXPR Checked operator!=(Checked a, Checked b) { return from_bool(a.value != b.value, a, b); }
 TUNED_CONSTEXPR Checked minimum(Checked a, Checked b) {
   return derived((a.value < b.value ? a : b).value, a, b);
 }
@@ -1078,44 +1079,21 @@ TUNED_CONSTEXPR Checked choose(Checked test, Checked a, Checked b) {
   if (!test.ok) return failure();
   return test.value != 0 ? a : b;
 }
-TUNED_CONSTEXPR Checked truth(Checked a) { return unequal(a, 0); }
-TUNED_CONSTEXPR Checked logical_not(Checked a) { return equal(a, 0); }
-TUNED_CONSTEXPR Checked logical_and(Checked a, Checked b) { return choose(a, truth(b), 0); }
-TUNED_CONSTEXPR Checked logical_or(Checked a, Checked b) { return choose(a, 1, truth(b)); }
+TUNED_CONSTEXPR Checked operator!(Checked a) { return a == 0; }
+TUNED_CONSTEXPR Checked operator&&(Checked a, Checked b) { return choose(a, b != 0, 0); }
+TUNED_CONSTEXPR Checked operator||(Checked a, Checked b) { return choose(a, 1, b != 0); }
 
-TUNED_CONSTEXPR Checked operator+(Checked a, Checked b) { return add(a, b); }
-TUNED_CONSTEXPR Checked operator-(Checked a, Checked b) { return subtract(a, b); }
-TUNED_CONSTEXPR Checked operator*(Checked a, Checked b) { return multiply(a, b); }
-TUNED_CONSTEXPR Checked operator/(Checked a, Checked b) { return divide(a, b); }
-TUNED_CONSTEXPR Checked operator%(Checked a, Checked b) { return modulo(a, b); }
-TUNED_CONSTEXPR Checked operator<<(Checked a, Checked b) { return shift_left(a, b); }
-TUNED_CONSTEXPR Checked operator>>(Checked a, Checked b) { return shift_right(a, b); }
-TUNED_CONSTEXPR Checked operator&(Checked a, Checked b) { return bitwise_and(a, b); }
-TUNED_CONSTEXPR Checked operator|(Checked a, Checked b) { return bitwise_or(a, b); }
-TUNED_CONSTEXPR Checked operator^(Checked a, Checked b) { return bitwise_xor(a, b); }
-TUNED_CONSTEXPR Checked operator<(Checked a, Checked b) { return below(a, b); }
-TUNED_CONSTEXPR Checked operator<=(Checked a, Checked b) { return at_most(a, b); }
-TUNED_CONSTEXPR Checked operator>(Checked a, Checked b) { return above(a, b); }
-TUNED_CONSTEXPR Checked operator>=(Checked a, Checked b) { return at_least(a, b); }
-TUNED_CONSTEXPR Checked operator==(Checked a, Checked b) { return equal(a, b); }
-TUNED_CONSTEXPR Checked operator!=(Checked a, Checked b) { return unequal(a, b); }
-TUNED_CONSTEXPR Checked operator&&(Checked a, Checked b) { return logical_and(a, b); }
-TUNED_CONSTEXPR Checked operator||(Checked a, Checked b) { return logical_or(a, b); }
-TUNED_CONSTEXPR Checked operator-(Checked a) { return negative(a); }
-TUNED_CONSTEXPR Checked operator~(Checked a) { return bitwise_not(a); }
-TUNED_CONSTEXPR Checked operator!(Checked a) { return logical_not(a); }
-
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
 #undef TUNED_CONSTEXPR
 
 #endif
 
-#ifndef TUNED_selection_91a91e3f
-#define TUNED_selection_91a91e3f
+#ifndef TUNED_selection_b637f677
+#define TUNED_selection_b637f677
 
 // Chooses a row of parameters for a GPU and a size. Needs types.hpp.
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 /// Specialised for each space. `rows` is grouped by GPU and ends with the default. `is_valid` checks the
 /// space's constraints.
@@ -1185,21 +1163,36 @@ constexpr bool covers(const Row<Gpu, Parameters, count>& row, const Sizes<count>
   return true;
 }
 
-/// The row that covers the size, else the nearest, else the default, among those that `accepts`; or -1.
+/// Among the rows that `accepts`: the one that covers the size, else the nearest, else the default; or -1.
+/// The last call of `accepts` is for the row that is returned.
+///
+/// The three searches are one loop because a launcher inlines `accepts`, and each copy is slow to compile.
 template <class Table, class Accepts>
 constexpr int choose_row(const Candidates& candidates, const typename Table::Size& size, Accepts accepts) {
-  for (int row = candidates.begin; row < candidates.end; ++row) {
-    if (covers(Table::rows[row], size) && accepts(row)) return row;
-  }
-  int nearest = -1;
+  enum class Search { covering, nearest, result };
+  Search search = Search::covering;
+  int nearest = default_row<Table>;
   double least = 0;
-  for (int row = candidates.begin; row < candidates.end; ++row) {
-    const double distance = size_distance(Table::rows[row].size, size);
-    if ((nearest >= 0 && distance >= least) || !accepts(row)) continue;
+  for (int row = candidates.begin;; ++row) {
+    if (row == candidates.end && search == Search::covering) {
+      search = Search::nearest;
+      row = candidates.begin;
+    }
+    if (row == candidates.end) {
+      search = Search::result;
+      row = nearest;
+    }
+    if (search == Search::covering && !covers(Table::rows[row], size)) continue;
+    const double distance = search == Search::nearest ? size_distance(Table::rows[row].size, size) : 0;
+    if (search == Search::nearest && nearest != default_row<Table> && distance >= least) continue;
+
+    const bool is_accepted = accepts(row);
+    if (search == Search::result) return is_accepted ? row : -1;
+    if (!is_accepted) continue;
+    if (search == Search::covering) return row;
     nearest = row;
     least = distance;
   }
-  return nearest < 0 && accepts(default_row<Table>) ? default_row<Table> : nearest;
 }
 
 template <class Parameters, class Table = TableOf<Parameters>>
@@ -1214,25 +1207,25 @@ constexpr Selection<Parameters> select(const DeviceInfo& device, const typename 
   return {Table::rows[row].parameters, candidates.matched, true};
 }
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
 #endif
 
 // ---- The constraints of conv2d
 
-#ifndef TUNED_conv2d_2f888be9_select
-#define TUNED_conv2d_2f888be9_select
+#ifndef TUNED_conv2d_188e9748_select
+#define TUNED_conv2d_188e9748_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 template <>
-struct TableOf<conv2d_2f888be9::f3::Parameters> {
-  using Parameters = conv2d_2f888be9::f3::Parameters;
+struct TableOf<conv2d_188e9748::f3::Parameters> {
+  using Parameters = conv2d_188e9748::f3::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_2f888be9::f3::tuned_rows;
+  static constexpr const auto& rows = conv2d_188e9748::f3::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1259,9 +1252,9 @@ struct TableOf<conv2d_2f888be9::f3::Parameters> {
   }
 };
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
-namespace tuned_91a91e3f::conv2d_2f888be9::f3 {
+namespace tuned_b637f677::conv2d_188e9748::f3 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1270,15 +1263,15 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_91a91e3f::conv2d_2f888be9::f3
+}  // namespace tuned_b637f677::conv2d_188e9748::f3
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 template <>
-struct TableOf<conv2d_2f888be9::f7::Parameters> {
-  using Parameters = conv2d_2f888be9::f7::Parameters;
+struct TableOf<conv2d_188e9748::f7::Parameters> {
+  using Parameters = conv2d_188e9748::f7::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_2f888be9::f7::tuned_rows;
+  static constexpr const auto& rows = conv2d_188e9748::f7::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1305,9 +1298,9 @@ struct TableOf<conv2d_2f888be9::f7::Parameters> {
   }
 };
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
-namespace tuned_91a91e3f::conv2d_2f888be9::f7 {
+namespace tuned_b637f677::conv2d_188e9748::f7 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1316,15 +1309,15 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_91a91e3f::conv2d_2f888be9::f7
+}  // namespace tuned_b637f677::conv2d_188e9748::f7
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 template <>
-struct TableOf<conv2d_2f888be9::f15::Parameters> {
-  using Parameters = conv2d_2f888be9::f15::Parameters;
+struct TableOf<conv2d_188e9748::f15::Parameters> {
+  using Parameters = conv2d_188e9748::f15::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_2f888be9::f15::tuned_rows;
+  static constexpr const auto& rows = conv2d_188e9748::f15::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1351,9 +1344,9 @@ struct TableOf<conv2d_2f888be9::f15::Parameters> {
   }
 };
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
-namespace tuned_91a91e3f::conv2d_2f888be9::f15 {
+namespace tuned_b637f677::conv2d_188e9748::f15 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1362,7 +1355,7 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_91a91e3f::conv2d_2f888be9::f15
+}  // namespace tuned_b637f677::conv2d_188e9748::f15
 
 #pragma GCC diagnostic pop
 
@@ -1370,28 +1363,28 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
 
 // ---- The constraints of jacobi
 
-#ifndef TUNED_jacobi_eaf15b72_select
-#define TUNED_jacobi_eaf15b72_select
+#ifndef TUNED_jacobi_4d22b136_select
+#define TUNED_jacobi_4d22b136_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 template <>
-struct TableOf<jacobi_eaf15b72::Parameters> {
-  using Parameters = jacobi_eaf15b72::Parameters;
+struct TableOf<jacobi_4d22b136::Parameters> {
+  using Parameters = jacobi_4d22b136::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = jacobi_eaf15b72::tuned_rows;
+  static constexpr const auto& rows = jacobi_4d22b136::tuned_rows;
 
   static constexpr bool is_valid(const Parameters&, const Size&, const DeviceInfo&) {
     return true;
   }
 };
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
-namespace tuned_91a91e3f::jacobi_eaf15b72 {
+namespace tuned_b637f677::jacobi_4d22b136 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1400,7 +1393,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_91a91e3f::jacobi_eaf15b72
+}  // namespace tuned_b637f677::jacobi_4d22b136
 
 #pragma GCC diagnostic pop
 
@@ -1408,19 +1401,19 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 
 // ---- The constraints of reduce
 
-#ifndef TUNED_reduce_851b5b23_select
-#define TUNED_reduce_851b5b23_select
+#ifndef TUNED_reduce_a00bd1f7_select
+#define TUNED_reduce_a00bd1f7_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 template <>
-struct TableOf<reduce_851b5b23::Parameters> {
-  using Parameters = reduce_851b5b23::Parameters;
+struct TableOf<reduce_a00bd1f7::Parameters> {
+  using Parameters = reduce_a00bd1f7::Parameters;
   using Size = Sizes<1>;
-  static constexpr const auto& rows = reduce_851b5b23::tuned_rows;
+  static constexpr const auto& rows = reduce_a00bd1f7::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size&, const DeviceInfo&) {
     const Checked vector_width = p.vector_width;
@@ -1431,9 +1424,9 @@ struct TableOf<reduce_851b5b23::Parameters> {
   }
 };
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
-namespace tuned_91a91e3f::reduce_851b5b23 {
+namespace tuned_b637f677::reduce_a00bd1f7 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long n) {
   return detail::select<Parameters>(device, {{n}});
@@ -1442,7 +1435,7 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
   return detail::select<Parameters>(device_info(device), {{n}});
 }
 
-}  // namespace tuned_91a91e3f::reduce_851b5b23
+}  // namespace tuned_b637f677::reduce_a00bd1f7
 
 #pragma GCC diagnostic pop
 
@@ -1450,19 +1443,19 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
 
 // ---- The constraints of sgemm
 
-#ifndef TUNED_sgemm_9a7ef4ad_select
-#define TUNED_sgemm_9a7ef4ad_select
+#ifndef TUNED_sgemm_1883b358_select
+#define TUNED_sgemm_1883b358_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 template <>
-struct TableOf<sgemm_9a7ef4ad::Parameters> {
-  using Parameters = sgemm_9a7ef4ad::Parameters;
+struct TableOf<sgemm_1883b358::Parameters> {
+  using Parameters = sgemm_1883b358::Parameters;
   using Size = Sizes<3>;
-  static constexpr const auto& rows = sgemm_9a7ef4ad::tuned_rows;
+  static constexpr const auto& rows = sgemm_1883b358::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked tile_m = p.tile_m;
@@ -1496,9 +1489,9 @@ struct TableOf<sgemm_9a7ef4ad::Parameters> {
   }
 };
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
-namespace tuned_91a91e3f::sgemm_9a7ef4ad {
+namespace tuned_b637f677::sgemm_1883b358 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long m, long long n, long long k) {
   return detail::select<Parameters>(device, {{m, n, k}});
@@ -1507,7 +1500,7 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
   return detail::select<Parameters>(device_info(device), {{m, n, k}});
 }
 
-}  // namespace tuned_91a91e3f::sgemm_9a7ef4ad
+}  // namespace tuned_b637f677::sgemm_1883b358
 
 #pragma GCC diagnostic pop
 
@@ -1515,19 +1508,19 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
 
 // ---- The constraints of softmax
 
-#ifndef TUNED_softmax_768a2571_select
-#define TUNED_softmax_768a2571_select
+#ifndef TUNED_softmax_fcd680f7_select
+#define TUNED_softmax_fcd680f7_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 template <>
-struct TableOf<softmax_768a2571::float32::Parameters> {
-  using Parameters = softmax_768a2571::float32::Parameters;
+struct TableOf<softmax_fcd680f7::float32::Parameters> {
+  using Parameters = softmax_fcd680f7::float32::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_768a2571::float32::tuned_rows;
+  static constexpr const auto& rows = softmax_fcd680f7::float32::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -1552,9 +1545,9 @@ struct TableOf<softmax_768a2571::float32::Parameters> {
   }
 };
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
-namespace tuned_91a91e3f::softmax_768a2571::float32 {
+namespace tuned_b637f677::softmax_fcd680f7::float32 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1563,15 +1556,15 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_91a91e3f::softmax_768a2571::float32
+}  // namespace tuned_b637f677::softmax_fcd680f7::float32
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 template <>
-struct TableOf<softmax_768a2571::bfloat16::Parameters> {
-  using Parameters = softmax_768a2571::bfloat16::Parameters;
+struct TableOf<softmax_fcd680f7::bfloat16::Parameters> {
+  using Parameters = softmax_fcd680f7::bfloat16::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_768a2571::bfloat16::tuned_rows;
+  static constexpr const auto& rows = softmax_fcd680f7::bfloat16::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -1596,9 +1589,9 @@ struct TableOf<softmax_768a2571::bfloat16::Parameters> {
   }
 };
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
-namespace tuned_91a91e3f::softmax_768a2571::bfloat16 {
+namespace tuned_b637f677::softmax_fcd680f7::bfloat16 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1607,7 +1600,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_91a91e3f::softmax_768a2571::bfloat16
+}  // namespace tuned_b637f677::softmax_fcd680f7::bfloat16
 
 #pragma GCC diagnostic pop
 
@@ -1615,19 +1608,19 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 
 // ---- The constraints of transpose
 
-#ifndef TUNED_transpose_94d03c17_select
-#define TUNED_transpose_94d03c17_select
+#ifndef TUNED_transpose_0fa2e2f9_select
+#define TUNED_transpose_0fa2e2f9_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 template <>
-struct TableOf<transpose_94d03c17::Parameters> {
-  using Parameters = transpose_94d03c17::Parameters;
+struct TableOf<transpose_0fa2e2f9::Parameters> {
+  using Parameters = transpose_0fa2e2f9::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = transpose_94d03c17::tuned_rows;
+  static constexpr const auto& rows = transpose_0fa2e2f9::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_size = p.block_size;
@@ -1650,9 +1643,9 @@ struct TableOf<transpose_94d03c17::Parameters> {
   }
 };
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
-namespace tuned_91a91e3f::transpose_94d03c17 {
+namespace tuned_b637f677::transpose_0fa2e2f9 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1661,7 +1654,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_91a91e3f::transpose_94d03c17
+}  // namespace tuned_b637f677::transpose_0fa2e2f9
 
 #pragma GCC diagnostic pop
 

@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_jacobi_eaf15b72_values
-#define TUNED_jacobi_eaf15b72_values
+#ifndef TUNED_jacobi_4d22b136_values
+#define TUNED_jacobi_4d22b136_values
 
-namespace tuned_91a91e3f::jacobi_eaf15b72 {
+namespace tuned_b637f677::jacobi_4d22b136 {
 
-using gpus_8040c383::gpu;
+using gpus_0f3a51bc::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -45,15 +45,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_91a91e3f::jacobi_eaf15b72
+}  // namespace tuned_b637f677::jacobi_4d22b136
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_91a91e3f::jacobi_eaf15b72; }
+namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_b637f677::jacobi_4d22b136; }
 #elif !defined(TUNED_space_jacobi)
-#define TUNED_space_jacobi 0xeaf15b72
-namespace tuned::jacobi { using namespace ::tuned_91a91e3f::jacobi_eaf15b72; }
+#define TUNED_space_jacobi 0x4d22b136
+namespace tuned::jacobi { using namespace ::tuned_b637f677::jacobi_4d22b136; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_JACOBI_BLOCK_X 64
@@ -73,35 +73,35 @@ namespace tuned::jacobi { using namespace ::tuned_91a91e3f::jacobi_eaf15b72; }
 #define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_jacobi != 0xeaf15b72 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_jacobi != 0x4d22b136 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'jacobi'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_jacobi_eaf15b72_select
-#define TUNED_jacobi_eaf15b72_select
+#ifndef TUNED_jacobi_4d22b136_select
+#define TUNED_jacobi_4d22b136_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 template <>
-struct TableOf<jacobi_eaf15b72::Parameters> {
-  using Parameters = jacobi_eaf15b72::Parameters;
+struct TableOf<jacobi_4d22b136::Parameters> {
+  using Parameters = jacobi_4d22b136::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = jacobi_eaf15b72::tuned_rows;
+  static constexpr const auto& rows = jacobi_4d22b136::tuned_rows;
 
   static constexpr bool is_valid(const Parameters&, const Size&, const DeviceInfo&) {
     return true;
   }
 };
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
-namespace tuned_91a91e3f::jacobi_eaf15b72 {
+namespace tuned_b637f677::jacobi_4d22b136 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -110,7 +110,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_91a91e3f::jacobi_eaf15b72
+}  // namespace tuned_b637f677::jacobi_4d22b136
 
 #pragma GCC diagnostic pop
 

@@ -2,21 +2,21 @@
 // The launcher of reduce. Include reduce.cuh before it.
 #include "reduce.h"  // the tuned values
 
-#ifndef TUNED_reduce_851b5b23_launcher
-#define TUNED_reduce_851b5b23_launcher
+#ifndef TUNED_reduce_a00bd1f7_launcher
+#define TUNED_reduce_a00bd1f7_launcher
 
 #include "detail/kernel_address.cuh"
 
 template <class>
-static const void* tuned_kernel_of_reduce_851b5b23(int tuned_row, int tuned_index) {
+static const void* tuned_kernel_of_reduce_a00bd1f7(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
     case 1:
-      return ::tuned_91a91e3f::detail::pick_address(tuned_index,
-          ::tuned_91a91e3f::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 128, 1, 2, 4>));
+      return ::tuned_b637f677::detail::pick_address(tuned_index,
+          ::tuned_b637f677::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 128, 1, 2, 4>));
     case 14:
-      return ::tuned_91a91e3f::detail::pick_address(tuned_index,
-          ::tuned_91a91e3f::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 1, 1, 1>));
+      return ::tuned_b637f677::detail::pick_address(tuned_index,
+          ::tuned_b637f677::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 1, 1, 1>));
     case 0:
     case 2:
     case 3:
@@ -30,8 +30,8 @@ static const void* tuned_kernel_of_reduce_851b5b23(int tuned_row, int tuned_inde
     case 11:
     case 12:
     case 13:
-      return ::tuned_91a91e3f::detail::pick_address(tuned_index,
-          ::tuned_91a91e3f::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 4, 4, 2>));
+      return ::tuned_b637f677::detail::pick_address(tuned_index,
+          ::tuned_b637f677::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 4, 4, 2>));
 #endif
     default:
       return nullptr;
@@ -44,11 +44,11 @@ static const void* tuned_kernel_of_reduce_851b5b23(int tuned_row, int tuned_inde
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 template <>
-struct LauncherOf<reduce_851b5b23::Parameters> : LauncherDefaults {
-  using Parameters = reduce_851b5b23::Parameters;
+struct LauncherOf<reduce_a00bd1f7::Parameters> : LauncherDefaults {
+  using Parameters = reduce_a00bd1f7::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75, 75, 75, 75, 75, 75, 90, 90, 90, 90, 90, 90, 90, 75};  // of each row
   using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1, 2, 3, 0, 0, 0, 7, 3, 9, 7, 7, 12, 13, 14>;
@@ -112,8 +112,8 @@ struct LauncherOf<reduce_851b5b23::Parameters> : LauncherDefaults {
 };
 
 template <int tuned_row>
-struct ConstantsOf<reduce_851b5b23::Parameters, tuned_row> {
-  using Parameters = reduce_851b5b23::Parameters;
+struct ConstantsOf<reduce_a00bd1f7::Parameters, tuned_row> {
+  using Parameters = reduce_a00bd1f7::Parameters;
   static constexpr auto block_size = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_size;
   static constexpr auto vector_width = detail::TableOf<Parameters>::rows[tuned_row].parameters.vector_width;
   static constexpr auto unroll = detail::TableOf<Parameters>::rows[tuned_row].parameters.unroll;
@@ -122,11 +122,11 @@ struct ConstantsOf<reduce_851b5b23::Parameters, tuned_row> {
   static constexpr auto cache_config = detail::TableOf<Parameters>::rows[tuned_row].parameters.cache_config;
 };
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
 #pragma GCC diagnostic pop
 
-namespace tuned_91a91e3f::reduce_851b5b23::tuned_launcher {
+namespace tuned_b637f677::reduce_a00bd1f7::tuned_launcher {
 
 /// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
@@ -137,7 +137,7 @@ static cudaError_t launch(
     Buffer<unsigned> ticket,
     long long n,
     cudaStream_t stream = nullptr) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_reduce_851b5b23<Space>>::plan({{n}}, {});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_reduce_a00bd1f7<Space>>::plan({{n}}, {});
   const void* step_0[] = {&in.address, &out.address, &partials.address, &ticket.address, &plan.scalars.n};
   const void** const steps[] = {step_0};
   return detail::launch(plan, steps, stream);
@@ -147,7 +147,7 @@ static cudaError_t launch(
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch(long long n, Visitor&& visitor) {
-  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_reduce_851b5b23<Space>>::plan({{n}}, {}), visitor);
+  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_reduce_a00bd1f7<Space>>::plan({{n}}, {}), visitor);
 }
 
 struct ScratchBytes {
@@ -167,12 +167,12 @@ static cudaError_t init_scratch(Buffer<float> partials, Buffer<unsigned> ticket,
   return detail::fill_scratch<Space>(detail::any_row, {partials.address, ticket.address}, {{n}}, stream);
 }
 
-}  // namespace tuned_91a91e3f::reduce_851b5b23::tuned_launcher
+}  // namespace tuned_b637f677::reduce_a00bd1f7::tuned_launcher
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_91a91e3f::reduce_851b5b23::tuned_launcher; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_b637f677::reduce_a00bd1f7::tuned_launcher; }
 #else
-namespace tuned::reduce { using namespace ::tuned_91a91e3f::reduce_851b5b23::tuned_launcher; }
+namespace tuned::reduce { using namespace ::tuned_b637f677::reduce_a00bd1f7::tuned_launcher; }
 #endif

@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_reduce_851b5b23_values
-#define TUNED_reduce_851b5b23_values
+#ifndef TUNED_reduce_a00bd1f7_values
+#define TUNED_reduce_a00bd1f7_values
 
-namespace tuned_91a91e3f::reduce_851b5b23 {
+namespace tuned_b637f677::reduce_a00bd1f7 {
 
-using gpus_8040c383::gpu;
+using gpus_0f3a51bc::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -61,15 +61,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #endif
 #endif
 
-}  // namespace tuned_91a91e3f::reduce_851b5b23
+}  // namespace tuned_b637f677::reduce_a00bd1f7
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_91a91e3f::reduce_851b5b23; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_b637f677::reduce_a00bd1f7; }
 #elif !defined(TUNED_space_reduce)
-#define TUNED_space_reduce 0x851b5b23
-namespace tuned::reduce { using namespace ::tuned_91a91e3f::reduce_851b5b23; }
+#define TUNED_space_reduce 0xa00bd1f7
+namespace tuned::reduce { using namespace ::tuned_b637f677::reduce_a00bd1f7; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_REDUCE_BLOCK_SIZE 256
@@ -102,26 +102,26 @@ namespace tuned::reduce { using namespace ::tuned_91a91e3f::reduce_851b5b23; }
 #define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #endif
 #endif
-#elif TUNED_space_reduce != 0x851b5b23 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_reduce != 0xa00bd1f7 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'reduce'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_reduce_851b5b23_select
-#define TUNED_reduce_851b5b23_select
+#ifndef TUNED_reduce_a00bd1f7_select
+#define TUNED_reduce_a00bd1f7_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 template <>
-struct TableOf<reduce_851b5b23::Parameters> {
-  using Parameters = reduce_851b5b23::Parameters;
+struct TableOf<reduce_a00bd1f7::Parameters> {
+  using Parameters = reduce_a00bd1f7::Parameters;
   using Size = Sizes<1>;
-  static constexpr const auto& rows = reduce_851b5b23::tuned_rows;
+  static constexpr const auto& rows = reduce_a00bd1f7::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size&, const DeviceInfo&) {
     const Checked vector_width = p.vector_width;
@@ -132,9 +132,9 @@ struct TableOf<reduce_851b5b23::Parameters> {
   }
 };
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
-namespace tuned_91a91e3f::reduce_851b5b23 {
+namespace tuned_b637f677::reduce_a00bd1f7 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long n) {
   return detail::select<Parameters>(device, {{n}});
@@ -143,7 +143,7 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
   return detail::select<Parameters>(device_info(device), {{n}});
 }
 
-}  // namespace tuned_91a91e3f::reduce_851b5b23
+}  // namespace tuned_b637f677::reduce_a00bd1f7
 
 #pragma GCC diagnostic pop
 

@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_sgemm_9a7ef4ad_values
-#define TUNED_sgemm_9a7ef4ad_values
+#ifndef TUNED_sgemm_1883b358_values
+#define TUNED_sgemm_1883b358_values
 
-namespace tuned_91a91e3f::sgemm_9a7ef4ad {
+namespace tuned_b637f677::sgemm_1883b358 {
 
-using gpus_8040c383::gpu;
+using gpus_0f3a51bc::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -44,15 +44,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_91a91e3f::sgemm_9a7ef4ad
+}  // namespace tuned_b637f677::sgemm_1883b358
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_91a91e3f::sgemm_9a7ef4ad; }
+namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_b637f677::sgemm_1883b358; }
 #elif !defined(TUNED_space_sgemm)
-#define TUNED_space_sgemm 0x9a7ef4ad
-namespace tuned::sgemm { using namespace ::tuned_91a91e3f::sgemm_9a7ef4ad; }
+#define TUNED_space_sgemm 0x1883b358
+namespace tuned::sgemm { using namespace ::tuned_b637f677::sgemm_1883b358; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SGEMM_TILE_M 64
@@ -96,26 +96,26 @@ namespace tuned::sgemm { using namespace ::tuned_91a91e3f::sgemm_9a7ef4ad; }
 #define TUNED_SGEMM_BAND (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_sgemm != 0x9a7ef4ad && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_sgemm != 0x1883b358 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'sgemm'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_sgemm_9a7ef4ad_select
-#define TUNED_sgemm_9a7ef4ad_select
+#ifndef TUNED_sgemm_1883b358_select
+#define TUNED_sgemm_1883b358_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 template <>
-struct TableOf<sgemm_9a7ef4ad::Parameters> {
-  using Parameters = sgemm_9a7ef4ad::Parameters;
+struct TableOf<sgemm_1883b358::Parameters> {
+  using Parameters = sgemm_1883b358::Parameters;
   using Size = Sizes<3>;
-  static constexpr const auto& rows = sgemm_9a7ef4ad::tuned_rows;
+  static constexpr const auto& rows = sgemm_1883b358::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked tile_m = p.tile_m;
@@ -149,9 +149,9 @@ struct TableOf<sgemm_9a7ef4ad::Parameters> {
   }
 };
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
-namespace tuned_91a91e3f::sgemm_9a7ef4ad {
+namespace tuned_b637f677::sgemm_1883b358 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long m, long long n, long long k) {
   return detail::select<Parameters>(device, {{m, n, k}});
@@ -160,7 +160,7 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
   return detail::select<Parameters>(device_info(device), {{m, n, k}});
 }
 
-}  // namespace tuned_91a91e3f::sgemm_9a7ef4ad
+}  // namespace tuned_b637f677::sgemm_1883b358
 
 #pragma GCC diagnostic pop
 

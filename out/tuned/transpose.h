@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_transpose_94d03c17_values
-#define TUNED_transpose_94d03c17_values
+#ifndef TUNED_transpose_0fa2e2f9_values
+#define TUNED_transpose_0fa2e2f9_values
 
-namespace tuned_91a91e3f::transpose_94d03c17 {
+namespace tuned_b637f677::transpose_0fa2e2f9 {
 
-using gpus_8040c383::gpu;
+using gpus_0f3a51bc::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -46,15 +46,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_91a91e3f::transpose_94d03c17
+}  // namespace tuned_b637f677::transpose_0fa2e2f9
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_91a91e3f::transpose_94d03c17; }
+namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_b637f677::transpose_0fa2e2f9; }
 #elif !defined(TUNED_space_transpose)
-#define TUNED_space_transpose 0x94d03c17
-namespace tuned::transpose { using namespace ::tuned_91a91e3f::transpose_94d03c17; }
+#define TUNED_space_transpose 0x0fa2e2f9
+namespace tuned::transpose { using namespace ::tuned_b637f677::transpose_0fa2e2f9; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_TRANSPOSE_BLOCK_SIZE 128
@@ -77,26 +77,26 @@ namespace tuned::transpose { using namespace ::tuned_91a91e3f::transpose_94d03c1
 #define TUNED_TRANSPOSE_VECTOR_WIDTH (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_transpose != 0x94d03c17 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_transpose != 0x0fa2e2f9 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'transpose'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_transpose_94d03c17_select
-#define TUNED_transpose_94d03c17_select
+#ifndef TUNED_transpose_0fa2e2f9_select
+#define TUNED_transpose_0fa2e2f9_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_91a91e3f::detail {
+namespace tuned_b637f677::detail {
 
 template <>
-struct TableOf<transpose_94d03c17::Parameters> {
-  using Parameters = transpose_94d03c17::Parameters;
+struct TableOf<transpose_0fa2e2f9::Parameters> {
+  using Parameters = transpose_0fa2e2f9::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = transpose_94d03c17::tuned_rows;
+  static constexpr const auto& rows = transpose_0fa2e2f9::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_size = p.block_size;
@@ -119,9 +119,9 @@ struct TableOf<transpose_94d03c17::Parameters> {
   }
 };
 
-}  // namespace tuned_91a91e3f::detail
+}  // namespace tuned_b637f677::detail
 
-namespace tuned_91a91e3f::transpose_94d03c17 {
+namespace tuned_b637f677::transpose_0fa2e2f9 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -130,7 +130,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_91a91e3f::transpose_94d03c17
+}  // namespace tuned_b637f677::transpose_0fa2e2f9
 
 #pragma GCC diagnostic pop
 

@@ -170,10 +170,13 @@ struct { unsigned x; } gridDim{1}, blockDim{1}, blockIdx{0}, threadIdx{0};
   for (size_t i = 0; i < cases.size(); ++i) {
     const auto& [type, fill, printed] = cases[i];
     const Space space = folder.space(with_input(type, fill));
-    program += edited({{"autotune_fill", fmt::format("fill{}", i)}}, fill_source(space, space.arguments[0]));
-    calls += fmt::format(R"(try {{ {} x[5]; fill{}(x, 5, {}); for (double e : x) printf("%g ", e); }})"
-                         R"( catch (int) {{ printf("trap"); }} puts("");)",
-                         type, i, fmt::join(workload_of(space, 5).buffers[0].fill.values, ", "));
+    program += fmt::format(
+        "namespace case{} {{\n{}}}\n", i,
+        edited({{"autotune_fill", fmt::format("fill{}", i)}}, fill_source(space, space.arguments[0])));
+    calls +=
+        fmt::format(R"(try {{ {0} x[5]; case{1}::fill{1}(x, 5, {2}); for (double e : x) printf("%g ", e); }})"
+                    R"( catch (int) {{ printf("trap"); }} puts("");)",
+                    type, i, fmt::join(workload_of(space, 5).buffers[0].fill.values, ", "));
     expected += printed + "\n";
   }
   folder.write("fill.cpp", program + "int main() {" + calls + "}");

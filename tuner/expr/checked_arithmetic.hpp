@@ -12,11 +12,12 @@ namespace tuned::detail {
 
 struct Checked {
   Checked() = default;
-  TUNED_CONSTEXPR Checked(long long number, bool is_ok = true) : value(number), ok(is_ok) {}
+  [[gnu::always_inline]] TUNED_CONSTEXPR Checked(long long number, long long is_ok = 1)
+      : value(number), ok(is_ok) {}
   explicit TUNED_CONSTEXPR operator double() const { return static_cast<double>(value); }
 
   long long value;
-  bool ok;
+  long long ok;  ///< 0 or 1. A bool would make copies slow in unoptimized code, which is the default of nvcc.
 };
 
 constexpr long long highest_integer = 0x7fffffffffffffff;
@@ -27,12 +28,12 @@ TUNED_CONSTEXPR bool holds(Checked a) { return a.ok && a.value != 0; }
 TUNED_CONSTEXPR Checked derived(long long value, Checked a, Checked b) { return {value, a.ok && b.ok}; }
 TUNED_CONSTEXPR Checked from_bool(bool value, Checked a, Checked b) { return derived(value ? 1 : 0, a, b); }
 
-TUNED_CONSTEXPR Checked add(Checked a, Checked b) {
+TUNED_CONSTEXPR Checked operator+(Checked a, Checked b) {
   const bool fits = b.value < 0 ? a.value >= lowest_integer - b.value : a.value <= highest_integer - b.value;
   return fits ? derived(a.value + b.value, a, b) : failure();
 }
 
-TUNED_CONSTEXPR Checked subtract(Checked a, Checked b) {
+TUNED_CONSTEXPR Checked operator-(Checked a, Checked b) {
   const bool fits = b.value < 0 ? a.value <= highest_integer + b.value : a.value >= lowest_integer + b.value;
   return fits ? derived(a.value - b.value, a, b) : failure();
 }
@@ -43,66 +44,66 @@ TUNED_CONSTEXPR Checked subtract(Checked a, Checked b) {
   return b > 0 ? a >= lowest_integer / b : a >= highest_integer / b;
 }
 
-TUNED_CONSTEXPR Checked multiply(Checked a, Checked b) {
+TUNED_CONSTEXPR Checked operator*(Checked a, Checked b) {
   const bool fits = ((a.value | b.value) >> 31) == 0 || large_product_fits(a.value, b.value);
   return fits ? derived(a.value * b.value, a, b) : failure();
 }
 
-TUNED_CONSTEXPR Checked divide(Checked a, Checked b) {
+TUNED_CONSTEXPR Checked operator/(Checked a, Checked b) {
   if (b.value == 0 || (b.value == -1 && a.value == lowest_integer)) return failure();
   return derived(a.value / b.value, a, b);
 }
 
-TUNED_CONSTEXPR Checked modulo(Checked a, Checked b) {
+TUNED_CONSTEXPR Checked operator%(Checked a, Checked b) {
   return b.value == 0 ? failure() : derived(b.value == -1 ? 0 : a.value % b.value, a, b);
 }
 
 TUNED_CONSTEXPR Checked floor_div(Checked a, Checked b) {
-  const Checked quotient = divide(a, b);
+  const Checked quotient = a / b;
   const bool rounded_up = quotient.ok && a.value % b.value != 0 && (a.value < 0) != (b.value < 0);
   return {quotient.value - (rounded_up ? 1 : 0), quotient.ok};
 }
 
 TUNED_CONSTEXPR Checked ceil_div(Checked a, Checked b) {
-  const Checked quotient = divide(a, b);
+  const Checked quotient = a / b;
   const bool rounded_down = quotient.ok && a.value % b.value != 0 && (a.value < 0) == (b.value < 0);
   return {quotient.value + (rounded_down ? 1 : 0), quotient.ok};
 }
 
-TUNED_CONSTEXPR Checked round_up(Checked a, Checked b) { return multiply(ceil_div(a, b), b); }
+TUNED_CONSTEXPR Checked round_up(Checked a, Checked b) { return ceil_div(a, b) * b; }
 
 TUNED_CONSTEXPR Checked power(Checked base, Checked exponent) {
   if (exponent.value < 0) return failure();
   Checked result = derived(1, base, exponent);
   for (long long rest = exponent.value; rest != 0; rest /= 2) {
-    if (rest % 2 != 0) result = multiply(result, base);
-    base = multiply(base, base);
+    if (rest % 2 != 0) result = result * base;
+    base = base * base;
   }
   return result;
 }
 
-TUNED_CONSTEXPR Checked shift_right(Checked a, Checked b) {
+TUNED_CONSTEXPR Checked operator>>(Checked a, Checked b) {
   return b.value < 0 || b.value > 63 ? failure() : derived(a.value >> b.value, a, b);
 }
 
-TUNED_CONSTEXPR Checked shift_left(Checked a, Checked b) {
+TUNED_CONSTEXPR Checked operator<<(Checked a, Checked b) {
   if (b.value < 0 || b.value > 63) return failure();
   const auto shifted = static_cast<long long>(static_cast<unsigned long long>(a.value) << b.value);
   return (shifted >> b.value) == a.value ? derived(shifted, a, b) : failure();
 }
 
-TUNED_CONSTEXPR Checked bitwise_and(Checked a, Checked b) { return derived(a.value & b.value, a, b); }
-TUNED_CONSTEXPR Checked bitwise_or(Checked a, Checked b) { return derived(a.value | b.value, a, b); }
-TUNED_CONSTEXPR Checked bitwise_xor(Checked a, Checked b) { return derived(a.value ^ b.value, a, b); }
-TUNED_CONSTEXPR Checked bitwise_not(Checked a) { return {~a.value, a.ok}; }
-TUNED_CONSTEXPR Checked negative(Checked a) { return subtract(0, a); }
+TUNED_CONSTEXPR Checked operator&(Checked a, Checked b) { return derived(a.value & b.value, a, b); }
+TUNED_CONSTEXPR Checked operator|(Checked a, Checked b) { return derived(a.value | b.value, a, b); }
+TUNED_CONSTEXPR Checked operator^(Checked a, Checked b) { return derived(a.value ^ b.value, a, b); }
+TUNED_CONSTEXPR Checked operator~(Checked a) { return {~a.value, a.ok}; }
+TUNED_CONSTEXPR Checked operator-(Checked a) { return 0 - a; }
 
-TUNED_CONSTEXPR Checked below(Checked a, Checked b) { return from_bool(a.value < b.value, a, b); }
-TUNED_CONSTEXPR Checked at_most(Checked a, Checked b) { return from_bool(a.value <= b.value, a, b); }
-TUNED_CONSTEXPR Checked above(Checked a, Checked b) { return below(b, a); }
-TUNED_CONSTEXPR Checked at_least(Checked a, Checked b) { return at_most(b, a); }
-TUNED_CONSTEXPR Checked equal(Checked a, Checked b) { return from_bool(a.value == b.value, a, b); }
-TUNED_CONSTEXPR Checked unequal(Checked a, Checked b) { return from_bool(a.value != b.value, a, b); }
+TUNED_CONSTEXPR Checked operator<(Checked a, Checked b) { return from_bool(a.value < b.value, a, b); }
+TUNED_CONSTEXPR Checked operator<=(Checked a, Checked b) { return from_bool(a.value <= b.value, a, b); }
+TUNED_CONSTEXPR Checked operator>(Checked a, Checked b) { return b < a; }
+TUNED_CONSTEXPR Checked operator>=(Checked a, Checked b) { return b <= a; }
+TUNED_CONSTEXPR Checked operator==(Checked a, Checked b) { return from_bool(a.value == b.value, a, b); }
+TUNED_CONSTEXPR Checked operator!=(Checked a, Checked b) { return from_bool(a.value != b.value, a, b); }
 TUNED_CONSTEXPR Checked minimum(Checked a, Checked b) {
   return derived((a.value < b.value ? a : b).value, a, b);
 }
@@ -118,32 +119,9 @@ TUNED_CONSTEXPR Checked choose(Checked test, Checked a, Checked b) {
   if (!test.ok) return failure();
   return test.value != 0 ? a : b;
 }
-TUNED_CONSTEXPR Checked truth(Checked a) { return unequal(a, 0); }
-TUNED_CONSTEXPR Checked logical_not(Checked a) { return equal(a, 0); }
-TUNED_CONSTEXPR Checked logical_and(Checked a, Checked b) { return choose(a, truth(b), 0); }
-TUNED_CONSTEXPR Checked logical_or(Checked a, Checked b) { return choose(a, 1, truth(b)); }
-
-TUNED_CONSTEXPR Checked operator+(Checked a, Checked b) { return add(a, b); }
-TUNED_CONSTEXPR Checked operator-(Checked a, Checked b) { return subtract(a, b); }
-TUNED_CONSTEXPR Checked operator*(Checked a, Checked b) { return multiply(a, b); }
-TUNED_CONSTEXPR Checked operator/(Checked a, Checked b) { return divide(a, b); }
-TUNED_CONSTEXPR Checked operator%(Checked a, Checked b) { return modulo(a, b); }
-TUNED_CONSTEXPR Checked operator<<(Checked a, Checked b) { return shift_left(a, b); }
-TUNED_CONSTEXPR Checked operator>>(Checked a, Checked b) { return shift_right(a, b); }
-TUNED_CONSTEXPR Checked operator&(Checked a, Checked b) { return bitwise_and(a, b); }
-TUNED_CONSTEXPR Checked operator|(Checked a, Checked b) { return bitwise_or(a, b); }
-TUNED_CONSTEXPR Checked operator^(Checked a, Checked b) { return bitwise_xor(a, b); }
-TUNED_CONSTEXPR Checked operator<(Checked a, Checked b) { return below(a, b); }
-TUNED_CONSTEXPR Checked operator<=(Checked a, Checked b) { return at_most(a, b); }
-TUNED_CONSTEXPR Checked operator>(Checked a, Checked b) { return above(a, b); }
-TUNED_CONSTEXPR Checked operator>=(Checked a, Checked b) { return at_least(a, b); }
-TUNED_CONSTEXPR Checked operator==(Checked a, Checked b) { return equal(a, b); }
-TUNED_CONSTEXPR Checked operator!=(Checked a, Checked b) { return unequal(a, b); }
-TUNED_CONSTEXPR Checked operator&&(Checked a, Checked b) { return logical_and(a, b); }
-TUNED_CONSTEXPR Checked operator||(Checked a, Checked b) { return logical_or(a, b); }
-TUNED_CONSTEXPR Checked operator-(Checked a) { return negative(a); }
-TUNED_CONSTEXPR Checked operator~(Checked a) { return bitwise_not(a); }
-TUNED_CONSTEXPR Checked operator!(Checked a) { return logical_not(a); }
+TUNED_CONSTEXPR Checked operator!(Checked a) { return a == 0; }
+TUNED_CONSTEXPR Checked operator&&(Checked a, Checked b) { return choose(a, b != 0, 0); }
+TUNED_CONSTEXPR Checked operator||(Checked a, Checked b) { return choose(a, 1, b != 0); }
 
 }  // namespace tuned::detail
 

@@ -21,34 +21,33 @@ enum class Tightness : uint8_t { bitwise, logical, comparison, sum, product, una
 
 struct CppOperator {
   const Operation* operation;
-  std::string_view symbol;
   Tightness result;
   Tightness operand;  ///< an operand that binds more loosely gets parentheses
 };
 
 constexpr auto cpp_operators = [] {
   using enum Tightness;
-  return std::to_array<CppOperator>({{&op::negative, "-", unary, primary},
-                                     {&op::bitwise_not, "~", unary, primary},
-                                     {&op::logical_not, "!", comparison, primary},
-                                     {&op::multiply, "*", product, unary},
-                                     {&op::divide, "/", product, unary},
-                                     {&op::modulo, "%", product, unary},
-                                     {&op::add, "+", sum, product},
-                                     {&op::subtract, "-", sum, product},
-                                     {&op::below, "<", comparison, sum},
-                                     {&op::at_most, "<=", comparison, sum},
-                                     {&op::above, ">", comparison, sum},
-                                     {&op::at_least, ">=", comparison, sum},
-                                     {&op::equal, "==", comparison, sum},
-                                     {&op::unequal, "!=", comparison, sum},
-                                     {&op::logical_and, "&&", logical, comparison},
-                                     {&op::logical_or, "||", logical, comparison},
-                                     {&op::shift_left, "<<", bitwise, unary},
-                                     {&op::shift_right, ">>", bitwise, unary},
-                                     {&op::bitwise_and, "&", bitwise, unary},
-                                     {&op::bitwise_or, "|", bitwise, unary},
-                                     {&op::bitwise_xor, "^", bitwise, unary}});
+  return std::to_array<CppOperator>({{&op::negative, unary, primary},
+                                     {&op::bitwise_not, unary, primary},
+                                     {&op::logical_not, comparison, primary},
+                                     {&op::multiply, product, unary},
+                                     {&op::divide, product, unary},
+                                     {&op::modulo, product, unary},
+                                     {&op::add, sum, product},
+                                     {&op::subtract, sum, product},
+                                     {&op::below, comparison, sum},
+                                     {&op::at_most, comparison, sum},
+                                     {&op::above, comparison, sum},
+                                     {&op::at_least, comparison, sum},
+                                     {&op::equal, comparison, sum},
+                                     {&op::unequal, comparison, sum},
+                                     {&op::logical_and, logical, comparison},
+                                     {&op::logical_or, logical, comparison},
+                                     {&op::shift_left, bitwise, unary},
+                                     {&op::shift_right, bitwise, unary},
+                                     {&op::bitwise_and, bitwise, unary},
+                                     {&op::bitwise_or, bitwise, unary},
+                                     {&op::bitwise_xor, bitwise, unary}});
 }();
 
 /// Null unless the term is written with an operator.
@@ -85,8 +84,8 @@ std::string integer_code(const Term& term, const CodeOf& code_of) {
     return fmt::format("{}({})", term.kind == Term::Kind::choice ? "choose" : term.operation->name,
                        fmt::join(operands, ", "));
   }
-  return operands.size() == 1 ? fmt::format("{}{}", written->symbol, operands[0])
-                              : fmt::format("{} {} {}", operands[0], written->symbol, operands[1]);
+  return operands.size() == 1 ? fmt::format("{}{}", term.operation->name, operands[0])
+                              : fmt::format("{} {} {}", operands[0], term.operation->name, operands[1]);
 }
 
 std::string real_code(const Term& term, const CodeOf& code_of) {
@@ -104,7 +103,7 @@ std::string real_code(const Term& term, const CodeOf& code_of) {
     // These operators mean the same on doubles as their `on_reals` does.
     const std::array plain{&op::add, &op::subtract, &op::multiply, &op::divide};
     if (std::ranges::count(plain, term.operation) > 0)
-      return fmt::format("({} {} {})", operand(0), cpp_operator_of(term)->symbol, operand(1));
+      return fmt::format("({} {} {})", operand(0), term.operation->name, operand(1));
     return fmt::format("[](double a{}) -> double {{ return {}; }}({}{})", is_binary ? ", double b" : "",
                        term.operation->real_code, operand(0), is_binary ? ", " + operand(1) : "");
   }

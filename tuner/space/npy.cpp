@@ -48,7 +48,7 @@ Checked element_count(std::span<const Token> shape) {
     if (token.text == ",") continue;
     Checked extent{};
     extent.ok = std::from_chars(token.text.begin(), token.text.end(), extent.value).ec == std::errc();
-    count = tuned::detail::multiply(count, extent);
+    count = count * extent;
   }
   return tuned::detail::failure();
 }

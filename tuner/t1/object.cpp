@@ -92,7 +92,7 @@ Object range(const List& bounds) {
   if (step == 0) throw Raised("a range's step is 0; write 1 or more");
   List values;
   for (Checked next{start, true}; next.ok && (step > 0 ? next.value < end : next.value > end);
-       next = tuned::detail::add(next, {step, true})) {
+       next = next + step) {
     values.push_back({int64_t{next.value}});
     check_length(values.size());
   }

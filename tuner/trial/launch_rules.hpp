@@ -10,42 +10,45 @@ struct RangeViolation {
   long long value;
   long long lowest;
   long long highest;
+
+  /// Whether `quantity` is out of range. If so, this object describes it.
+  [[gnu::always_inline]] constexpr bool found(const char* name, long long quantity, long long low,
+                                              long long high) {
+    if (quantity >= low && quantity <= high) return false;
+    *this = {name, quantity, low, high};
+    return true;
+  }
 };
 
 /// The first limit of the device that a launch breaks. `Extents` is an array of x, y and z.
 template <class Extents, class Device>
 constexpr RangeViolation first_violation(const Extents& grid, const Extents& block, const Extents& cluster,
                                          long long shared_bytes, const Device& device) {
-  RangeViolation found{};
-  const auto breaks = [&](const char* what, long long value, long long lowest, long long highest) {
-    if (value >= lowest && value <= highest) return false;
-    found = {what, value, lowest, highest};
-    return true;
-  };
   const long long most_threads = device.max_threads_per_block;
-  const long long most_blocks = device.compute_major >= 9 ? 16 : 1;
+  RangeViolation first{};
   // Each product comes after the checks of its factors, so it cannot overflow.
-  const bool is_broken =
-      breaks("block.x", block[0], 1, most_threads) || breaks("block.y", block[1], 1, most_threads) ||
-      breaks("block.z", block[2], 1, 64) ||
-      breaks("the number of threads in a block", block[0] * block[1] * block[2], 1, most_threads) ||
-      breaks("grid.x", grid[0], 0, 0x7fffffff) || breaks("grid.y", grid[1], 0, 65535) ||
-      breaks("grid.z", grid[2], 0, 65535) ||
-      breaks("shared_bytes", shared_bytes, 0, device.max_shared_per_block) ||
-      breaks("the number of blocks in a cluster", cluster[0], 1, most_blocks) ||
-      breaks("the number of blocks in a cluster", cluster[1], 1, most_blocks) ||
-      breaks("the number of blocks in a cluster", cluster[2], 1, most_blocks) ||
-      breaks("the number of blocks in a cluster", cluster[0] * cluster[1] * cluster[2], 1, most_blocks);
-  return is_broken ? found : RangeViolation{};
+  if (first.found("block.x", block[0], 1, most_threads) ||
+      first.found("block.y", block[1], 1, most_threads) || first.found("block.z", block[2], 1, 64) ||
+      first.found("the number of threads in a block", block[0] * block[1] * block[2], 1, most_threads) ||
+      first.found("grid.x", grid[0], 0, 0x7fffffff) || first.found("grid.y", grid[1], 0, 65535) ||
+      first.found("grid.z", grid[2], 0, 65535) ||
+      first.found("shared_bytes", shared_bytes, 0, device.max_shared_per_block))
+    return first;
+  if (cluster[0] == 1 && cluster[1] == 1 && cluster[2] == 1) return first;
+  const long long most_blocks = device.compute_major >= 9 ? 16 : 1;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (first.found("the number of blocks in a cluster", cluster[axis], 1, most_blocks)) return first;
+  }
+  first.found("the number of blocks in a cluster", cluster[0] * cluster[1] * cluster[2], 1, most_blocks);
+  return first;
 }
 
 /// The first axis on which the grid is not a multiple of the cluster, or -1. The cluster must be in range.
 template <class Extents>
 constexpr int axis_with_partial_cluster(const Extents& grid, const Extents& cluster) {
-  for (unsigned axis = 0; axis < 3; ++axis) {
-    if (cluster[axis] != 1 && grid[axis] % cluster[axis] != 0) return static_cast<int>(axis);
-  }
-  return -1;
+  if (cluster[0] != 1 && grid[0] % cluster[0] != 0) return 0;
+  if (cluster[1] != 1 && grid[1] % cluster[1] != 0) return 1;
+  return cluster[2] != 1 && grid[2] % cluster[2] != 0 ? 2 : -1;
 }
 
 /// A kernel must opt in to clusters of more blocks than this.

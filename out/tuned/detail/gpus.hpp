@@ -2,10 +2,10 @@
 // The GPUs that have a record in this output folder.
 #include "types.hpp"
 
-#ifndef TUNED_gpus_8040c383
-#define TUNED_gpus_8040c383
+#ifndef TUNED_gpus_0f3a51bc
+#define TUNED_gpus_0f3a51bc
 
-namespace tuned_91a91e3f::gpus_8040c383 {
+namespace tuned_b637f677::gpus_0f3a51bc {
 
 enum class gpu : int {
   h100_80gb_hbm3,
@@ -24,7 +24,7 @@ inline constexpr const char* tuned_gpu_names[] = {
 constexpr const DeviceInfo& device_info(gpu model) { return tuned_devices[static_cast<int>(model)]; }
 constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<int>(model)]; }
 
-}  // namespace tuned_91a91e3f::gpus_8040c383
+}  // namespace tuned_b637f677::gpus_0f3a51bc
 
 // TUNED_CHOICE is the number of the GPU that TUNED_GPU names, or 0.
 #define TUNED_IS_h100_80gb_hbm3_ 0x17651f88ae7db
@@ -37,12 +37,12 @@ constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE { using namespace ::tuned_91a91e3f; }
-namespace TUNED_NAMESPACE { using namespace ::tuned_91a91e3f::gpus_8040c383; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_b637f677; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_b637f677::gpus_0f3a51bc; }
 #elif !defined(TUNED_gpu_list)
-#define TUNED_gpu_list 0x8040c383
-namespace tuned { using namespace ::tuned_91a91e3f; }
-namespace tuned { using namespace ::tuned_91a91e3f::gpus_8040c383; }
-#elif TUNED_gpu_list != 0x8040c383 && !defined(TUNED_KERNELS_ONLY)
+#define TUNED_gpu_list 0x0f3a51bc
+namespace tuned { using namespace ::tuned_b637f677; }
+namespace tuned { using namespace ::tuned_b637f677::gpus_0f3a51bc; }
+#elif TUNED_gpu_list != 0x0f3a51bc && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'gpus'. Define TUNED_NAMESPACE while you include one of them."
 #endif

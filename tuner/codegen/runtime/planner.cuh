@@ -217,18 +217,13 @@ class Planner {
   /// Flattened, so that the many constant parts of the geometry cost nothing.
   [[gnu::flatten]] void choose(const Size& size, const Pointers& pointers) {
     bool depends_on_pointers = false;
-    const auto try_row = [&](int row) {
+    const auto plan_row = [&](int row) {
       if (!evaluate(row, size)) return false;
       const bool has_alignment = are_aligned(pointers);
       depends_on_pointers |= !has_alignment;
       return has_alignment && kernels_fit(size);
     };
-    const int row = choose_row<Table>(candidates_, size, try_row);
-    if (row < 0) {
-      plan_.status = cudaErrorInvalidValue;
-    } else if (row != plan_.row) {
-      try_row(row);  // trying later rows has overwritten this row's plan
-    }
+    if (choose_row<Table>(candidates_, size, plan_row) < 0) plan_.status = cudaErrorInvalidValue;
     size_ = size;
     is_reusable_ = plan_.status == cudaSuccess && !depends_on_pointers;
   }

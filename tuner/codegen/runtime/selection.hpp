@@ -69,21 +69,36 @@ constexpr bool covers(const Row<Gpu, Parameters, count>& row, const Sizes<count>
   return true;
 }
 
-/// The row that covers the size, else the nearest, else the default, among those that `accepts`; or -1.
+/// Among the rows that `accepts`: the one that covers the size, else the nearest, else the default; or -1.
+/// The last call of `accepts` is for the row that is returned.
+///
+/// The three searches are one loop because a launcher inlines `accepts`, and each copy is slow to compile.
 template <class Table, class Accepts>
 constexpr int choose_row(const Candidates& candidates, const typename Table::Size& size, Accepts accepts) {
-  for (int row = candidates.begin; row < candidates.end; ++row) {
-    if (covers(Table::rows[row], size) && accepts(row)) return row;
-  }
-  int nearest = -1;
+  enum class Search { covering, nearest, result };
+  Search search = Search::covering;
+  int nearest = default_row<Table>;
   double least = 0;
-  for (int row = candidates.begin; row < candidates.end; ++row) {
-    const double distance = size_distance(Table::rows[row].size, size);
-    if ((nearest >= 0 && distance >= least) || !accepts(row)) continue;
+  for (int row = candidates.begin;; ++row) {
+    if (row == candidates.end && search == Search::covering) {
+      search = Search::nearest;
+      row = candidates.begin;
+    }
+    if (row == candidates.end) {
+      search = Search::result;
+      row = nearest;
+    }
+    if (search == Search::covering && !covers(Table::rows[row], size)) continue;
+    const double distance = search == Search::nearest ? size_distance(Table::rows[row].size, size) : 0;
+    if (search == Search::nearest && nearest != default_row<Table> && distance >= least) continue;
+
+    const bool is_accepted = accepts(row);
+    if (search == Search::result) return is_accepted ? row : -1;
+    if (!is_accepted) continue;
+    if (search == Search::covering) return row;
     nearest = row;
     least = distance;
   }
-  return nearest < 0 && accepts(default_row<Table>) ? default_row<Table> : nearest;
 }
 
 template <class Parameters, class Table = TableOf<Parameters>>

@@ -35,7 +35,7 @@ struct Geometry {
   Checked cooperative;
 };
 
-constexpr bool is_within(const Checked& a, long long low, long long high) {
+[[gnu::always_inline]] constexpr bool is_within(const Checked& a, long long low, long long high) {
   return a.ok && a.value >= low && a.value <= high;
 }
 
