@@ -129,6 +129,34 @@ arguments:
   EXPECT_THAT(project.text_of("k.tuned.cpp"), HasSubstr("\" count \""));
 }
 
+TEST(Launcher, BuildsWhenTheSpacesNamesAreAlsoGlobalsOrItsOwn) {
+  const Project project;
+  project.write("main.cu", R"(#include <cuda_fp16.h>
+int columns;
+template <int> __global__ void k(int*, __half*, int*, float) {}
+#include "tuned/k.cuh"
+int main() { return tuned::k::init_scratch(nullptr, nullptr, 1, 1, 1, 1) + tuned::k::launch(nullptr, nullptr, nullptr, 1, 1, 1, 1); }
+)");
+  project.emit({project.record(R"yaml(
+name: k
+source: kernel.cuh
+kernel: k<a>
+sizes: {b: [64], rows: [3], size: [2], columns: [1]}
+parameters: {a: [1, 2]}
+requires: [rows > 0 && columns > 0 || size == 2]
+launch: {block: 32, grid: a * b}
+arguments:
+  - {name: s, type: int32, count: b * rows, role: scratch, fill: "i * size + rows"}
+  - {name: t, type: float16, count: b, role: scratch, fill: "min(i, 3) / 2 + (i ^ rows)"}
+  - {name: y, type: int32, count: 1, role: output}
+  - {name: q, type: float32, value: "min(1.0 / a, 3)"}
+)yaml",
+                               h100(), {{"a=2", "b=64 rows=3 size=2 columns=1"}})});
+  EXPECT_THAT(
+      project.run("nvcc -std=c++17 -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror -Iout -c main.cu"),
+      Succeeds());
+}
+
 TEST(Launcher, BuildsWithNvccForTwoArchitectures) {
   const CudaProject project;
   EXPECT_THAT(project.build("-gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90"),
