@@ -40,6 +40,23 @@ TEST(Launcher, KeepsToWhatTheChecksFoundOfItsRows) {
       Succeeds());
 }
 
+TEST(Launcher, DropsTheGraphOfALoopAfterADeviceReset) {
+  const Project project;
+  project.emit({project.record(R"(
+name: loop
+source: kernel.cuh
+kernel: k<block>
+parameters: {block: [32]}
+launch: {block: block, grid: 1}
+loop: {until: done, limit: 9, control: graph}
+arguments: [{name: done, type: int32, count: 1, role: output}]
+)",
+                               h100(), {{"block=32"}})});
+  EXPECT_THAT(project.run(fmt::format("g++ {} -pthread -Iout -isystem fake_cuda graph_cache.cpp && ./a.out",
+                                      Project::strict)),
+              Succeeds());
+}
+
 TEST(Launcher, RefusesABuildThatDiffersFromTheTuning) {
   const CudaProject project;
   const std::string preprocess = "g++ -E -x c++ -Ifake_cuda -o /dev/null ";
@@ -110,6 +127,34 @@ arguments:
                                ::testing::Not(HasSubstr("\" last \""))));
   ASSERT_THAT(project.run("make -f out/tuned/rules.mk k.tuned.cpp"), Succeeds());
   EXPECT_THAT(project.text_of("k.tuned.cpp"), HasSubstr("\" count \""));
+}
+
+TEST(Launcher, BuildsWhenTheSpacesNamesAreAlsoGlobalsOrItsOwn) {
+  const Project project;
+  project.write("main.cu", R"(#include <cuda_fp16.h>
+int columns;
+template <int> __global__ void k(int*, __half*, int*, float) {}
+#include "tuned/k.cuh"
+int main() { return tuned::k::init_scratch(nullptr, nullptr, 1, 1, 1, 1) + tuned::k::launch(nullptr, nullptr, nullptr, 1, 1, 1, 1); }
+)");
+  project.emit({project.record(R"yaml(
+name: k
+source: kernel.cuh
+kernel: k<a>
+sizes: {b: [64], rows: [3], size: [2], columns: [1]}
+parameters: {a: [1, 2]}
+requires: [rows > 0 && columns > 0 || size == 2]
+launch: {block: 32, grid: a * b}
+arguments:
+  - {name: s, type: int32, count: b * rows, role: scratch, fill: "i * size + rows"}
+  - {name: t, type: float16, count: b, role: scratch, fill: "min(i, 3) / 2 + (i ^ rows)"}
+  - {name: y, type: int32, count: 1, role: output}
+  - {name: q, type: float32, value: "min(1.0 / a, 3)"}
+)yaml",
+                               h100(), {{"a=2", "b=64 rows=3 size=2 columns=1"}})});
+  EXPECT_THAT(
+      project.run("nvcc -std=c++17 -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror -Iout -c main.cu"),
+      Succeeds());
 }
 
 TEST(Launcher, BuildsWithNvccForTwoArchitectures) {

@@ -7,6 +7,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/hash.hpp"
 #include "codegen/check.hpp"
 #include "codegen/cpp_text.hpp"
 #include "reader/reader.hpp"
@@ -47,6 +48,8 @@ const NamedGpu& gpu_of(const Record& record, const std::vector<NamedGpu>& gpus) 
 
 Table make_table(const Space& space, const SpaceRecords& records, Catalog& catalog) {
   Table table{space, {}, {}};
+  const Fingerprint& sources = records.newest().fingerprint;
+  table.sources_hash = hash_of(fmt::format("{} {}", sources.files, sources.build_options));
   std::set<Config> shipped;
   const auto add_row = [&](const NamedGpu& gpu, const UsableRow& row) {
     table.rows.push_back(
