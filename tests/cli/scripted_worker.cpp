@@ -197,5 +197,5 @@ int main(int count, char** words) {
   using namespace autotune::testing;
   ordinal = count > 1 ? std::stoi(words[1]) : 0;
   const auto open = [] { return std::make_unique<ScriptedBackend>(); };
-  return count > 2 ? autotune::replay(words[2], open) : autotune::serve(scripted_gpu_info, open);
+  return count > 2 ? autotune::run_saved_requests(words[2], open) : autotune::serve(scripted_gpu_info, open);
 }

@@ -94,7 +94,7 @@ std::vector<std::string> notes_on(const Insight& insight, Bound bound) {
   return notes;
 }
 
-std::vector<Explanation::Figure> figures_of(const Insight& insight, const Shares& shares, double time_us) {
+std::vector<Explanation::Metric> figures_of(const Insight& insight, const Shares& shares, double time_us) {
   const auto rate = [&](double work, double share) -> std::string {
     if (work == 0) return "-";
     return fmt::format("{:.0f}{}", work / time_us / 1e3,

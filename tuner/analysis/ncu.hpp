@@ -12,6 +12,7 @@ namespace autotune {
 /// On the PATH, or in the toolkit. Throws MachineError if there is none.
 fs::path find_ncu();
 
+/// A command to run under Nsight Compute, and what to collect.
 struct NcuRequest {
   std::vector<std::string> command;
   std::vector<std::string> metrics;

@@ -34,6 +34,7 @@ class EventLoop {
   std::unique_ptr<State> state_;
 };
 
+/// How a child process ended.
 struct Ending {
   bool timed_out = false;
   bool was_idle = false;  ///< it used little CPU time before its deadline, as when it is stopped

@@ -50,6 +50,7 @@ struct MachineError : Error {
   explicit MachineError(const std::string& message) : Error(3, message) {}
 };
 
+/// Thrown when a signal such as Ctrl-C asks the program to stop.
 struct Interrupted : Error {
   explicit Interrupted(int signal) : Error(128 + signal, "interrupted; finished trials are kept") {}
 };

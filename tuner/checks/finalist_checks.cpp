@@ -14,7 +14,7 @@ namespace autotune {
 
 void FinalistChecks::add_stress(const Config& config, const Size& size,
                                 std::vector<Experiment>& experiments) {
-  if (!trials_.table().results_of(config).is_disqualified() && stressed_.emplace(config, size).second)
+  if (!study_results_.table().results_of(config).is_disqualified() && stressed_.emplace(config, size).second)
     experiments.push_back({config, size, stress_sampling});
 }
 
@@ -33,7 +33,7 @@ void FinalistChecks::check(const std::vector<Finalist>& entries) {
   const Space& space = target_.space;
   std::vector<Experiment> experiments;
   for (const Finalist& entry : entries) {
-    if (!trials_.table().results_of(entry.config).can_win_at(entry.size)) continue;
+    if (!study_results_.table().results_of(entry.config).can_win_at(entry.size)) continue;
     add_stress(entry.config, space.sizes[entry.size], experiments);
     const SizeTest is_allowed = [&](const Size& size) { return can_check(target_, entry.config, size); };
     for (const Size& size : failing_sizes_ | std::views::filter(is_allowed))
@@ -83,13 +83,13 @@ bool FinalistChecks::accept(const Result& result) {
     return outcome.status == Status::ok;
   }
   // Its times at the other sizes must not be taken for those of a working variant.
-  const ResultTable::VariantResults& measured = trials_.table().results_of(result.config);
+  const ResultTable::VariantResults& measured = study_results_.table().results_of(result.config);
   const bool was_disqualified = measured.is_disqualified();
   for (size_t size = 0; size < space.sizes.size() && !was_disqualified; ++size) {
     if (!measured.is_valid[size] || (size != tuned && !disqualifies(outcome.status))) continue;
     Verdict verdict = verdict_of(outcome);
     if (size != tuned) verdict.failed_at = space.describe_size(result.size);
-    trials_.enter(result.config, size, verdict);
+    study_results_.enter(result.config, size, verdict);
   }
   return false;
 }

@@ -10,8 +10,8 @@ namespace autotune {
 /// Checks finalists on other inputs and at sizes that were not tuned, and disqualifies those that fail.
 class FinalistChecks {
  public:
-  FinalistChecks(MeasurementQueue& queue, StudyResults& trials)
-      : queue_(queue), trials_(trials), target_(queue.target()) {}
+  FinalistChecks(MeasurementQueue& queue, StudyResults& study_results)
+      : queue_(queue), study_results_(study_results), target_(queue.target()) {}
 
   /// Runs each entry at its size on several draws of the inputs, with changing guard zones and dirty shared
   /// memory; this is called stressing it. Also checks it at ragged and tiny sizes near that, at the space's
@@ -41,7 +41,7 @@ class FinalistChecks {
   std::set<Size> run(std::vector<Experiment> experiments);
 
   MeasurementQueue& queue_;
-  StudyResults& trials_;
+  StudyResults& study_results_;
   const Target& target_;
   std::set<Check> checked_;
   std::set<Check> stressed_;

@@ -5,6 +5,7 @@
 
 namespace autotune {
 
+/// What a variant was seen to need of its pointers.
 struct PointerNeeds {
   Settings alignments;  ///< in bytes, of the pointers that need more than the space promises
   /// A size at which it touches memory outside a buffer, even if nothing comes of that, and the failure.

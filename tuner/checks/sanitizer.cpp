@@ -107,8 +107,8 @@ std::vector<Result> SanitizerRun::failures() {
     queue_.wait_while([&] { return !watch.process.status(); }, [](const Result& /*none*/) {});
     const std::string output = watch.process.output();
     if (output.find(watch.tool.report) == std::string::npos) {
-      if (output.find(replay_is_done) == std::string::npos)
-        obstacle_ = fmt::format("its {} failed, or took over {} s", watch.tool.name, replay_seconds);
+      if (output.find(saved_requests_are_done) == std::string::npos)
+        obstacle_ = fmt::format("its {} failed, or took over {} s", watch.tool.name, saved_requests_seconds);
     } else if (watch.configs.size() > 1) {
       // A report names only the kernel, which several variants may share.
       for (const Config& config : watch.configs) start(watch.tool, {config});

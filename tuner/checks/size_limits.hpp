@@ -9,6 +9,7 @@ namespace autotune {
 /// The tuned sizes that each variant serves.
 using SizesByVariant = std::map<Config, std::vector<Size>>;
 
+/// What the checks at large sizes found for each variant.
 struct LargeSizeFindings {
   std::map<Config, SizeLimits> limits;
   std::vector<Result> failures;  ///< that no limit can keep out, since a tuned size lies beyond them

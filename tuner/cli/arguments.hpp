@@ -10,6 +10,7 @@
 
 namespace autotune {
 
+/// One option of the command line.
 struct Option {
   const char* name;
   const char* value;  ///< null for a flag

@@ -9,6 +9,7 @@ namespace autotune {
 /// As --instance says, or else the first.
 const Space& chosen_instance(const SpaceFile& file, const Arguments& arguments);
 
+/// The variant and size that `run` or `profile` is asked for.
 struct ChosenVariant {
   Config config;
   Size size;

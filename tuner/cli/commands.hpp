@@ -7,6 +7,7 @@
 
 namespace autotune {
 
+/// One subcommand, such as `check`.
 struct Command {
   std::string name;
   std::string operands;  ///< none, one, or with "..." one or more

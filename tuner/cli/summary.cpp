@@ -55,7 +55,7 @@ std::string dispatch_line(const Space& space, const InstanceRecord& record) {
       100 * record.best_loss);
 }
 
-std::string variants_lines(const Space& space, const InstanceReport& report) {
+std::string variants_lines(const Space& space, const InstanceResult& report) {
   size_t tried = 0;
   std::string failures;
   size_t failed = 0;
@@ -80,9 +80,9 @@ std::string variants_lines(const Space& space, const InstanceReport& report) {
       failed > 0 ? std::to_string(failed) : "none", failures);
 }
 
-std::vector<std::string> all_changes(const SpaceReport& report) {
+std::vector<std::string> all_changes(const TuningResult& report) {
   std::vector<std::string> changes = report.input_changes;
-  for (const InstanceReport& instance : report.instances)
+  for (const InstanceResult& instance : report.instances)
     changes.insert(changes.end(), instance.decision.changes.begin(), instance.decision.changes.end());
   return changes;
 }
@@ -101,14 +101,14 @@ OrderedJson compiler_json(const CompilerChoice& choice) {
           {"reason", choice.reason}};
 }
 
-std::string change_text(const SpaceReport& report) {
+std::string change_text(const TuningResult& report) {
   const std::vector<std::string> changes = all_changes(report);
   if (changes.empty()) return {};
   return fmt::format("\nRetune {} for {}\n\n- {}\n\n", report.record.space,
                      gpu_identifier(report.record.gpu.name), fmt::join(changes, "\n- "));
 }
 
-std::string regression_text(const SpaceReport& report, bool is_accepted) {
+std::string regression_text(const TuningResult& report, bool is_accepted) {
   std::string text = fmt::format("{} has become slower on {}:\n", report.record.space,
                                  gpu_identifier(report.record.gpu.name));
   for (const Slowdown& regression : report.regressions) {
@@ -123,7 +123,7 @@ std::string regression_text(const SpaceReport& report, bool is_accepted) {
                              : "--accept-regression makes these times the baseline.");
 }
 
-std::string summary_text(const SpaceFile& file, const SpaceReport& report, double seconds) {
+std::string summary_text(const SpaceFile& file, const TuningResult& report, double seconds) {
   const Device& device = report.record.gpu;
   std::string text = fmt::format("{} on {}, in {:.1f} s\n", file.name, device.name, seconds);
   for (size_t i = 0; i < file.instances.size(); ++i) {
@@ -138,14 +138,14 @@ std::string summary_text(const SpaceFile& file, const SpaceReport& report, doubl
   return text;
 }
 
-std::string summary_json(const SpaceReport& report, const std::vector<Phase>& phases) {
+std::string summary_json(const TuningResult& report, const std::vector<Phase>& phases) {
   OrderedJson variants;
   for (const std::string_view status : status_names) variants[std::string(status)] = 0;
   OrderedJson winners = OrderedJson::array();
   OrderedJson notes = OrderedJson::array();
   size_t reused = 0;
   std::vector<CompilerChoice> compilers;
-  for (const InstanceReport& instance : report.instances) {
+  for (const InstanceResult& instance : report.instances) {
     reused += instance.reused_variants;
     compilers.push_back(instance.compilers);
     for (const auto& [status, tally] : instance.tallies) {

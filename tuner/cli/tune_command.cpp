@@ -45,7 +45,7 @@ TuneOptions tune_options(const Arguments& arguments) {
 }
 
 /// Ends the command if the run was disturbed, or has regressed further than it may.
-void report_disturbance_and_regressions(const SpaceReport& report, const Arguments& arguments) {
+void report_disturbance_and_regressions(const TuningResult& report, const Arguments& arguments) {
   const std::string& name = report.record.space;
   if (!report.disturbance.empty()) {
     const std::string message =
@@ -84,7 +84,7 @@ void tune_and_publish(ProcessPools& pools, Publisher& publisher, const SpaceFile
         trials_folder(options.out) / fmt::format("{}.{}.lock", gpu_identifier(gpu.device.name), file.name),
         wait_for_other_run);
 
-  const SpaceReport report =
+  const TuningResult report =
       tune(pools, file, read_records(options.out, file.name), options, display.observer());
   display.clear();
   const bool is_published = is_recorded && may_publish({.is_provisional = report.record.is_provisional,

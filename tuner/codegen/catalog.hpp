@@ -9,11 +9,13 @@
 
 namespace autotune::codegen {
 
+/// A tuned GPU, with its name in the generated code.
 struct NamedGpu {
   std::string identifier;
   Device device;
 };
 
+/// One row of a generated table: a variant, and the GPU and sizes that it serves.
 struct TableRow {
   NamedGpu gpu;
   Config config;
@@ -24,6 +26,7 @@ struct TableRow {
   int oldest_architecture = 0;  ///< code that was built for an older one must not run it
 };
 
+/// The `best` of one GPU.
 struct BestConfig {
   NamedGpu gpu;
   Config config;
@@ -41,6 +44,7 @@ struct Table {
   std::string sources_hash{};  ///< of the files and build options in the newest record
 };
 
+/// The tables of one space, and how its kernels are built.
 struct TunedFile {
   std::string name;
   // As in the newest record.
@@ -51,6 +55,7 @@ struct TunedFile {
   std::vector<Table> tables;  ///< one per instance
 };
 
+/// All that the code is generated from, gathered from the records.
 struct Catalog {
   std::vector<NamedGpu> gpus;  ///< also those whose records are all out of date, so that their names stay
   std::vector<TunedFile> files;

@@ -9,6 +9,7 @@
 
 namespace autotune {
 
+/// The generated files, before they are written.
 struct GeneratedCode {
   std::map<std::string, std::string> files;  ///< content by path from the output folder
   std::vector<std::string> warnings;

@@ -12,6 +12,7 @@
 
 namespace autotune::codegen {
 
+/// One compilation of a kernel that takes macros, which the user's build embeds.
 struct MacroProgram {
   std::string stem;  ///< of its files in `tuned/`, such as "blur.2"
   /// The linker symbol of the embedded code. It has a hash of the tuned sources, the macros and the options,

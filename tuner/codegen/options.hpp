@@ -8,6 +8,7 @@
 
 namespace autotune::codegen {
 
+/// A space's compiler options, divided by whether its options file can hold them.
 struct BuildOptions {
   std::vector<std::string> stored;      ///< in the options file, as nvcc spells them
   std::vector<std::string> not_stored;  ///< they may matter, but an options file cannot hold them

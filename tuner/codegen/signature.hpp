@@ -9,12 +9,14 @@
 
 namespace autotune::codegen {
 
+/// One of the kernel's arguments, as the generated `launch` gets or computes it.
 struct LaunchArgument {
   const Argument* argument = nullptr;
   std::string name;          ///< in generated code
   bool is_computed = false;  ///< by the launcher, from the row and the sizes
 };
 
+/// The parameters of the generated `launch`.
 struct LaunchSignature {
   LocalNames names;                       ///< gives names to the function's other variables
   std::vector<LaunchArgument> arguments;  ///< as in Space::arguments

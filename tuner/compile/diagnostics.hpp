@@ -8,6 +8,7 @@
 
 namespace autotune {
 
+/// What a compiler produced, before it is parsed.
 struct CompilerOutput {
   std::string cubin;
   std::string ptx;

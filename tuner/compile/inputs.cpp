@@ -40,7 +40,7 @@ std::vector<fs::path> paths_that_hide(const std::vector<std::string>& files, con
   return {paths.begin(), paths.end()};
 }
 
-InputHasher::Seen InputHasher::read(const std::string& path) try {
+InputHasher::FileSnapshot InputHasher::read(const std::string& path) try {
   std::error_code ignored;
   const fs::file_time_type modified = fs::last_write_time(path, ignored);
   const std::string text = read_text_file(path);
@@ -49,7 +49,7 @@ InputHasher::Seen InputHasher::read(const std::string& path) try {
   return {};
 }
 
-InputHasher::Seen& InputHasher::look_at(const std::string& path) {
+InputHasher::FileSnapshot& InputHasher::look_at(const std::string& path) {
   const auto [entry, is_new] = seen_.try_emplace(path);
   if (is_new) entry->second = read(path);
   return entry->second;
@@ -57,7 +57,7 @@ InputHasher::Seen& InputHasher::look_at(const std::string& path) {
 
 void InputHasher::require_unchanged(const std::string& path, fs::file_time_type started) {
   const bool is_new = !seen_.contains(path);
-  Seen& seen = look_at(path);
+  FileSnapshot& seen = look_at(path);
   if (seen.is_generated) return;
   std::error_code ignored;
   const fs::file_time_type modified = fs::last_write_time(path, ignored);
@@ -77,7 +77,7 @@ std::shared_ptr<const Inputs> InputHasher::inputs_of(const OpenedFiles& files, f
   Inputs inputs{.absent_files = files.absent_files};
   const auto add = [&](const std::vector<std::string>& paths, FileHashes& hashes) {
     for (const std::string& path : paths) {
-      const Seen& seen = look_at(path);
+      const FileSnapshot& seen = look_at(path);
       inputs.has_generated_headers |= seen.is_generated;
       if (!seen.is_generated) hashes[path] = seen.hash;
     }

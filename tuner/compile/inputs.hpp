@@ -37,16 +37,16 @@ class InputHasher {
   bool is_current(const Inputs& inputs);
 
  private:
-  struct Seen {
+  struct FileSnapshot {
     std::string hash;
     fs::file_time_type modified;
     bool is_generated = false;
   };
-  static Seen read(const std::string& path);
-  Seen& look_at(const std::string& path);
+  static FileSnapshot read(const std::string& path);
+  FileSnapshot& look_at(const std::string& path);
   void require_unchanged(const std::string& path, fs::file_time_type started);
 
-  std::map<std::string, Seen> seen_;
+  std::map<std::string, FileSnapshot> seen_;
   std::map<std::string, std::shared_ptr<const Inputs>> by_list_;
 };
 

@@ -11,6 +11,7 @@
 
 namespace autotune {
 
+/// Where and how a source mentions one macro.
 struct MacroUse {
   bool is_read =
       false;  ///< its value is used: it stands elsewhere than in #ifdef, #ifndef, #undef or its #define

@@ -45,12 +45,14 @@ struct Unit {
   bool operator==(const Unit&) const = default;
 };
 
+/// Something to compile: a source with its macros and options, and the kernels that are wanted from it.
 struct Program {
   Unit unit;
   std::vector<std::string> kernels;  ///< C++ names, such as `reduce<float, 256>`, or `&filter` for a variable
   bool is_variant = false;           ///< so its compile time predicts that of the other variants
 };
 
+/// One parameter of a compiled kernel.
 struct KernelParameter {
   int bytes = 0;
   char kind = 'b';  ///< as in PTX: 'f' floating, 'u' or 's' integer or pointer, 'b' unknown
@@ -64,6 +66,7 @@ struct CompiledKernel {
   int code_bytes = 0;
 };
 
+/// The machine code of one compilation, which may hold the kernels of several variants.
 struct Binary {
   std::string hash;
   std::string cubin;

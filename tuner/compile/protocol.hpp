@@ -10,6 +10,7 @@
 
 namespace autotune {
 
+/// A request to a compiler process.
 struct Build {
   Program program;
   /// The compiler gets SIGPROF after this much CPU time. A limit on wall-clock time would fail programs on a
@@ -27,6 +28,7 @@ struct OpenedFiles {
   std::vector<std::string> absent_files{};  ///< as in Inputs
 };
 
+/// A compiler process's reply when the program has compiled.
 struct Built {
   std::string cubin;
   std::vector<CompiledKernel> kernels;
@@ -35,7 +37,7 @@ struct Built {
   OpenedFiles files{};
 };
 
-/// The code has errors.
+/// The program did not compile, because of its source or its options.
 struct Rejected {
   std::string log;
   std::optional<OpenedFiles> files{};  ///< unless the preprocessor stopped before it had found them all

@@ -10,6 +10,7 @@
 
 namespace tuned::detail {
 
+/// A 64-bit integer that remembers whether an overflow or a division by zero went into it.
 struct Checked {
   Checked() = default;
   [[gnu::always_inline]] TUNED_CONSTEXPR Checked(long long number, long long is_ok = 1)

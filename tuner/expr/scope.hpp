@@ -9,6 +9,7 @@
 
 namespace autotune {
 
+/// A name that an expression may read.
 struct Variable {
   std::string name;
   Slot slot = 0;
@@ -17,6 +18,7 @@ struct Variable {
   std::string refusal{};              ///< if not empty: why it cannot be read here, and the remedy
 };
 
+/// The names and words that an expression may use where it stands in the space.
 struct Scope {
   std::vector<Variable> variables{};
   std::vector<std::string> words{};

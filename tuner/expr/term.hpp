@@ -11,6 +11,7 @@
 
 namespace autotune {
 
+/// A node of an expression's syntax tree.
 struct Term {
   enum class Kind : uint8_t {
     integer,

@@ -12,6 +12,7 @@ namespace autotune {
 /// For lock_card(). It tells the user once for each card, and throws Interrupted after a signal.
 CardWait announced_wait(const FleetMessages& messages);
 
+/// The result of merging other output folders into one.
 struct MergedFolders {
   PublishedMerge records;
   size_t cards = 0;  ///< whose trials were merged

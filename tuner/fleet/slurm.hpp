@@ -10,6 +10,7 @@ namespace autotune {
 /// Runs an sbatch command, and returns the job's number. Throws MachineError with what Slurm said.
 std::string submit_job(const Words& sbatch);
 
+/// What `squeue` says of a job.
 struct QueuedJob {
   std::string state;      ///< "RUNNING", or "PENDING (Resources)"
   bool is_stuck = false;  ///< it would wait for ever

@@ -13,6 +13,7 @@
 
 namespace autotune {
 
+/// The Slurm jobs that tune on one type of GPU.
 class GpuTypeJobs {
  public:
   /// `run_folder` is an absolute folder for this run of `fleet`. Touches no file.

@@ -13,6 +13,7 @@ namespace autotune {
 std::string describe_slurm_jobs(const SlurmOptions& options, const TuneCommands& commands,
                                 const fs::path& out);
 
+/// How a run of `fleet` ended.
 struct SlurmResult {
   int exit_status = 0;
   std::optional<bool> header_changed;  ///< nothing if there is still no record to make a header from

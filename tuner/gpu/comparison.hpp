@@ -119,6 +119,7 @@ AUTOTUNE_HOST_DEVICE double error_ratio(double actual, const Rule& rule, const E
 
 enum class Flaw : uint8_t { none, differs, not_written, not_updated, should_be_unwritten };
 
+/// What is wrong with one element, and how many times its tolerance it is off.
 struct Judgement {
   Flaw flaw;
   double excess;

@@ -15,11 +15,13 @@ inline constexpr uint64_t sort_tile = 2048;
 
 using Counter = unsigned long long;  // the type that CUDA's atomics take
 
+/// A range of device memory.
 struct Bytes {
   uint64_t address;
   uint64_t size;
 };
 
+/// An array in device memory, with its element type.
 struct Elements {
   uint64_t address;
   uint64_t count;

@@ -22,7 +22,7 @@ int main(int count, char** arguments) {
     return std::make_unique<CudaBackend>(ordinal, gpu);
   };
   if (count <= 2) return serve(greet, open);
-  return replay(arguments[2], [&] {
+  return run_saved_requests(arguments[2], [&] {
     greet();
     return open();
   });

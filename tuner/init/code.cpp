@@ -25,7 +25,7 @@ Tokens tokens_of(std::string_view line) {
 
 class DirectiveReader {
  public:
-  explicit DirectiveReader(Code& code) : code_(code) {}
+  explicit DirectiveReader(TokenizedSource& code) : code_(code) {}
 
   bool is_skipping() const { return skipped_depth_ > 0; }
 
@@ -64,15 +64,15 @@ class DirectiveReader {
 
   void note_names(TokenSpan tokens) { std::ranges::copy(tokens, std::back_inserter(code_.directive_names)); }
 
-  Code& code_;
+  TokenizedSource& code_;
   Tokens undefined_;
   int skipped_depth_ = 0;
 };
 
 }  // namespace
 
-Code read_code(std::string_view text) {
-  Code code;
+TokenizedSource read_code(std::string_view text) {
+  TokenizedSource code;
   DirectiveReader directives(code);
   const std::string bare = without_comments(text, Literals::blanked);
   for (const std::string_view text_line : lines_of(bare)) {

@@ -23,13 +23,14 @@ struct Macro {
   bool is_condition = false;  ///< some `#if` reads it
 };
 
-struct Code {
+/// A source file's tokens, and the macros that a build may override.
+struct TokenizedSource {
   Tokens tokens;  ///< without comments, strings, directives and `#if 0` blocks
   std::vector<Macro> macros;
   Tokens directive_names;  ///< the names that `#if`, `#define` and `#pragma` use
 };
 
-Code read_code(std::string_view text);
+TokenizedSource read_code(std::string_view text);
 
 bool has_token(TokenSpan tokens, std::string_view token);
 bool is_name(std::string_view token);

@@ -19,6 +19,7 @@ struct Entry {
   std::string note{};
 };
 
+/// A parameter of a starter space.
 struct DraftParameter {
   std::string name;
   std::string origin;  ///< the template parameter or the macro; empty if it only shapes the launch
@@ -27,6 +28,7 @@ struct DraftParameter {
   std::string note{};
 };
 
+/// A starter space, before it is written as YAML.
 struct Draft {
   Entry kernel;
   std::vector<std::string> defines;

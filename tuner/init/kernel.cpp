@@ -132,6 +132,6 @@ class KernelFinder {
 
 }  // namespace
 
-std::vector<Kernel> find_kernels(const Code& code) { return KernelFinder(code.tokens).find(); }
+std::vector<Kernel> find_kernels(const TokenizedSource& code) { return KernelFinder(code.tokens).find(); }
 
 }  // namespace autotune::init

@@ -16,6 +16,7 @@ struct Declaration {
   Tokens default_value;
 };
 
+/// A `__global__` function as it was found in the source's tokens.
 struct Kernel {
   std::string name;  ///< with its namespaces
   std::vector<Declaration> template_parameters;
@@ -29,6 +30,6 @@ struct Kernel {
 
 /// The `__global__` functions that have a body, in the file's order. Of several overloads, only the first is
 /// returned.
-std::vector<Kernel> find_kernels(const Code& code);
+std::vector<Kernel> find_kernels(const TokenizedSource& code);
 
 }  // namespace autotune::init

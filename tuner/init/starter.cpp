@@ -35,7 +35,8 @@ const Kernel& choose_kernel(const std::vector<Kernel>& kernels, const std::optio
 }
 
 /// The macros that the kernel uses directly, or may use through a directive or a helper function.
-std::vector<Macro> macros_of(const Kernel& kernel, const std::vector<Kernel>& kernels, const Code& code) {
+std::vector<Macro> macros_of(const Kernel& kernel, const std::vector<Kernel>& kernels,
+                             const TokenizedSource& code) {
   std::unordered_map<std::string_view, int64_t> uses;  // outside the other kernels
   for (const Macro& macro : code.macros) uses[macro.name] = 0;
   const auto count = [&](const Tokens& tokens, int64_t step) {
@@ -119,7 +120,7 @@ StarterSpace starter_space(const fs::path& source, const std::optional<std::stri
   std::error_code ignored;
   if (fs::is_other(source, ignored))
     throw InputError(where, "is not a regular file; name a CUDA source file");
-  const init::Code code = init::read_code(read_file(source));
+  const init::TokenizedSource code = init::read_code(read_file(source));
   const std::vector<init::Kernel> kernels = init::find_kernels(code);
   const init::Kernel& kernel = init::choose_kernel(kernels, kernel_name, where);
   if (std::ranges::count(kernel.arguments, 0, &init::Declaration::pointers) == std::ssize(kernel.arguments)) {

@@ -8,6 +8,7 @@
 
 namespace autotune {
 
+/// What `autotune init` writes, and what the user must still fill in.
 struct StarterSpace {
   std::string kernel;
   std::string text;                ///< for a file beside the source, with the same stem

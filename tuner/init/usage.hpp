@@ -7,6 +7,7 @@
 
 namespace autotune::init {
 
+/// How a kernel's body uses a pointer argument.
 struct BufferUse {
   bool is_read = false;
   bool is_written = false;

@@ -9,6 +9,7 @@
 
 namespace autotune {
 
+/// The compiler of the search, and that of the finals.
 struct CompilerChoice {
   Toolkit search;
   Toolkit finals;

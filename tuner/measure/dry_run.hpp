@@ -9,6 +9,7 @@
 
 namespace autotune {
 
+/// What `check --compile all` reports of one program.
 struct CheckedProgram {
   Config config;  ///< the first variant that needs it
   Status status = Status::ok;

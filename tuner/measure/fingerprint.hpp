@@ -18,7 +18,7 @@ class SpaceInputs {
   /// With the space's data files.
   const FileHashes& common_files() const { return common_; }
   const std::string& system_hash() const { return system_hash_; }
-  /// Also those that only some variants read, as far as they are known.
+  /// The common files, and those that only some variants read, as far as they are known.
   FileHashes all_files() const;
 
   void note_compiled(const Config& config, const Inputs& inputs);

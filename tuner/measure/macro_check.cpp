@@ -128,8 +128,8 @@ class MacroCheck {
         if (config == default_ || std::ranges::none_of(space_.sizes, is_valid)) continue;
         slots.push_back(slot);
         programs.push_back(space_compiler_.program(config, space_compiler_.search_compiler()));
-        // The error that the generated code gives for an overridden macro must not count as a difference in
-        // the code.
+        // Removes the `#error` guards against overridden macros. Otherwise a guard that fires would make it
+        // seem that the parameter changes the compiled code.
         boost::erase_last(programs.back().unit.text, override_guards(space_, config, device_));
       }
     }

@@ -249,7 +249,7 @@ Job MeasurementQueue::job_for(SizeState& state, const Pending& pending) {
     job.deadlines.setup_seconds += deadlines_at(state_at(earlier->size), earlier->size).setup_seconds;
   }
   if (experiment.sampling.purpose == Purpose::plain) {
-    // A tool can slow a launch any number of times, or stop in it.
+    // No deadlines: a profiler or sanitizer can slow a launch by any factor, and a debugger can pause it.
     constexpr double never = std::numeric_limits<double>::infinity();
     job.deadlines = {.setup_seconds = never, .slack_seconds = never};
   }

@@ -29,6 +29,7 @@ struct EarlierLaunch {
   std::vector<size_t> scratch;  ///< as in Predecessor
 };
 
+/// A request to run one variant at one size.
 struct Experiment {
   Config config;
   Size size;
@@ -41,6 +42,7 @@ struct Experiment {
   std::optional<EarlierLaunch> after{};
 };
 
+/// What became of an Experiment.
 struct Result {
   Config config;
   Size size;

@@ -6,6 +6,7 @@
 
 namespace autotune {
 
+/// What the progress bar shows.
 struct Progress {
   std::string title;
   std::string phase;

@@ -9,6 +9,7 @@
 
 namespace autotune {
 
+/// The time of a phase, and how much of it the compilers and the GPU were busy.
 struct TimeSpent {
   double seconds = 0;
   double compilers_seconds = 0;  ///< in which a compiler had work, on average over the pool

@@ -23,10 +23,12 @@ using IsCopy = std::function<bool(const fs::path& folder, const Record& record)>
 
 enum class UpdateHeader : bool { later, now };
 
+/// A merge of records that has been written to the output folder.
 struct PublishedMerge : RecordMerge {
   std::optional<bool> header_changed{};  ///< nothing if no header was written
 };
 
+/// Writes records to an output folder, and keeps the generated code there in step with them.
 class Publisher {
  public:
   Publisher(fs::path out, CodeGenerator generate) : out_(std::move(out)), generate_(std::move(generate)) {}

@@ -67,6 +67,7 @@ struct ShippedCode {
   SizeLimits limits{};
 };
 
+/// The part of a record for one instance of the space.
 struct InstanceRecord {
   std::string instance;  ///< empty in a space without `instances`
   Settings default_parameters;
@@ -96,6 +97,7 @@ struct Fingerprint {
   bool operator==(const Fingerprint&) const = default;
 };
 
+/// What one model of GPU has learnt about one space. docs/output.md gives its format.
 struct Record {
   std::string space;
   Device gpu;
@@ -105,7 +107,8 @@ struct Record {
   std::string space_file;  ///< from the output folder
   std::string definition;  ///< SpaceFile::definition
   Fingerprint fingerprint;
-  std::vector<std::string> system_includes;  ///< that a kernel which takes macros reads before them, in order
+  /// For a kernel that takes macros: the system headers that are included before the macros are defined.
+  std::vector<std::string> system_includes;
   std::vector<std::string> build_folders{};  ///< BuildSettings::recorded_folders
   std::vector<InstanceRecord> instances;
   /// Made by a shard or a disturbed run. Its rows are correct but may not be the fastest, so the next
@@ -129,7 +132,7 @@ std::vector<std::string> edited_files(const FileHashes& before, const FileHashes
 FileHashes unmatched_files(const FileHashes& files, const FileHashes& others);
 
 /// Every record under `out`, or only the files named after one space, ordered by space and GPU. Throws
-/// InputError for one that is damaged or newer.
+/// InputError if a record is damaged, or has a newer format than this autotune can read.
 std::vector<Record> read_records(const fs::path& out, const std::optional<std::string>& space = {});
 
 /// Whether the two are the same hardware, and so share a record.

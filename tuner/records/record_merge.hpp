@@ -11,6 +11,7 @@
 
 namespace autotune {
 
+/// One record that takes part in a merge, and where it comes from.
 struct MergeInput {
   enum class Origin : uint8_t {
     destination,  ///< it is in the folder that is being merged into
@@ -23,6 +24,7 @@ struct MergeInput {
   Origin origin = Origin::measured;
 };
 
+/// The outcome of a merge of records, before anything is written.
 struct RecordMerge {
   std::vector<Record> all;      ///< what the destination is to hold
   std::vector<Record> arrived;  ///< those of them that are new to it

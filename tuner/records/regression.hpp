@@ -11,6 +11,7 @@ namespace autotune {
 /// Smaller slowdowns are not reported, unless --fail-on-regression sets a lower threshold.
 inline constexpr double least_slowdown = 0.03;
 
+/// A winner that has become slower than its baseline.
 struct Slowdown {
   std::string instance;
   Settings size;

@@ -28,6 +28,7 @@ struct UsableRow {
   int oldest_architecture = 0;  ///< code that was built for an older one must not run it
 };
 
+/// The rows of a record, in terms of the space's present definition.
 struct UsableRows {
   std::vector<UsableRow> rows;
   Config best;  ///< across the tuned sizes

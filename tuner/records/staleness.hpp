@@ -36,6 +36,7 @@ std::optional<SourceComparison> compare_with_sources(const fs::path& out, const 
 /// Compiles the space, and returns the hashes of the files that were read. Nothing if it does not compile.
 using FindIncludedFiles = std::function<std::optional<FileHashes>(const Space&)>;
 
+/// Whether a record still matches its sources.
 struct RecordStatus {
   bool has_same_sources = false;
   /// Why it should be retuned: its sources or build options have changed, it lacks this version's checks, or

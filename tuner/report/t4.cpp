@@ -12,8 +12,9 @@
 namespace autotune {
 namespace {
 
-/// What a trial was measured on. Studies are numbered from 1 for each GPU and instance.
-class T4Circumstances {
+/// The extra keys of a trial's T4 configuration: its size, GPU, instance and study number. Studies are
+/// numbered from 1 for each GPU and instance.
+class T4ExtraKeys {
  public:
   Settings of(const Study& study, const Trial& trial) {
     auto& numbers = studies_[{study.gpu, study.instance}];
@@ -78,7 +79,7 @@ std::string joined_objects(const std::string& first, const std::string& second) 
 }  // namespace
 
 size_t export_t4(std::ostream& output, const fs::path& out, const std::string& space) {
-  T4Circumstances circumstances;
+  T4ExtraKeys circumstances;
   Settings shared;
   size_t trials = 0;
   for_each_trial(out, space, [&](const Study& study, const Trial& trial) {

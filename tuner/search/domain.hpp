@@ -32,7 +32,7 @@ class Domain {
  public:
   /// The space's valid set on this GPU, or a shard's share of it.
   Domain(const Space& space, const Device& device, Shard shard = {});
-  /// Those of a recording, whose space has nothing but parameters.
+  /// The configurations of a recording, whose space has nothing but parameters.
   Domain(const Space& space, std::vector<Config> configs);
 
   const Space& space() const { return space_; }
@@ -40,7 +40,7 @@ class Domain {
   bool is_recording() const { return !valid_; }
   /// Nothing where counting would take long. An estimate for a shard of a set too large to list.
   std::optional<double> count() const { return count_; }
-  /// All of them, or null if they are too many.
+  /// All the configurations, or null if they are too many.
   const std::vector<Config>* list() const;
   bool contains(const Config& config) const;
   /// Shards divide the programs, so that none is compiled twice, or the variants if the programs are too few.

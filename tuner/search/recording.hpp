@@ -5,6 +5,7 @@
 
 namespace autotune {
 
+/// A file with the time of every variant of a space, as `replay` reads it.
 struct Recording {
   Space space;                  ///< nothing but parameters, and one empty size
   std::vector<Config> configs;  ///< in the file's order

@@ -28,7 +28,8 @@ class Strategy {
   /// A valid configuration that has been neither asked nor told. Nothing if there is none worth trying until
   /// more is told: the search ends when that happens with no ask outstanding.
   virtual std::optional<Config> ask() = 0;
-  /// Also for configurations that were never asked, such as the default and stored trials.
+  /// Reports a result. The configuration need not have been asked for: the default and stored trials are told
+  /// too.
   virtual void tell(const Config& config, const Observation& observation) = 0;
   /// How many asks may be outstanding.
   virtual size_t look_ahead() const = 0;

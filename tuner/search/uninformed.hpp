@@ -7,6 +7,7 @@
 
 namespace autotune {
 
+/// A strategy whose proposals do not depend on the times.
 class UninformedSearch : public Strategy {
  public:
   size_t look_ahead() const final { return 8192; }

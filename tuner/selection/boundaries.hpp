@@ -14,6 +14,7 @@ struct Box {
   std::vector<std::optional<int64_t>> below;
 };
 
+/// Which of two rows was faster at a size between theirs.
 struct Comparison {
   Size size;        ///< where it took place
   bool lower_wins;  ///< the row of the smaller tuned size

@@ -12,6 +12,7 @@ namespace autotune {
 /// Verdict::compiler_gap, for one variant at one size.
 float gap_between(const Verdict& by_nvrtc, const Verdict& by_nvcc);
 
+/// How far NVRTC's and nvcc's code have been seen to differ.
 struct CompilerGaps {
   std::vector<double> by_size;          ///< the widest in time
   bool has_nvrtc_only_failure = false;  ///< a variant that failed under NVRTC works under nvcc

@@ -8,6 +8,7 @@
 
 namespace autotune {
 
+/// The values of one parameter with which variants fail.
 struct FailurePattern {
   size_t parameter;
   std::set<int64_t> values;

@@ -15,7 +15,7 @@ class Ray {
 
   const Size& start() const { return start_; }
   const std::vector<size_t>& dimensions() const { return dimensions_; }
-  /// With each of its dimensions so many times as long.
+  /// The start, with each growing dimension multiplied by the factor.
   Size at(double factor) const;
   /// The size near that which `launch` would give this variant, if any.
   std::optional<Size> allowed_size_at(const Config& config, double factor) const;

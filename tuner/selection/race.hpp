@@ -22,7 +22,7 @@ class Race {
 
   std::map<Config, Estimate> estimates() const;
 
-  /// Who runs in the next round. None once the order is settled, or the rest are ties.
+  /// The variants that run in the next round. There are none once the order is settled, or the rest are ties.
   std::vector<Config> unsettled() const;
 
  private:

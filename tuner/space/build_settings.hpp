@@ -11,6 +11,8 @@
 
 namespace autotune {
 
+/// The nvcc and the options with which the user's own build compiles the kernel, from compile_commands.json
+/// or from a record.
 struct BuildSettings {
   /// The options that affect device code, with absolute paths. Those for host code and the linker are left
   /// out.

@@ -42,6 +42,7 @@ struct Level {
   std::vector<const Term*> context{};
 };
 
+/// A space's constraints, arranged so that each is tested as soon as its parameters have values.
 struct ConstraintProblem {
   ConstraintProblem(const Space& space, const std::vector<Clause>& clauses, AtSizes at, Order order);
 

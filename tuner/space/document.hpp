@@ -10,6 +10,7 @@
 
 namespace autotune {
 
+/// A node of a space's YAML, with its place in the file.
 struct SpaceNode {
   enum class Kind : uint8_t { empty, scalar, list, map };
 

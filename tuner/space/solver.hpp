@@ -14,6 +14,7 @@
 
 namespace autotune {
 
+/// Lists, counts or samples the variants that meet the constraints, by backtracking.
 class Solver {
  public:
   /// A limit on a search's work, counted in values tried.

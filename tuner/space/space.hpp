@@ -33,6 +33,7 @@ struct Parameter {
   Location where;
 };
 
+/// A step's `launch`, as expressions.
 struct LaunchSpec {
   std::array<Expression, 3> grid;
   std::array<Expression, 3> block;
@@ -56,6 +57,7 @@ struct KernelName {
   std::string spelled(const std::function<std::string(Slot)>& spell) const;
 };
 
+/// One kernel launch of a variant, a reference or a set-up, as expressions.
 struct Step {
   KernelName kernel;
   std::optional<KernelName> overload;  ///< its parameter list in parentheses, if it is overloaded
@@ -65,6 +67,7 @@ struct Step {
   bool is_checker = false;  ///< its kernel takes one more argument, `int* wrong`
 };
 
+/// A space's `loop`, as expressions.
 struct LoopSpec {
   size_t flag = 0;  ///< an index into Space::arguments
   Expression limit;
@@ -72,6 +75,7 @@ struct LoopSpec {
   Expression check_every = Expression::constant(1);
 };
 
+/// One entry of `defines`.
 struct Define {
   std::string macro;
   Expression value;  ///< if it is just a parameter, the macro is spelled as that parameter's value
@@ -89,6 +93,7 @@ struct DataFile {
   bool is_raw = false;
 };
 
+/// A buffer's `fill`, as expressions.
 struct FillSpec {
   Fill::Kind kind = Fill::Kind::poison;
   Expression value;  ///< constant, or generated if it reads the index `i`
@@ -98,12 +103,14 @@ struct FillSpec {
   size_t source = 0;  ///< copy: an index into Space::arguments
 };
 
+/// A buffer's `texture`, as expressions.
 struct TextureSpec {
   Texture texture;  ///< without its extents
   Expression width;
   Expression height;
 };
 
+/// One entry of `arguments`, or a member of one.
 struct Argument {
   /// An aggregate is a struct, a vector or an array that is passed by value.
   enum class Kind : uint8_t { buffer, scalar, null_pointer, aggregate };
@@ -166,6 +173,7 @@ struct Helper {
   std::optional<LoopSpec> loop;
 };
 
+/// The keys under `measure`.
 struct Measurement {
   bool cold_l2 = true;
   std::optional<Expression> bytes;
@@ -266,6 +274,7 @@ struct Space {
   std::optional<Size> find_size(const Settings& settings) const;
 };
 
+/// A space's file, with a Space for each of its instances.
 struct SpaceFile {
   std::string name;
   fs::path path;

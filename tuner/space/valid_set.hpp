@@ -24,6 +24,7 @@ bool is_valid_at(const Space& space, const Config& config, const Size& size, con
 /// the stated default is not valid at every size, or if the budget runs out.
 Config default_config(const Space& space, const Device& device, int64_t max_steps = default_search_budget);
 
+/// The number of valid variants.
 struct ValidCount {
   double value = 0;  ///< NaN if it can be neither counted nor estimated
   bool is_exact = true;

@@ -41,6 +41,7 @@ class Database {
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };
 
+/// A prepared SQL statement.
 class Statement {
  public:
   using Cell = std::variant<std::nullptr_t, int64_t, double, std::string>;

@@ -9,6 +9,7 @@
 
 namespace autotune::t1 {
 
+/// The state of a T1 file's translation into a space.
 struct Draft {
   fs::path folder;  ///< of the T1 file
   Field kernel;     ///< KernelSpecification

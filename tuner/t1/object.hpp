@@ -12,6 +12,7 @@ namespace autotune::t1 {
 struct Object;
 using List = std::vector<Object>;
 
+/// A value of the small part of Python that T1 files use.
 struct Object {
   std::variant<int64_t, bool, double, std::string, List, Fraction> held;
 

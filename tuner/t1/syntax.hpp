@@ -7,6 +7,7 @@
 
 namespace autotune::t1 {
 
+/// A node of a Python expression's syntax tree.
 struct Syntax {
   enum class Kind : uint8_t {
     number,

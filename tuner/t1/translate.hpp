@@ -10,6 +10,7 @@
 
 namespace autotune::t1 {
 
+/// A T1 file as the YAML of a space.
 struct Translation {
   std::string yaml;
   std::vector<Location> origins;  ///< for each line, the T1 file and field

@@ -22,7 +22,7 @@ constexpr bool disqualifies(Status status) { return status != Status::ok && stat
 enum class Purpose : uint8_t {
   measure,
   survey,      ///< launch nothing of the variant's, and only give Outcome::ceilings
-  plain,       ///< launch it once for a tool to watch, with no check, time or deadline
+  plain,       ///< launch it once for a profiler or sanitizer, with no check, time or deadline
   stress,      ///< check it on other inputs, guard zones and shared memory, with no time
   blind_spots  ///< launch nothing of the variant's, and only find out which faults the check would miss
 };

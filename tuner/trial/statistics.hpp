@@ -4,6 +4,7 @@
 
 namespace autotune {
 
+/// A time, estimated from samples.
 struct Estimate {
   double time_us = 0;
   double error_us = 0;  ///< half the width of the 95% confidence interval

@@ -56,6 +56,7 @@ struct Verdict {
   }
 };
 
+/// The stored verdict of one variant at one size.
 struct Trial {
   Settings parameters;
   Settings size;

@@ -32,6 +32,7 @@ inline double volume(const Dim3& extents) {
   return static_cast<double>(extents[0]) * static_cast<double>(extents[1]) * static_cast<double>(extents[2]);
 }
 
+/// The grid, the block and the attributes of one kernel launch.
 struct Geometry {
   Dim3 grid{1, 1, 1};  ///< with a 0, nothing is launched
   Dim3 block{1, 1, 1};
@@ -59,6 +60,7 @@ struct Pointer {
   size_t offset = 0;
 };
 
+/// The bytes of one argument, and the places in them where the worker puts addresses.
 struct KernelArgument {
   std::vector<uint8_t> bytes;
   std::vector<Pointer> pointers;
@@ -68,6 +70,7 @@ struct KernelArgument {
   }
 };
 
+/// One kernel launch, with every expression evaluated.
 struct KernelCall {
   KernelRef kernel;
   Geometry geometry;
@@ -125,6 +128,7 @@ struct FileData {
   int64_t count = 0;
 };
 
+/// How the worker gives a buffer its contents.
 struct Fill {
   enum class Kind : uint8_t { poison, constant, uniform, normal, file, copy, generated };
 
@@ -160,6 +164,7 @@ struct Texture {
   bool interpolates = false;
 };
 
+/// One buffer of a workload, with every expression evaluated.
 struct Buffer {
   std::string name;
   ElementType type = ElementType::float32;

@@ -28,19 +28,19 @@ std::vector<Finalist> invitations(const Target& target, const Incumbents& incumb
 
 class Decider {
  public:
-  Decider(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter,
+  Decider(MeasurementQueue& queue, StudyResults& study_results, ProgressReporter& reporter,
           const Incumbents& incumbents, const UnchangedInputs& same, uint64_t seed)
       : queue_(queue),
-        table_(trials.table()),
+        table_(study_results.table()),
         reporter_(reporter),
         target_(queue.target()),
         space_(target_.space),
         incumbents_(incumbents),
         same_(same),
-        finalist_checks_(queue, trials),
+        finalist_checks_(queue, study_results),
         row_checks_(queue, table_, reporter, finalist_checks_),
         finals_(space_, table_, invitations(target_, incumbents), same.inputs && same.variants),
-        runner_(queue, trials, reporter, finalist_checks_, seed) {}
+        runner_(queue, study_results, reporter, finalist_checks_, seed) {}
 
   Decision decide() {
     // Any step may disqualify a finalist, and then the finals go on without it.
@@ -99,7 +99,8 @@ class Decider {
     return record;
   }
 
-  /// Then the record keeps its earlier figures, so that a quiet night changes no byte.
+  /// Whether the inputs and this size's winner are unchanged. If so, the record keeps its earlier numbers, so
+  /// that tuning again leaves the file identical.
   bool has_the_earlier_winner(const Choices& choices, size_t size) const {
     return same_.inputs && choices.winners()[size] == incumbents_.at[size].winner;
   }
@@ -133,7 +134,7 @@ class Decider {
     });
   }
 
-  /// Also notes in the record what its rows need.
+  /// Returns whether the rows pass their checks, and notes in the record what they need.
   bool rows_pass(InstanceRecord& record, const std::vector<Config>& winners) {
     if (record.checks == checks_revision && !record.lacks_sanitizer) return true;
     const InstanceRecord* earlier = incumbents_.record;
@@ -197,9 +198,9 @@ class Decider {
 
 }  // namespace
 
-Decision decide(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter,
+Decision decide(MeasurementQueue& queue, StudyResults& study_results, ProgressReporter& reporter,
                 const Incumbents& incumbents, const UnchangedInputs& same, uint64_t seed) {
-  return Decider(queue, trials, reporter, incumbents, same, seed).decide();
+  return Decider(queue, study_results, reporter, incumbents, same, seed).decide();
 }
 
 }  // namespace autotune

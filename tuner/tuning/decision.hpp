@@ -18,6 +18,7 @@ struct UnchangedInputs {
   bool variants = false;  ///< nothing has been screened since
 };
 
+/// What the finals and the choices after them give for one instance.
 struct Decision {
   std::vector<Winner> measured;  ///< the winners, with this run's times
   InstanceRecord record;         ///< the earlier one, if nothing calls for a change
@@ -28,7 +29,7 @@ struct Decision {
 
 /// The phases after the screening: holds the finals, chooses the winners, the rows and `best`, and checks the
 /// rows.
-Decision decide(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter,
+Decision decide(MeasurementQueue& queue, StudyResults& study_results, ProgressReporter& reporter,
                 const Incumbents& incumbents, const UnchangedInputs& same, uint64_t seed);
 
 }  // namespace autotune

@@ -9,10 +9,10 @@
 
 namespace autotune {
 
-FinalsRunner::FinalsRunner(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter,
+FinalsRunner::FinalsRunner(MeasurementQueue& queue, StudyResults& study_results, ProgressReporter& reporter,
                            FinalistChecks& checks, uint64_t seed)
     : queue_(queue),
-      trials_(trials),
+      study_results_(study_results),
       reporter_(reporter),
       checks_(checks),
       space_(queue.target().space),
@@ -26,7 +26,7 @@ void FinalsRunner::settle(Finals& finals) {
     const Finals::Step step = finals.next_step();
     switch (step.kind) {
       case Kind::rescreen:
-        repeat_dropped(queue_, trials_);
+        repeat_dropped(queue_, study_results_);
         break;
       case Kind::admit:
         admit(finals, step.entries);
@@ -38,7 +38,7 @@ void FinalsRunner::settle(Finals& finals) {
       case Kind::store_times:
         for (size_t size = 0; size < space_.sizes.size(); ++size) {
           for (const auto& [config, time] : finals.times_at(size))
-            trials_.enter(config, size, {.time = time, .disturbed = !disturbance_.empty()});
+            study_results_.enter(config, size, {.time = time, .disturbed = !disturbance_.empty()});
         }
         break;
       case Kind::no_variant:
@@ -52,7 +52,7 @@ void FinalsRunner::settle(Finals& finals) {
 void FinalsRunner::admit(Finals& finals, const std::vector<Finalist>& entries) {
   std::set<Config> configs;
   for (const Finalist& entry : entries) configs.insert(entry.config);
-  recheck_with_nvcc(queue_, trials_, configs);
+  recheck_with_nvcc(queue_, study_results_, configs);
   for (const Result& result :
        sample(entries, {.samples = Finals::admission_samples, .check_every_launch = true})) {
     const Finalist entry = entry_of(result);
@@ -69,7 +69,7 @@ void FinalsRunner::admit(Finals& finals, const std::vector<Finalist>& entries) {
 std::vector<Result> FinalsRunner::sample(const std::vector<Finalist>& entries, const Sampling& sampling) {
   std::vector<Experiment> experiments;
   for (const auto& [config, size] : entries) {
-    if (trials_.table().results_of(config).can_win_at(size))
+    if (study_results_.table().results_of(config).can_win_at(size))
       experiments.push_back({config, space_.sizes[size], sampling});
   }
   return run_round(experiments);
@@ -111,7 +111,7 @@ std::optional<std::pair<Estimate, Estimate>> FinalsRunner::head_to_head(const Co
 
 void FinalsRunner::throw_no_variant(size_t size) {
   const Config& config = queue_.target().default_config;
-  const ResultTable::VariantResults& measured = trials_.table().results_of(config);
+  const ResultTable::VariantResults& measured = study_results_.table().results_of(config);
   const size_t representative = measured.representative_size().value();
   const Verdict& verdict = measured.verdicts[representative].value();
   const Settings where = verdict.failed_at.value_or(space_.describe_size(space_.sizes[representative]));

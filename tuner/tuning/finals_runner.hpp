@@ -14,7 +14,7 @@ namespace autotune {
 /// Carries out the steps of the finals on the GPU.
 class FinalsRunner {
  public:
-  FinalsRunner(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter,
+  FinalsRunner(MeasurementQueue& queue, StudyResults& study_results, ProgressReporter& reporter,
                FinalistChecks& checks, uint64_t seed);
 
   /// Until every race is settled among variants that are right. Throws AnswerIsNo if a size is left without
@@ -36,7 +36,7 @@ class FinalsRunner {
   [[noreturn]] void throw_no_variant(size_t size);
 
   MeasurementQueue& queue_;
-  StudyResults& trials_;
+  StudyResults& study_results_;
   ProgressReporter& reporter_;
   FinalistChecks& checks_;
   const Space& space_;

@@ -10,11 +10,11 @@
 namespace autotune {
 
 /// Gives these variants nvcc's verdicts in place of NVRTC's.
-void recheck_with_nvcc(MeasurementQueue& queue, StudyResults& trials, const std::set<Config>& configs);
+void recheck_with_nvcc(MeasurementQueue& queue, StudyResults& study_results, const std::set<Config>& configs);
 
 /// Ends the search with NVRTC. Rechecks a sample of all variants, and then each that could still be the
 /// fastest at some size, until none is left or `seconds` have passed.
-void recheck_contenders(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter,
+void recheck_contenders(MeasurementQueue& queue, StudyResults& study_results, ProgressReporter& reporter,
                         double seconds);
 
 /// If the variants that were measured with both compilers show that NVRTC ranks them differently, gives the

@@ -19,28 +19,28 @@ namespace {
 double give_up_time(double fastest_us) { return 1.1 * fastest_us + first_launch_excess_us; }
 
 /// Measures here the fastest variants of the other cards. If one fails, the next takes its place.
-void measure_borrowed_leaders(MeasurementQueue& queue, StudyResults& trials) {
+void measure_borrowed_leaders(MeasurementQueue& queue, StudyResults& study_results) {
   const Target& target = queue.target();
   while (true) {
     std::vector<Experiment> experiments;
-    for (const ResultTable& other : trials.other_cards()) {
-      for (const Config& config : leaders_of(other, trials.table(), target.space)) {
-        if (!trials.table().reopen(config)) continue;
-        for (const size_t size : trials.table().results_of(config).missing_sizes())
+    for (const ResultTable& other : study_results.other_cards()) {
+      for (const Config& config : leaders_of(other, study_results.table(), target.space)) {
+        if (!study_results.table().reopen(config)) continue;
+        for (const size_t size : study_results.table().results_of(config).missing_sizes())
           experiments.push_back({config, target.space.sizes[size], screening_sampling});
       }
     }
     if (experiments.empty()) return;
-    trials.enter(queue.run(experiments));
+    study_results.enter(queue.run(experiments));
   }
 }
 
 class Screening {
  public:
-  Screening(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter,
+  Screening(MeasurementQueue& queue, StudyResults& study_results, ProgressReporter& reporter,
             const SearchOptions& options, const WarmStart& warm_start)
       : queue_(queue),
-        trials_(trials),
+        study_results_(study_results),
         reporter_(reporter),
         target_(queue.target()),
         space_(target_.space),
@@ -52,7 +52,7 @@ class Screening {
   void run(const std::vector<Config>& required) {
     std::set<Config> obligatory(required.begin(), required.end());
     obligatory.insert(target_.default_config);
-    for (const Config& config : obligatory) trials_.table().reopen(config);
+    for (const Config& config : obligatory) study_results_.table().reopen(config);
     resume(obligatory);
     // The compilers work on the first asks while the GPU sets up and runs the default.
     compile_all_if_cheap();
@@ -84,14 +84,14 @@ class Screening {
  private:
   /// Tells the strategy what is stored, and works out how many variants this run may add.
   void resume(const std::set<Config>& obligatory) {
-    ResultTable& result_table = trials_.table();
+    ResultTable& result_table = study_results_.table();
     size_t known_in_domain = 0;
     for (const auto& [config, measured] : result_table.variants()) {
       if (!measured.missing_sizes().empty()) continue;
       conclude(config);
       if (measured.representative_size() && domain_.is_in_shard(config)) ++known_in_domain;
     }
-    const size_t interrupted = trials_.variants_since_last_finish();
+    const size_t interrupted = study_results_.variants_since_last_finish();
     for (const Config& config : obligatory) {
       if (!result_table.results_of(config).missing_sizes().empty()) awaited_.insert(config);
     }
@@ -118,7 +118,7 @@ class Screening {
     if (domain_.count().value_or(HUGE_VAL) > most_variants_listed || domain_.list() == nullptr) return;
     std::map<Config, Config> by_program;
     for (const Config& config : *domain_.list()) {
-      if (!trials_.table().variants().contains(config))
+      if (!study_results_.table().variants().contains(config))
         by_program.try_emplace(space_.instantiation_of(config), config);
     }
     if (static_cast<double>(by_program.size()) > affordable) return;
@@ -138,7 +138,8 @@ class Screening {
     strategy_.request_proposals(awaited_.size(), asks_left_);
     for (Config& config : strategy_.collect(queue_.outstanding() == 0 ? 0.1 : 0)) {
       // The strategy may have asked for an obligatory variant before it was told of it.
-      if (trials_.table().results_of(config).missing_sizes().empty() || !awaited_.insert(config).second)
+      if (study_results_.table().results_of(config).missing_sizes().empty() ||
+          !awaited_.insert(config).second)
         continue;
       --asks_left_;
       asked.push_back(std::move(config));
@@ -163,22 +164,22 @@ class Screening {
             space_.title(), at_size(where), name_of(outcome.status), outcome.cause, t1_advice(space_),
             reproduction(space_.file, space_.instance, space_.describe(config), where)));
       }
-      if (!trials_.table().results_of(config).verdicts[target_.space.index_of(size)]) take(result);
+      if (!study_results_.table().results_of(config).verdicts[target_.space.index_of(size)]) take(result);
     }
   }
 
   void submit(const Config& config) {
-    for (const size_t size : trials_.table().results_of(config).missing_sizes()) {
+    for (const size_t size : study_results_.table().results_of(config).missing_sizes()) {
       queue_.submit({config, space_.sizes[size], screening_sampling, true});
     }
   }
 
   void take(const Result& result) {
-    trials_.enter({result});
+    study_results_.enter({result});
     if (result.outcome && result.outcome->status == Status::ok) {
       note_time(result.config, target_.space.index_of(result.size));
     }
-    if (!trials_.table().results_of(result.config).missing_sizes().empty() ||
+    if (!study_results_.table().results_of(result.config).missing_sizes().empty() ||
         awaited_.erase(result.config) == 0)
       return;
     conclude(result.config);
@@ -191,7 +192,7 @@ class Screening {
   }
 
   void conclude(const Config& config) {
-    const ResultTable::VariantResults& measured = trials_.table().results_of(config);
+    const ResultTable::VariantResults& measured = study_results_.table().results_of(config);
     Observation observation = measured.observation();
     observation.compile_seconds = queue_.compile_seconds();
     strategy_.tell(config, std::move(observation));
@@ -201,7 +202,7 @@ class Screening {
   }
 
   void note_time(const Config& config, size_t size) {
-    const double time_us = trials_.table().results_of(config).verdicts[size]->time.time_us;
+    const double time_us = study_results_.table().results_of(config).verdicts[size]->time.time_us;
     if (time_us >= fastest_us_[size]) return;
     fastest_us_[size] = time_us;
     queue_.set_give_up(space_.sizes[size], give_up_time(time_us));
@@ -216,7 +217,7 @@ class Screening {
   }
 
   MeasurementQueue& queue_;
-  StudyResults& trials_;
+  StudyResults& study_results_;
   ProgressReporter& reporter_;
   const Target& target_;
   const Space& space_;
@@ -232,31 +233,32 @@ class Screening {
 
 }  // namespace
 
-void screen(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter,
+void screen(MeasurementQueue& queue, StudyResults& study_results, ProgressReporter& reporter,
             const SearchOptions& options, const std::vector<Config>& obligatory,
             const WarmStart& warm_start) {
   const Stopwatch since_start;
   const auto seconds_left = [&] {
     return options.time_limit_seconds.value_or(HUGE_VAL) - since_start.seconds();
   };
-  leave_nvrtc_if_misleading(queue, trials.table());  // as earlier runs have shown
-  Screening(queue, trials, reporter, options, warm_start).run(obligatory);
-  recheck_contenders(queue, trials, reporter, seconds_left());
-  if (leave_nvrtc_if_misleading(queue, trials.table()) && seconds_left() > 0) {
+  leave_nvrtc_if_misleading(queue, study_results.table());  // as earlier runs have shown
+  Screening(queue, study_results, reporter, options, warm_start).run(obligatory);
+  recheck_contenders(queue, study_results, reporter, seconds_left());
+  if (leave_nvrtc_if_misleading(queue, study_results.table()) && seconds_left() > 0) {
     SearchOptions rest = options;
     if (rest.time_limit_seconds) rest.time_limit_seconds = seconds_left();
-    Screening(queue, trials, reporter, rest, warm_start).run(obligatory);
-    recheck_contenders(queue, trials, reporter, seconds_left());
+    Screening(queue, study_results, reporter, rest, warm_start).run(obligatory);
+    recheck_contenders(queue, study_results, reporter, seconds_left());
   }
   if (options.shard.count > 1) return;
   reporter.progress().phase = "measuring other cards' leaders";
-  measure_borrowed_leaders(queue, trials);
+  measure_borrowed_leaders(queue, study_results);
 }
 
-std::string repeat_disturbed(MeasurementQueue& queue, StudyResults& trials, ProgressReporter& reporter) {
+std::string repeat_disturbed(MeasurementQueue& queue, StudyResults& study_results,
+                             ProgressReporter& reporter) {
   const Target& target = queue.target();
   std::vector<Experiment> experiments;
-  for (const auto& [config, measured] : trials.table().variants()) {
+  for (const auto& [config, measured] : study_results.table().variants()) {
     for (size_t size = 0; size < measured.verdicts.size(); ++size) {
       if (!measured.can_win_at(size) || !measured.verdicts[size]->disturbed) continue;
       experiments.push_back({config, target.space.sizes[size], screening_sampling, true});
@@ -266,24 +268,24 @@ std::string repeat_disturbed(MeasurementQueue& queue, StudyResults& trials, Prog
   reporter.progress().phase = "measuring again after a disturbance";
   queue.pause(0.5);
   const std::vector<Result> results = queue.run(experiments);
-  trials.enter(results);
+  study_results.enter(results);
   return disturbance_among(results);
 }
 
-void repeat_dropped(MeasurementQueue& queue, StudyResults& trials) {
+void repeat_dropped(MeasurementQueue& queue, StudyResults& study_results) {
   const Target& target = queue.target();
-  measure_borrowed_leaders(queue, trials);
+  measure_borrowed_leaders(queue, study_results);
   std::vector<Experiment> experiments;
   for (size_t size = 0; size < target.space.sizes.size(); ++size) {
-    const std::vector<RankedVariant> ranking = trials.table().ranking(size);
+    const std::vector<RankedVariant> ranking = study_results.table().ranking(size);
     for (const RankedVariant& ranked : ranking) {
       if (ranked.time.time_us > give_up_time(ranking.front().time.time_us)) break;
-      if (trials.table().results_of(ranked.config).verdicts[size]->is_rough()) {
+      if (study_results.table().results_of(ranked.config).verdicts[size]->is_rough()) {
         experiments.push_back({ranked.config, target.space.sizes[size], screening_sampling});
       }
     }
   }
-  trials.enter(queue.run(experiments));
+  study_results.enter(queue.run(experiments));
 }
 
 }  // namespace autotune

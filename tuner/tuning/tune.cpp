@@ -31,7 +31,7 @@ std::map<Status, Tally> tally(const Space& space, const ResultTable& result_tabl
 }
 
 void compare_with_baselines(const Space& space, const InstanceRecord& recorded, const TuneOptions& options,
-                            Decision& decision, SpaceReport& report) {
+                            Decision& decision, TuningResult& report) {
   std::ranges::copy(withdraw_acceptances(space.title(), decision.measured, decision.record),
                     std::back_inserter(decision.changes));
   const std::vector<Slowdown> found =
@@ -58,7 +58,7 @@ class SpaceTuner {
                            .definition = file.definition},
                 .had_record = earlier_ != nullptr} {}
 
-  SpaceReport run() {
+  TuningResult run() {
     for (const Space& space : file_.instances) tune_instance(space);
     if (earlier_ != nullptr && report_.input_changes.empty())
       keep_unchanged_inputs(*earlier_, file_.path, report_.record);
@@ -76,14 +76,14 @@ class SpaceTuner {
     compiler.require_shared_code();
     SpaceInputs inputs(space, compiler.shared_code_inputs(), pools_.compilers.hasher());
     const Study study = start_study(target, compiler, inputs);
-    StudyResults trials(queue, inputs, study, options_.out, options_.fresh, reporter);
+    StudyResults study_results(queue, inputs, study, options_.out, options_.fresh, reporter);
     check_macros(space, target.device, target.default_config, compiler, observer_.warn);
     if (!compiler.compilers().checks_shipped_code() && !find_nvcc(space.build.nvcc).path.empty())
       reporter.warn("the code that nvcc builds is neither checked nor timed: " + compiler.compilers().reason);
     queue.watch([&](const std::vector<Result>& results) {
       reporter.show();
       for (const Result& result : results) {
-        if (result.code) trials.note_compiled(result.config, *result.code);
+        if (result.code) study_results.note_compiled(result.config, *result.code);
       }
     });
 
@@ -94,24 +94,25 @@ class SpaceTuner {
     obligatory.insert(obligatory.end(), stale.begin(), stale.end());
     const WarmStart warm_start = [&]() -> std::vector<PriorTimes> {
       try {
-        return gather_prior_times(target, trials.table(), study, options_.out);
+        return gather_prior_times(target, study_results.table(), study, options_.out);
       } catch (const Error& error) {  // another card's file is no reason to stop
         reporter.warn(fmt::format("the search starts without earlier trials: {}", error.what()));
         return {};
       }
     };
-    const size_t reused = trials.table().variants_known();
-    screen(queue, trials, reporter, options_.search, obligatory, options_.fresh ? WarmStart() : warm_start);
-    const std::string disturbance = repeat_disturbed(queue, trials, reporter);
-    prepare_for_older_builds(queue, trials.table());
-    Decision decision = decide(queue, trials, reporter, incumbents, unchanged_inputs(incumbents, trials),
-                               options_.search.seed);
+    const size_t reused = study_results.table().variants_known();
+    screen(queue, study_results, reporter, options_.search, obligatory,
+           options_.fresh ? WarmStart() : warm_start);
+    const std::string disturbance = repeat_disturbed(queue, study_results, reporter);
+    prepare_for_older_builds(queue, study_results.table());
+    Decision decision = decide(queue, study_results, reporter, incumbents,
+                               unchanged_inputs(incumbents, study_results), options_.search.seed);
     if (decision.disturbance.empty()) decision.disturbance = disturbance;
 
     reporter.enter_phase("saving");
     report_.record.fingerprint.files.merge(inputs.all_files());
-    add_to_record(space, decision, incumbents.record, stale, trials);
-    report_.instances.push_back({decision, tally(space, trials.table()),
+    add_to_record(space, decision, incumbents.record, stale, study_results);
+    report_.instances.push_back({decision, tally(space, study_results.table()),
                                  ValidSet(space, target.device).count_if_quick(), reused,
                                  compiler.compilers()});
   }
@@ -139,23 +140,23 @@ class SpaceTuner {
                       toolkit.title() + pools_.compilers.nvrtc().title() + inputs.system_hash())};
   }
 
-  UnchangedInputs unchanged_inputs(const Incumbents& incumbents, StudyResults& trials) const {
+  UnchangedInputs unchanged_inputs(const Incumbents& incumbents, StudyResults& study_results) const {
     if (incumbents.record == nullptr) return {};
     return {.inputs = report_.had_current_record,
             .sources = earlier_->has_same_sources(report_.record),
             .dispatch = has_same_dispatch_rules(*earlier_, report_.record),
-            .variants = trials.is_as_last_finished()};
+            .variants = study_results.is_as_last_finished()};
   }
 
   /// `recorded` is the instance's part of the earlier record, or null.
   void add_to_record(const Space& space, Decision& decision, const InstanceRecord* recorded,
-                     const std::set<Config>& stale, StudyResults& trials) {
+                     const std::set<Config>& stale, StudyResults& study_results) {
     const bool is_trusted = decision.disturbance.empty() && options_.search.shard.count == 1;
-    trials.finish(is_trusted ? decision.measured : std::vector<Winner>());
+    study_results.finish(is_trusted ? decision.measured : std::vector<Winner>());
 
     std::map<Config, bool> has_failed;
     for (const Config& config : stale)
-      has_failed[config] = trials.table().results_of(config).is_disqualified();
+      has_failed[config] = study_results.table().results_of(config).is_disqualified();
     const bool has_same_sources = recorded != nullptr && earlier_->has_same_sources(report_.record);
     decision.record.failing = failing_choices(space, has_failed, has_same_sources ? recorded : nullptr);
     // One compiler's times are no baseline for the other's.
@@ -175,13 +176,13 @@ class SpaceTuner {
   const Observer& observer_;
   GpuInfo gpu_;
   const Record* earlier_;
-  SpaceReport report_;
+  TuningResult report_;
 };
 
 }  // namespace
 
-SpaceReport tune(ProcessPools& pools, const SpaceFile& file, const std::vector<Record>& records,
-                 const TuneOptions& options, const Observer& observer) {
+TuningResult tune(ProcessPools& pools, const SpaceFile& file, const std::vector<Record>& records,
+                  const TuneOptions& options, const Observer& observer) {
   return SpaceTuner(pools, file, records, options, observer).run();
 }
 

@@ -26,7 +26,8 @@ struct Tally {
   Trial example;
 };
 
-struct InstanceReport {
+/// What the summary says of one instance.
+struct InstanceResult {
   Decision decision;
   std::map<Status, Tally> tallies;
   std::optional<double> valid_variants;
@@ -34,8 +35,9 @@ struct InstanceReport {
   CompilerChoice compilers;
 };
 
-struct SpaceReport {
-  std::vector<InstanceReport> instances;
+/// The result of tuning one space: its new record, and how that compares with the earlier one.
+struct TuningResult {
+  std::vector<InstanceResult> instances;
   Record record;
   bool had_record = false;
   bool had_current_record = false;         ///< neither provisional nor stale
@@ -46,7 +48,7 @@ struct SpaceReport {
 
 /// Tunes each instance of a space. `records` are the space's, on all GPUs; writing the new one is
 /// left to the caller.
-SpaceReport tune(ProcessPools& pools, const SpaceFile& file, const std::vector<Record>& records,
-                 const TuneOptions& options, const Observer& observer);
+TuningResult tune(ProcessPools& pools, const SpaceFile& file, const std::vector<Record>& records,
+                  const TuneOptions& options, const Observer& observer);
 
 }  // namespace autotune

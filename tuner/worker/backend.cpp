@@ -31,8 +31,9 @@ bool handle_request(WorkerBackend& backend, const std::string& message,
 
 }  // namespace
 
-int replay(const std::string& file, const std::function<std::unique_ptr<WorkerBackend>()>& open) try {
-  alarm(replay_seconds);
+int run_saved_requests(const std::string& file,
+                       const std::function<std::unique_ptr<WorkerBackend>()>& open) try {
+  alarm(saved_requests_seconds);
   FrameReader requests;
   requests.append(read_file(file));
   const std::unique_ptr<WorkerBackend> backend = open();
@@ -42,7 +43,7 @@ int replay(const std::string& file, const std::function<std::unique_ptr<WorkerBa
         std::_Exit(EXIT_FAILURE);
     });
   }
-  std::puts(std::string(replay_is_done).c_str());
+  std::puts(std::string(saved_requests_are_done).c_str());
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -22,11 +22,12 @@ class WorkerBackend {
 };
 
 /// A worker's main loop; returns its exit status. It sends the GPU's description before it opens the backend,
-/// so that the coordinator can start compiling in the meantime.
+/// so that `autotune` can start compiling in the meantime.
 int serve(const std::function<GpuInfo()>& describe_gpu,
           const std::function<std::unique_ptr<WorkerBackend>()>& open);
 
-/// Carries out the requests in a file, with no coordinator. Returns the exit status.
-int replay(const std::string& file, const std::function<std::unique_ptr<WorkerBackend>()>& open);
+/// Runs the requests that are saved in `file`, instead of reading them from `autotune`, so that the worker
+/// can run under compute-sanitizer. Returns the exit status.
+int run_saved_requests(const std::string& file, const std::function<std::unique_ptr<WorkerBackend>()>& open);
 
 }  // namespace autotune

@@ -1,4 +1,4 @@
-// Messages between the coordinator and a GPU worker. The worker first sends GpuInfo, and then handles
+// Messages between `autotune` and a GPU worker. The worker first sends GpuInfo, and then handles
 // requests in order. For each Measure it sends Running before each group of the variant's launches, and
 // Measured at the end. If the worker dies, the first unanswered Measure caused it: its variant if Running was
 // sent, and otherwise its set-up.
@@ -13,11 +13,13 @@
 
 namespace autotune {
 
+/// Gives the worker machine code, which later requests name by `id`.
 struct AddBinary {
   std::string id;
   std::string cubin;
 };
 
+/// Gives the worker a workload, which later requests name by `id`.
 struct AddWorkload {
   std::string id;
   Workload workload;
@@ -36,6 +38,7 @@ struct Predecessor {
   std::vector<size_t> scratch;  ///< the buffers that are handed on
 };
 
+/// Asks the worker to check and time one variant on a workload.
 struct Measure {
   std::string workload;
   Launch launch;
@@ -48,6 +51,7 @@ struct Quit {};
 
 using WorkerRequest = std::variant<AddBinary, AddWorkload, Forget, Measure, Quit>;
 
+/// The worker's first message: the GPU that it has found.
 struct GpuInfo {
   Device device;
   std::string card;  ///< the UUID
@@ -57,11 +61,13 @@ struct GpuInfo {
   int64_t memory_bytes = 0;
 };
 
+/// Tells how many launches are about to start, so that the supervisor can set their deadline.
 struct Running {
   int launches = 0;
   bool with_reference = false;  ///< it runs again too, to judge a doubtful result
 };
 
+/// The worker's reply to Measure.
 struct Measured {
   Outcome outcome;
   bool worker_is_lost = false;  ///< its context is ruined, and it takes no more requests
@@ -75,10 +81,10 @@ struct WorkerFailure {
 
 using WorkerReply = std::variant<GpuInfo, Running, Measured, WorkerFailure>;
 
-// A worker can also replay requests from a file, to run under a tool such as compute-sanitizer. It prints
+// A worker can also take its requests from a file, to run under a tool such as compute-sanitizer. It prints
 // this line after the last request, and exits by itself if the replay takes too long.
-inline constexpr std::string_view replay_is_done = "autotune-worker: all requests are done";
-inline constexpr unsigned replay_seconds = 15;
+inline constexpr std::string_view saved_requests_are_done = "autotune-worker: all requests are done";
+inline constexpr unsigned saved_requests_seconds = 15;
 
 std::string encode_request(const WorkerRequest& request);
 std::string encode_reply(const WorkerReply& reply);

@@ -18,12 +18,14 @@ struct Prerequisite {
   std::function<WorkerRequest()> request;
 };
 
+/// How long each part of a job may take before the worker counts as hung.
 struct Deadlines {
   double setup_seconds = 0;   ///< for the buffers and the reference
   double slack_seconds = 0;   ///< for each group of launches
   double launch_seconds = 0;  ///< added for each launch in the group
 };
 
+/// A request for the worker, with what must be sent before it, and where its outcome goes.
 struct Job {
   Measure measure;
   std::vector<Prerequisite> prerequisites;
@@ -45,7 +47,7 @@ class Supervisor {
 
   int device() const { return device_; }
 
-  /// A few jobs wait in the worker, so that the GPU does not wait for the coordinator.
+  /// A few jobs wait in the worker, so that the GPU does not wait for `autotune`.
   bool has_room() const { return jobs_.size() < 8; }
   void submit(Job job);
   /// Drops all jobs without calling them back.
