@@ -6,142 +6,16 @@
 //   tuned::SPACE::select(gpu, size...) the configuration for a GPU and a size, at compile time or at run time
 //
 // With several GPUs here, `best` and the macros need -DTUNED_GPU=NAME. The launchers under tuned/ do not.
-// The results follow the supporting code: look for "The GPUs".
-#ifndef TUNED_PARAMS_H
-#define TUNED_PARAMS_H
+// tuned/SPACE.h has one space alone, and changes only with that space.
+//
+// The tuned values come first, after a few types. The code of `select` follows them. Each namespace's name ends
+// with a hash of its contents, so that libraries with different output folders can be linked together.
 
-// 64-bit arithmetic in which overflow and division by zero give a value that is not ok, as does all that is
-// computed from one. The tuner evaluates with these functions, and generated code holds a copy of them.
-#ifndef TUNED_CHECKED_ARITHMETIC_HPP
-#define TUNED_CHECKED_ARITHMETIC_HPP
+#ifndef TUNED_types_3323720f
+#define TUNED_types_3323720f
 
-#ifdef __CUDACC__
-#define TUNED_CONSTEXPR __host__ __device__ constexpr
-#else
-#define TUNED_CONSTEXPR constexpr
-#endif
-
-namespace tuned::detail {
-
-struct Checked {
-  long long value;
-  bool ok;
-};
-
-constexpr long long highest_integer = 0x7fffffffffffffff;
-constexpr long long lowest_integer = -highest_integer - 1;
-
-TUNED_CONSTEXPR Checked exactly(long long value) { return {value, true}; }
-TUNED_CONSTEXPR Checked failure() { return {0, false}; }
-TUNED_CONSTEXPR bool holds(Checked a) { return a.ok && a.value != 0; }
-TUNED_CONSTEXPR Checked derived(long long value, Checked a, Checked b) { return {value, a.ok && b.ok}; }
-TUNED_CONSTEXPR Checked verdict(bool value, Checked a, Checked b) { return derived(value ? 1 : 0, a, b); }
-
-TUNED_CONSTEXPR Checked add(Checked a, Checked b) {
-  const bool fits = b.value < 0 ? a.value >= lowest_integer - b.value : a.value <= highest_integer - b.value;
-  return fits ? derived(a.value + b.value, a, b) : failure();
-}
-
-TUNED_CONSTEXPR Checked subtract(Checked a, Checked b) {
-  const bool fits = b.value < 0 ? a.value <= highest_integer + b.value : a.value >= lowest_integer + b.value;
-  return fits ? derived(a.value - b.value, a, b) : failure();
-}
-
-[[gnu::cold, gnu::noinline]] TUNED_CONSTEXPR bool large_product_fits(long long a, long long b) {
-  if (a == 0 || b == 0) return true;
-  if (a > 0) return b > 0 ? a <= highest_integer / b : b >= lowest_integer / a;
-  return b > 0 ? a >= lowest_integer / b : a >= highest_integer / b;
-}
-
-TUNED_CONSTEXPR Checked multiply(Checked a, Checked b) {
-  const bool fits = ((a.value | b.value) >> 31) == 0 || large_product_fits(a.value, b.value);
-  return fits ? derived(a.value * b.value, a, b) : failure();
-}
-
-TUNED_CONSTEXPR Checked divide(Checked a, Checked b) {
-  if (b.value == 0 || (b.value == -1 && a.value == lowest_integer)) return failure();
-  return derived(a.value / b.value, a, b);
-}
-
-TUNED_CONSTEXPR Checked modulo(Checked a, Checked b) {
-  return b.value == 0 ? failure() : derived(b.value == -1 ? 0 : a.value % b.value, a, b);
-}
-
-TUNED_CONSTEXPR Checked floor_div(Checked a, Checked b) {
-  const Checked quotient = divide(a, b);
-  const bool rounded_up = quotient.ok && a.value % b.value != 0 && (a.value < 0) != (b.value < 0);
-  return {quotient.value - (rounded_up ? 1 : 0), quotient.ok};
-}
-
-TUNED_CONSTEXPR Checked ceil_div(Checked a, Checked b) {
-  const Checked quotient = divide(a, b);
-  const bool rounded_down = quotient.ok && a.value % b.value != 0 && (a.value < 0) == (b.value < 0);
-  return {quotient.value + (rounded_down ? 1 : 0), quotient.ok};
-}
-
-TUNED_CONSTEXPR Checked round_up(Checked a, Checked b) { return multiply(ceil_div(a, b), b); }
-
-TUNED_CONSTEXPR Checked power(Checked base, Checked exponent) {
-  if (exponent.value < 0) return failure();
-  Checked result = derived(1, base, exponent);
-  for (long long rest = exponent.value; rest != 0; rest /= 2) {
-    if (rest % 2 != 0) result = multiply(result, base);
-    base = multiply(base, base);
-  }
-  return result;
-}
-
-TUNED_CONSTEXPR Checked shift_right(Checked a, Checked b) {
-  return b.value < 0 || b.value > 63 ? failure() : derived(a.value >> b.value, a, b);
-}
-
-TUNED_CONSTEXPR Checked shift_left(Checked a, Checked b) {
-  if (b.value < 0 || b.value > 63) return failure();
-  const auto shifted = static_cast<long long>(static_cast<unsigned long long>(a.value) << b.value);
-  return (shifted >> b.value) == a.value ? derived(shifted, a, b) : failure();
-}
-
-TUNED_CONSTEXPR Checked bitwise_and(Checked a, Checked b) { return derived(a.value & b.value, a, b); }
-TUNED_CONSTEXPR Checked bitwise_or(Checked a, Checked b) { return derived(a.value | b.value, a, b); }
-TUNED_CONSTEXPR Checked bitwise_xor(Checked a, Checked b) { return derived(a.value ^ b.value, a, b); }
-TUNED_CONSTEXPR Checked bitwise_not(Checked a) { return {~a.value, a.ok}; }
-TUNED_CONSTEXPR Checked negative(Checked a) { return subtract(exactly(0), a); }
-
-TUNED_CONSTEXPR Checked below(Checked a, Checked b) { return verdict(a.value < b.value, a, b); }
-TUNED_CONSTEXPR Checked at_most(Checked a, Checked b) { return verdict(a.value <= b.value, a, b); }
-TUNED_CONSTEXPR Checked above(Checked a, Checked b) { return below(b, a); }
-TUNED_CONSTEXPR Checked at_least(Checked a, Checked b) { return at_most(b, a); }
-TUNED_CONSTEXPR Checked equal(Checked a, Checked b) { return verdict(a.value == b.value, a, b); }
-TUNED_CONSTEXPR Checked unequal(Checked a, Checked b) { return verdict(a.value != b.value, a, b); }
-TUNED_CONSTEXPR Checked minimum(Checked a, Checked b) {
-  return derived((a.value < b.value ? a : b).value, a, b);
-}
-TUNED_CONSTEXPR Checked maximum(Checked a, Checked b) {
-  return derived((a.value < b.value ? b : a).value, a, b);
-}
-TUNED_CONSTEXPR Checked is_pow2(Checked a) {
-  return verdict(a.value > 0 && (a.value & (a.value - 1)) == 0, a, a);
-}
-
-// As in C++, an error in an operand that would be skipped does not count.
-TUNED_CONSTEXPR Checked choose(Checked test, Checked a, Checked b) {
-  if (!test.ok) return failure();
-  return test.value != 0 ? a : b;
-}
-TUNED_CONSTEXPR Checked truth(Checked a) { return unequal(a, exactly(0)); }
-TUNED_CONSTEXPR Checked logical_not(Checked a) { return equal(a, exactly(0)); }
-TUNED_CONSTEXPR Checked logical_and(Checked a, Checked b) { return choose(a, truth(b), exactly(0)); }
-TUNED_CONSTEXPR Checked logical_or(Checked a, Checked b) { return choose(a, exactly(1), truth(b)); }
-
-}  // namespace tuned::detail
-
-#undef TUNED_CONSTEXPR
-#endif
-
-// How a row of parameters is chosen for a GPU and a size. The same for every space.
-namespace tuned {
-
-enum class gpu : int;  // NOLINT(readability-identifier-naming)
+// The types in which tuned values are written.
+namespace tuned_3323720f {
 
 /// A model of GPU: its driver's name, and the numbers that a space knows as `device.*`.
 struct DeviceInfo {
@@ -158,8 +32,6 @@ struct DeviceInfo {
   long long registers_per_sm;
   long long l2_bytes;
 };
-
-constexpr const DeviceInfo& device_info(gpu model);
 
 /// Where a selection's parameters come from.
 enum class Match {
@@ -190,24 +62,1049 @@ struct Sizes {
 inline constexpr long long no_lower = -0x7fffffffffffffff - 1;
 inline constexpr long long no_upper = 0x7fffffffffffffff;
 
-/// What was chosen at `size`, for the sizes from `first` to `last`, both included.
-template <class Parameters, int size_count>
+/// The parameters that won at `size`. They are used for the sizes from `first` to `last`, both included.
+template <class Gpu, class Parameters, int size_count>
 struct Row {
-  gpu tuned_on;
+  Gpu tuned_on;
   Sizes<size_count> size;
   Sizes<size_count> first;
   Sizes<size_count> last;
   Parameters parameters;
 };
 
-/// A space's `rows`, grouped by GPU and ending with its default, and the conditions that make one `is_valid`.
+}  // namespace detail
+}  // namespace tuned_3323720f
+
+#endif
+
+// ---- The GPUs
+
+#ifndef TUNED_gpus_43c55823
+#define TUNED_gpus_43c55823
+
+namespace tuned_3323720f::gpus_43c55823 {
+
+enum class gpu : int {
+  h100_80gb_hbm3,
+  h200,
+};
+
+inline constexpr DeviceInfo tuned_devices[] = {
+    {"NVIDIA H100 80GB HBM3", 9, 0, 132, 32, 1024, 2048, 32, 232448, 233472, 65536, 52428800},
+    {"NVIDIA H200", 9, 0, 132, 32, 1024, 2048, 32, 232448, 233472, 65536, 62914560},
+};
+inline constexpr const char* tuned_gpu_names[] = {
+    "h100_80gb_hbm3",
+    "h200",
+};
+
+constexpr const DeviceInfo& device_info(gpu model) { return tuned_devices[static_cast<int>(model)]; }
+constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<int>(model)]; }
+
+}  // namespace tuned_3323720f::gpus_43c55823
+
+// TUNED_CHOICE is the number of the GPU that TUNED_GPU names, or 0.
+#define TUNED_IS_h100_80gb_hbm3_ 0x17651f88ae7db
+#define TUNED_IS_h200_ 0x1403210f171a6
+#define TUNED_IS_TUNED_GPU_ 0
+#define TUNED_PASTE(name) TUNED_IS_##name##_
+#define TUNED_NUMBER(name) TUNED_PASTE(name)
+#define TUNED_CHOICE TUNED_NUMBER(TUNED_GPU)
+
+#endif
+
+#ifdef TUNED_NAMESPACE
+namespace TUNED_NAMESPACE { using namespace ::tuned_3323720f; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_3323720f::gpus_43c55823; }
+#elif !defined(TUNED_gpu_list)
+#define TUNED_gpu_list 0x43c55823
+namespace tuned { using namespace ::tuned_3323720f; }
+namespace tuned { using namespace ::tuned_3323720f::gpus_43c55823; }
+#elif TUNED_gpu_list != 0x43c55823 && !defined(TUNED_KERNELS_ONLY)
+#error "Two output folders differ in 'gpus'. Define TUNED_NAMESPACE while you include one of them."
+#endif
+
+// ---- conv2d
+
+#ifndef TUNED_conv2d_7f898051_values
+#define TUNED_conv2d_7f898051_values
+
+namespace tuned_3323720f::conv2d_7f898051::f3 {
+
+using gpus_43c55823::gpu;
+using detail::no_lower;
+using detail::no_upper;
+
+enum class input { conv_Input_read_only = 0, conv_Input_texture = 1, conv_Input_shared = 2 };
+
+constexpr const char* to_string(input tuned_word) {
+  if (tuned_word == input::conv_Input_read_only) return "conv::Input::read_only";
+  if (tuned_word == input::conv_Input_texture) return "conv::Input::texture";
+  if (tuned_word == input::conv_Input_shared) return "conv::Input::shared";
+  return "";
+}
+
+enum class filter_memory { conv_Filter_global = 3, conv_Filter_constant = 4 };
+
+constexpr const char* to_string(filter_memory tuned_word) {
+  if (tuned_word == filter_memory::conv_Filter_global) return "conv::Filter::global";
+  if (tuned_word == filter_memory::conv_Filter_constant) return "conv::Filter::constant";
+  return "";
+}
+
+enum class cache_config { none = 5, l1 = 6, shared = 7 };
+
+constexpr const char* to_string(cache_config tuned_word) {
+  if (tuned_word == cache_config::none) return "none";
+  if (tuned_word == cache_config::l1) return "l1";
+  if (tuned_word == cache_config::shared) return "shared";
+  return "";
+}
+
+struct Parameters {
+  int block_x;
+  int block_y;
+  int tile_x;
+  int tile_y;
+  int unroll;
+  int vector_width;
+  enum input input;
+  enum filter_memory filter_memory;
+  enum cache_config cache_config;
+};
+
+// GPU, tuned size {width, height}, first and last size served, {block_x, block_y, tile_x, tile_y, unroll, vector_width, input, filter_memory, cache_config}
+inline constexpr detail::Row<gpu, Parameters, 2> tuned_rows[] = {
+    {gpu::h100_80gb_hbm3, {{4096, 4096}}, {{no_lower, no_lower}}, {{no_upper, no_upper}}, {128, 4, 4, 2, 3, 4, input::conv_Input_read_only, filter_memory::conv_Filter_constant, cache_config::l1}},
+    {gpu::h100_80gb_hbm3, {}, {}, {}, {32, 8, 4, 4, 1, 1, input::conv_Input_shared, filter_memory::conv_Filter_global, cache_config::none}},  // the default, for any GPU
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{128, 4, 4, 2, 3, 4, input::conv_Input_read_only, filter_memory::conv_Filter_constant, cache_config::l1};
+#else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{32, 8, 4, 4, 1, 1, input::conv_Input_shared, filter_memory::conv_Filter_global, cache_config::none};
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#endif
+#endif
+
+}  // namespace tuned_3323720f::conv2d_7f898051::f3
+
+namespace tuned_3323720f::conv2d_7f898051::f7 {
+
+using gpus_43c55823::gpu;
+using detail::no_lower;
+using detail::no_upper;
+
+enum class input { conv_Input_read_only = 0, conv_Input_texture = 1, conv_Input_shared = 2 };
+
+constexpr const char* to_string(input tuned_word) {
+  if (tuned_word == input::conv_Input_read_only) return "conv::Input::read_only";
+  if (tuned_word == input::conv_Input_texture) return "conv::Input::texture";
+  if (tuned_word == input::conv_Input_shared) return "conv::Input::shared";
+  return "";
+}
+
+enum class filter_memory { conv_Filter_global = 3, conv_Filter_constant = 4 };
+
+constexpr const char* to_string(filter_memory tuned_word) {
+  if (tuned_word == filter_memory::conv_Filter_global) return "conv::Filter::global";
+  if (tuned_word == filter_memory::conv_Filter_constant) return "conv::Filter::constant";
+  return "";
+}
+
+enum class cache_config { none = 5, l1 = 6, shared = 7 };
+
+constexpr const char* to_string(cache_config tuned_word) {
+  if (tuned_word == cache_config::none) return "none";
+  if (tuned_word == cache_config::l1) return "l1";
+  if (tuned_word == cache_config::shared) return "shared";
+  return "";
+}
+
+struct Parameters {
+  int block_x;
+  int block_y;
+  int tile_x;
+  int tile_y;
+  int unroll;
+  int vector_width;
+  enum input input;
+  enum filter_memory filter_memory;
+  enum cache_config cache_config;
+};
+
+// GPU, tuned size {width, height}, first and last size served, {block_x, block_y, tile_x, tile_y, unroll, vector_width, input, filter_memory, cache_config}
+inline constexpr detail::Row<gpu, Parameters, 2> tuned_rows[] = {
+    {gpu::h100_80gb_hbm3, {{4096, 4096}}, {{no_lower, no_lower}}, {{no_upper, no_upper}}, {64, 2, 4, 8, 7, 4, input::conv_Input_read_only, filter_memory::conv_Filter_constant, cache_config::none}},
+    {gpu::h100_80gb_hbm3, {}, {}, {}, {32, 8, 4, 4, 1, 1, input::conv_Input_shared, filter_memory::conv_Filter_global, cache_config::none}},  // the default, for any GPU
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{64, 2, 4, 8, 7, 4, input::conv_Input_read_only, filter_memory::conv_Filter_constant, cache_config::none};
+#else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{32, 8, 4, 4, 1, 1, input::conv_Input_shared, filter_memory::conv_Filter_global, cache_config::none};
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#endif
+#endif
+
+}  // namespace tuned_3323720f::conv2d_7f898051::f7
+
+namespace tuned_3323720f::conv2d_7f898051::f15 {
+
+using gpus_43c55823::gpu;
+using detail::no_lower;
+using detail::no_upper;
+
+enum class input { conv_Input_read_only = 0, conv_Input_texture = 1, conv_Input_shared = 2 };
+
+constexpr const char* to_string(input tuned_word) {
+  if (tuned_word == input::conv_Input_read_only) return "conv::Input::read_only";
+  if (tuned_word == input::conv_Input_texture) return "conv::Input::texture";
+  if (tuned_word == input::conv_Input_shared) return "conv::Input::shared";
+  return "";
+}
+
+enum class filter_memory { conv_Filter_global = 3, conv_Filter_constant = 4 };
+
+constexpr const char* to_string(filter_memory tuned_word) {
+  if (tuned_word == filter_memory::conv_Filter_global) return "conv::Filter::global";
+  if (tuned_word == filter_memory::conv_Filter_constant) return "conv::Filter::constant";
+  return "";
+}
+
+enum class cache_config { none = 5, l1 = 6, shared = 7 };
+
+constexpr const char* to_string(cache_config tuned_word) {
+  if (tuned_word == cache_config::none) return "none";
+  if (tuned_word == cache_config::l1) return "l1";
+  if (tuned_word == cache_config::shared) return "shared";
+  return "";
+}
+
+struct Parameters {
+  int block_x;
+  int block_y;
+  int tile_x;
+  int tile_y;
+  int unroll;
+  int vector_width;
+  enum input input;
+  enum filter_memory filter_memory;
+  enum cache_config cache_config;
+};
+
+// GPU, tuned size {width, height}, first and last size served, {block_x, block_y, tile_x, tile_y, unroll, vector_width, input, filter_memory, cache_config}
+inline constexpr detail::Row<gpu, Parameters, 2> tuned_rows[] = {
+    {gpu::h100_80gb_hbm3, {{4096, 4096}}, {{no_lower, no_lower}}, {{no_upper, no_upper}}, {32, 8, 4, 8, 3, 4, input::conv_Input_shared, filter_memory::conv_Filter_constant, cache_config::none}},
+    {gpu::h100_80gb_hbm3, {}, {}, {}, {32, 8, 4, 4, 1, 1, input::conv_Input_shared, filter_memory::conv_Filter_global, cache_config::none}},  // the default, for any GPU
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{32, 8, 4, 8, 3, 4, input::conv_Input_shared, filter_memory::conv_Filter_constant, cache_config::none};
+#else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{32, 8, 4, 4, 1, 1, input::conv_Input_shared, filter_memory::conv_Filter_global, cache_config::none};
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#endif
+#endif
+
+}  // namespace tuned_3323720f::conv2d_7f898051::f15
+
+#endif
+
+#ifdef TUNED_NAMESPACE
+namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_3323720f::conv2d_7f898051::f3; }
+namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_3323720f::conv2d_7f898051::f7; }
+namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_3323720f::conv2d_7f898051::f15; }
+#elif !defined(TUNED_space_conv2d)
+#define TUNED_space_conv2d 0x7f898051
+namespace tuned::conv2d::f3 { using namespace ::tuned_3323720f::conv2d_7f898051::f3; }
+namespace tuned::conv2d::f7 { using namespace ::tuned_3323720f::conv2d_7f898051::f7; }
+namespace tuned::conv2d::f15 { using namespace ::tuned_3323720f::conv2d_7f898051::f15; }
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+#define TUNED_CONV2D_F3_BLOCK_X 128
+#define TUNED_CONV2D_F3_BLOCK_Y 4
+#define TUNED_CONV2D_F3_TILE_X 4
+#define TUNED_CONV2D_F3_TILE_Y 2
+#define TUNED_CONV2D_F3_UNROLL 3
+#define TUNED_CONV2D_F3_VECTOR_WIDTH 4
+#define TUNED_CONV2D_F3_INPUT conv::Input::read_only
+#define TUNED_CONV2D_F3_FILTER_MEMORY conv::Filter::constant
+#define TUNED_CONV2D_F3_CACHE_CONFIG l1
+#else
+#ifdef TUNED_KERNELS_ONLY
+#define TUNED_CONV2D_F3_BLOCK_X 32
+#define TUNED_CONV2D_F3_BLOCK_Y 8
+#define TUNED_CONV2D_F3_TILE_X 4
+#define TUNED_CONV2D_F3_TILE_Y 4
+#define TUNED_CONV2D_F3_UNROLL 1
+#define TUNED_CONV2D_F3_VECTOR_WIDTH 1
+#define TUNED_CONV2D_F3_INPUT conv::Input::shared
+#define TUNED_CONV2D_F3_FILTER_MEMORY conv::Filter::global
+#define TUNED_CONV2D_F3_CACHE_CONFIG none
+#else
+#define TUNED_CONV2D_F3_BLOCK_X (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_BLOCK_Y (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_TILE_X (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_TILE_Y (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_UNROLL (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_VECTOR_WIDTH (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_INPUT (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_FILTER_MEMORY (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F3_CACHE_CONFIG (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+#endif
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+#define TUNED_CONV2D_F7_BLOCK_X 64
+#define TUNED_CONV2D_F7_BLOCK_Y 2
+#define TUNED_CONV2D_F7_TILE_X 4
+#define TUNED_CONV2D_F7_TILE_Y 8
+#define TUNED_CONV2D_F7_UNROLL 7
+#define TUNED_CONV2D_F7_VECTOR_WIDTH 4
+#define TUNED_CONV2D_F7_INPUT conv::Input::read_only
+#define TUNED_CONV2D_F7_FILTER_MEMORY conv::Filter::constant
+#define TUNED_CONV2D_F7_CACHE_CONFIG none
+#else
+#ifdef TUNED_KERNELS_ONLY
+#define TUNED_CONV2D_F7_BLOCK_X 32
+#define TUNED_CONV2D_F7_BLOCK_Y 8
+#define TUNED_CONV2D_F7_TILE_X 4
+#define TUNED_CONV2D_F7_TILE_Y 4
+#define TUNED_CONV2D_F7_UNROLL 1
+#define TUNED_CONV2D_F7_VECTOR_WIDTH 1
+#define TUNED_CONV2D_F7_INPUT conv::Input::shared
+#define TUNED_CONV2D_F7_FILTER_MEMORY conv::Filter::global
+#define TUNED_CONV2D_F7_CACHE_CONFIG none
+#else
+#define TUNED_CONV2D_F7_BLOCK_X (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_BLOCK_Y (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_TILE_X (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_TILE_Y (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_UNROLL (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_VECTOR_WIDTH (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_INPUT (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_FILTER_MEMORY (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F7_CACHE_CONFIG (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+#endif
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+#define TUNED_CONV2D_F15_BLOCK_X 32
+#define TUNED_CONV2D_F15_BLOCK_Y 8
+#define TUNED_CONV2D_F15_TILE_X 4
+#define TUNED_CONV2D_F15_TILE_Y 8
+#define TUNED_CONV2D_F15_UNROLL 3
+#define TUNED_CONV2D_F15_VECTOR_WIDTH 4
+#define TUNED_CONV2D_F15_INPUT conv::Input::shared
+#define TUNED_CONV2D_F15_FILTER_MEMORY conv::Filter::constant
+#define TUNED_CONV2D_F15_CACHE_CONFIG none
+#else
+#ifdef TUNED_KERNELS_ONLY
+#define TUNED_CONV2D_F15_BLOCK_X 32
+#define TUNED_CONV2D_F15_BLOCK_Y 8
+#define TUNED_CONV2D_F15_TILE_X 4
+#define TUNED_CONV2D_F15_TILE_Y 4
+#define TUNED_CONV2D_F15_UNROLL 1
+#define TUNED_CONV2D_F15_VECTOR_WIDTH 1
+#define TUNED_CONV2D_F15_INPUT conv::Input::shared
+#define TUNED_CONV2D_F15_FILTER_MEMORY conv::Filter::global
+#define TUNED_CONV2D_F15_CACHE_CONFIG none
+#else
+#define TUNED_CONV2D_F15_BLOCK_X (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_BLOCK_Y (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_TILE_X (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_TILE_Y (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_UNROLL (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_VECTOR_WIDTH (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_INPUT (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_FILTER_MEMORY (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_CONV2D_F15_CACHE_CONFIG (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+#endif
+#elif TUNED_space_conv2d != 0x7f898051 && !defined(TUNED_KERNELS_ONLY)
+#error "Two output folders differ in 'conv2d'. Define TUNED_NAMESPACE while you include one of them."
+#endif
+
+// ---- jacobi
+
+#ifndef TUNED_jacobi_b7c9f5ee_values
+#define TUNED_jacobi_b7c9f5ee_values
+
+namespace tuned_3323720f::jacobi_b7c9f5ee {
+
+using gpus_43c55823::gpu;
+using detail::no_lower;
+using detail::no_upper;
+
+enum class control { host = 0, graph = 1 };
+
+constexpr const char* to_string(control tuned_word) {
+  if (tuned_word == control::host) return "host";
+  if (tuned_word == control::graph) return "graph";
+  return "";
+}
+
+struct Parameters {
+  int block_x;
+  int block_y;
+  enum control control;
+  int check_every;
+};
+
+// GPU, tuned size {rows, columns}, first and last size served, {block_x, block_y, control, check_every}
+inline constexpr detail::Row<gpu, Parameters, 2> tuned_rows[] = {
+    {gpu::h100_80gb_hbm3, {{64, 64}}, {{no_lower, no_lower}}, {{91, no_upper}}, {32, 8, control::graph, 16}},
+    {gpu::h100_80gb_hbm3, {{128, 128}}, {{92, no_lower}}, {{255, no_upper}}, {64, 8, control::graph, 16}},
+    {gpu::h100_80gb_hbm3, {{512, 512}}, {{256, no_lower}}, {{no_upper, no_upper}}, {64, 8, control::graph, 16}},
+    {gpu::h100_80gb_hbm3, {}, {}, {}, {32, 4, control::host, 1}},  // the default, for any GPU
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{64, 8, control::graph, 16};
+#else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{32, 4, control::host, 1};
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#endif
+#endif
+
+}  // namespace tuned_3323720f::jacobi_b7c9f5ee
+
+#endif
+
+#ifdef TUNED_NAMESPACE
+namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_3323720f::jacobi_b7c9f5ee; }
+#elif !defined(TUNED_space_jacobi)
+#define TUNED_space_jacobi 0xb7c9f5ee
+namespace tuned::jacobi { using namespace ::tuned_3323720f::jacobi_b7c9f5ee; }
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+#define TUNED_JACOBI_BLOCK_X 64
+#define TUNED_JACOBI_BLOCK_Y 8
+#define TUNED_JACOBI_CONTROL graph
+#define TUNED_JACOBI_CHECK_EVERY 16
+#else
+#ifdef TUNED_KERNELS_ONLY
+#define TUNED_JACOBI_BLOCK_X 32
+#define TUNED_JACOBI_BLOCK_Y 4
+#define TUNED_JACOBI_CONTROL host
+#define TUNED_JACOBI_CHECK_EVERY 1
+#else
+#define TUNED_JACOBI_BLOCK_X (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_JACOBI_BLOCK_Y (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_JACOBI_CONTROL (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+#endif
+#elif TUNED_space_jacobi != 0xb7c9f5ee && !defined(TUNED_KERNELS_ONLY)
+#error "Two output folders differ in 'jacobi'. Define TUNED_NAMESPACE while you include one of them."
+#endif
+
+// ---- reduce
+
+#ifndef TUNED_reduce_676cd4ec_values
+#define TUNED_reduce_676cd4ec_values
+
+namespace tuned_3323720f::reduce_676cd4ec {
+
+using gpus_43c55823::gpu;
+using detail::no_lower;
+using detail::no_upper;
+
+enum class cache_config { none = 0, l1 = 1, shared = 2 };
+
+constexpr const char* to_string(cache_config tuned_word) {
+  if (tuned_word == cache_config::none) return "none";
+  if (tuned_word == cache_config::l1) return "l1";
+  if (tuned_word == cache_config::shared) return "shared";
+  return "";
+}
+
+struct Parameters {
+  int block_size;
+  int vector_width;
+  int unroll;
+  int prefetch;
+  int blocks_per_sm;
+  enum cache_config cache_config;
+};
+
+// GPU, tuned size {n}, first and last size served, {block_size, vector_width, unroll, prefetch, blocks_per_sm, cache_config}
+inline constexpr detail::Row<gpu, Parameters, 1> tuned_rows[] = {
+    {gpu::h100_80gb_hbm3, {{4096}}, {{no_lower}}, {{11775}}, {256, 4, 4, 2, 2, cache_config::shared}},
+    {gpu::h100_80gb_hbm3, {{65536}}, {{11776}}, {{262143}}, {128, 1, 2, 4, 2, cache_config::l1}},
+    {gpu::h100_80gb_hbm3, {{1048576}}, {{262144}}, {{2097151}}, {256, 4, 4, 2, 1, cache_config::none}},
+    {gpu::h100_80gb_hbm3, {{4194304}}, {{2097152}}, {{8388607}}, {256, 4, 4, 2, 2, cache_config::none}},
+    {gpu::h100_80gb_hbm3, {{16777216}}, {{8388608}}, {{33554431}}, {256, 4, 4, 2, 2, cache_config::shared}},
+    {gpu::h100_80gb_hbm3, {{67108864}}, {{33554432}}, {{134217727}}, {256, 4, 4, 2, 2, cache_config::shared}},
+    {gpu::h100_80gb_hbm3, {{268435456}}, {{134217728}}, {{no_upper}}, {256, 4, 4, 2, 2, cache_config::shared}},
+    {gpu::h200, {{4096}}, {{no_lower}}, {{16383}}, {256, 4, 4, 2, 2, cache_config::l1}},
+    {gpu::h200, {{65536}}, {{16384}}, {{262143}}, {256, 4, 4, 2, 2, cache_config::none}},
+    {gpu::h200, {{1048576}}, {{262144}}, {{2097151}}, {256, 4, 4, 2, 8, cache_config::l1}},
+    {gpu::h200, {{4194304}}, {{2097152}}, {{8388607}}, {256, 4, 4, 2, 2, cache_config::l1}},
+    {gpu::h200, {{16777216}}, {{8388608}}, {{33554431}}, {256, 4, 4, 2, 2, cache_config::l1}},
+    {gpu::h200, {{67108864}}, {{33554432}}, {{134217727}}, {256, 4, 4, 2, 4, cache_config::l1}},
+    {gpu::h200, {{268435456}}, {{134217728}}, {{no_upper}}, {256, 4, 4, 2, 4, cache_config::none}},
+    {gpu::h100_80gb_hbm3, {}, {}, {}, {256, 1, 1, 1, 4, cache_config::none}},  // the default, for any GPU
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{256, 4, 4, 2, 2, cache_config::l1};
+#elif TUNED_CHOICE == TUNED_IS_h200_
+[[maybe_unused]] static constexpr Parameters best{256, 4, 4, 2, 2, cache_config::none};
+#else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{256, 1, 1, 1, 4, cache_config::none};
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
+#endif
+#endif
+
+}  // namespace tuned_3323720f::reduce_676cd4ec
+
+#endif
+
+#ifdef TUNED_NAMESPACE
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_3323720f::reduce_676cd4ec; }
+#elif !defined(TUNED_space_reduce)
+#define TUNED_space_reduce 0x676cd4ec
+namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_676cd4ec; }
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+#define TUNED_REDUCE_BLOCK_SIZE 256
+#define TUNED_REDUCE_VECTOR_WIDTH 4
+#define TUNED_REDUCE_UNROLL 4
+#define TUNED_REDUCE_PREFETCH 2
+#define TUNED_REDUCE_BLOCKS_PER_SM 2
+#define TUNED_REDUCE_CACHE_CONFIG l1
+#elif TUNED_CHOICE == TUNED_IS_h200_
+#define TUNED_REDUCE_BLOCK_SIZE 256
+#define TUNED_REDUCE_VECTOR_WIDTH 4
+#define TUNED_REDUCE_UNROLL 4
+#define TUNED_REDUCE_PREFETCH 2
+#define TUNED_REDUCE_BLOCKS_PER_SM 2
+#define TUNED_REDUCE_CACHE_CONFIG none
+#else
+#ifdef TUNED_KERNELS_ONLY
+#define TUNED_REDUCE_BLOCK_SIZE 256
+#define TUNED_REDUCE_VECTOR_WIDTH 1
+#define TUNED_REDUCE_UNROLL 1
+#define TUNED_REDUCE_PREFETCH 1
+#define TUNED_REDUCE_BLOCKS_PER_SM 4
+#define TUNED_REDUCE_CACHE_CONFIG none
+#else
+#define TUNED_REDUCE_BLOCK_SIZE (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
+#define TUNED_REDUCE_VECTOR_WIDTH (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
+#define TUNED_REDUCE_UNROLL (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
+#define TUNED_REDUCE_PREFETCH (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
+#define TUNED_REDUCE_BLOCKS_PER_SM (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
+#define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
+#endif
+#endif
+#elif TUNED_space_reduce != 0x676cd4ec && !defined(TUNED_KERNELS_ONLY)
+#error "Two output folders differ in 'reduce'. Define TUNED_NAMESPACE while you include one of them."
+#endif
+
+// ---- sgemm
+
+#ifndef TUNED_sgemm_70751dd8_values
+#define TUNED_sgemm_70751dd8_values
+
+namespace tuned_3323720f::sgemm_70751dd8 {
+
+using gpus_43c55823::gpu;
+using detail::no_lower;
+using detail::no_upper;
+
+struct Parameters {
+  int tile_m;
+  int tile_n;
+  int tile_k;
+  int thread_m;
+  int thread_n;
+  int lanes_n;
+  int stages;
+  int unroll;
+  int vector_width;
+  bool by_rows;
+  int min_blocks;
+  int band;
+};
+
+// GPU, tuned size {m, n, k}, first and last size served, {tile_m, tile_n, tile_k, thread_m, thread_n, lanes_n, stages, unroll, vector_width, by_rows, min_blocks, band}
+inline constexpr detail::Row<gpu, Parameters, 3> tuned_rows[] = {
+    {gpu::h100_80gb_hbm3, {{1024, 1024, 1024}}, {{no_lower, no_lower, no_lower}}, {{3199, no_upper, no_upper}}, {64, 128, 16, 8, 8, 16, 2, 16, 4, false, 4, 1}},
+    {gpu::h100_80gb_hbm3, {{4096, 4096, 4096}}, {{3200, no_lower, no_lower}}, {{no_upper, no_upper, no_upper}}, {128, 256, 8, 8, 16, 2, 4, 8, 4, false, 1, 1}},
+    {gpu::h100_80gb_hbm3, {}, {}, {}, {128, 128, 8, 8, 8, 8, 3, 8, 1, false, 2, 8}},  // the default, for any GPU
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{64, 128, 16, 8, 8, 16, 2, 16, 4, false, 4, 1};
+#else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{128, 128, 8, 8, 8, 8, 3, 8, 1, false, 2, 8};
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#endif
+#endif
+
+}  // namespace tuned_3323720f::sgemm_70751dd8
+
+#endif
+
+#ifdef TUNED_NAMESPACE
+namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_3323720f::sgemm_70751dd8; }
+#elif !defined(TUNED_space_sgemm)
+#define TUNED_space_sgemm 0x70751dd8
+namespace tuned::sgemm { using namespace ::tuned_3323720f::sgemm_70751dd8; }
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+#define TUNED_SGEMM_TILE_M 64
+#define TUNED_SGEMM_TILE_N 128
+#define TUNED_SGEMM_TILE_K 16
+#define TUNED_SGEMM_THREAD_M 8
+#define TUNED_SGEMM_THREAD_N 8
+#define TUNED_SGEMM_LANES_N 16
+#define TUNED_SGEMM_STAGES 2
+#define TUNED_SGEMM_UNROLL 16
+#define TUNED_SGEMM_VECTOR_WIDTH 4
+#define TUNED_SGEMM_BY_ROWS false
+#define TUNED_SGEMM_MIN_BLOCKS 4
+#define TUNED_SGEMM_BAND 1
+#else
+#ifdef TUNED_KERNELS_ONLY
+#define TUNED_SGEMM_TILE_M 128
+#define TUNED_SGEMM_TILE_N 128
+#define TUNED_SGEMM_TILE_K 8
+#define TUNED_SGEMM_THREAD_M 8
+#define TUNED_SGEMM_THREAD_N 8
+#define TUNED_SGEMM_LANES_N 8
+#define TUNED_SGEMM_STAGES 3
+#define TUNED_SGEMM_UNROLL 8
+#define TUNED_SGEMM_VECTOR_WIDTH 1
+#define TUNED_SGEMM_BY_ROWS false
+#define TUNED_SGEMM_MIN_BLOCKS 2
+#define TUNED_SGEMM_BAND 8
+#else
+#define TUNED_SGEMM_TILE_M (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_TILE_N (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_TILE_K (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_THREAD_M (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_THREAD_N (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_LANES_N (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_STAGES (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_UNROLL (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_VECTOR_WIDTH (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_BY_ROWS (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_MIN_BLOCKS (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SGEMM_BAND (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+#endif
+#elif TUNED_space_sgemm != 0x70751dd8 && !defined(TUNED_KERNELS_ONLY)
+#error "Two output folders differ in 'sgemm'. Define TUNED_NAMESPACE while you include one of them."
+#endif
+
+// ---- softmax
+
+#ifndef TUNED_softmax_b572c922_values
+#define TUNED_softmax_b572c922_values
+
+namespace tuned_3323720f::softmax_b572c922::float32 {
+
+using gpus_43c55823::gpu;
+using detail::no_lower;
+using detail::no_upper;
+
+enum class team { rowwise_quarter_warp = 0, rowwise_warp = 1, rowwise_block = 2 };
+
+constexpr const char* to_string(team tuned_word) {
+  if (tuned_word == team::rowwise_quarter_warp) return "rowwise::quarter_warp";
+  if (tuned_word == team::rowwise_warp) return "rowwise::warp";
+  if (tuned_word == team::rowwise_block) return "rowwise::block";
+  return "";
+}
+
+struct Parameters {
+  enum team team;
+  int block_size;
+  int vector_width;
+  int loads;
+  int cluster_size;
+};
+
+// GPU, tuned size {rows, columns}, first and last size served, {team, block_size, vector_width, loads, cluster_size}
+inline constexpr detail::Row<gpu, Parameters, 2> tuned_rows[] = {
+    {gpu::h100_80gb_hbm3, {{131072, 128}}, {{no_lower, no_lower}}, {{no_upper, 255}}, {team::rowwise_quarter_warp, 256, 4, 4, 1}},
+    {gpu::h100_80gb_hbm3, {{32768, 512}}, {{no_lower, 256}}, {{no_upper, 735}}, {team::rowwise_warp, 128, 1, 16, 1}},
+    {gpu::h100_80gb_hbm3, {{16384, 1024}}, {{no_lower, 736}}, {{no_upper, 1471}}, {team::rowwise_warp, 128, 4, 8, 1}},
+    {gpu::h100_80gb_hbm3, {{16384, 2048}}, {{no_lower, 1472}}, {{no_upper, 2175}}, {team::rowwise_block, 128, 4, 4, 1}},
+    {gpu::h100_80gb_hbm3, {{8192, 4096}}, {{no_lower, 2176}}, {{no_upper, 4351}}, {team::rowwise_block, 128, 4, 8, 1}},
+    {gpu::h100_80gb_hbm3, {{4096, 8192}}, {{no_lower, 4352}}, {{no_upper, 8703}}, {team::rowwise_block, 256, 4, 8, 1}},
+    {gpu::h100_80gb_hbm3, {{2048, 16384}}, {{no_lower, 8704}}, {{no_upper, 17407}}, {team::rowwise_block, 256, 4, 16, 1}},
+    {gpu::h100_80gb_hbm3, {{1024, 32768}}, {{no_lower, 17408}}, {{no_upper, 47103}}, {team::rowwise_block, 256, 4, 8, 4}},
+    {gpu::h100_80gb_hbm3, {{512, 65536}}, {{no_lower, 47104}}, {{no_upper, 90111}}, {team::rowwise_block, 256, 4, 8, 8}},
+    {gpu::h100_80gb_hbm3, {{256, 128256}}, {{no_lower, 90112}}, {{no_upper, no_upper}}, {team::rowwise_block, 256, 4, 16, 8}},
+    {gpu::h100_80gb_hbm3, {}, {}, {}, {team::rowwise_block, 256, 1, 8, 1}},  // the default, for any GPU
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{team::rowwise_block, 128, 4, 4, 1};
+#else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{team::rowwise_block, 256, 1, 8, 1};
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#endif
+#endif
+
+}  // namespace tuned_3323720f::softmax_b572c922::float32
+
+namespace tuned_3323720f::softmax_b572c922::bfloat16 {
+
+using gpus_43c55823::gpu;
+using detail::no_lower;
+using detail::no_upper;
+
+enum class team { rowwise_quarter_warp = 0, rowwise_warp = 1, rowwise_block = 2 };
+
+constexpr const char* to_string(team tuned_word) {
+  if (tuned_word == team::rowwise_quarter_warp) return "rowwise::quarter_warp";
+  if (tuned_word == team::rowwise_warp) return "rowwise::warp";
+  if (tuned_word == team::rowwise_block) return "rowwise::block";
+  return "";
+}
+
+struct Parameters {
+  enum team team;
+  int block_size;
+  int vector_width;
+  int loads;
+  int cluster_size;
+};
+
+// GPU, tuned size {rows, columns}, first and last size served, {team, block_size, vector_width, loads, cluster_size}
+inline constexpr detail::Row<gpu, Parameters, 2> tuned_rows[] = {
+    {gpu::h100_80gb_hbm3, {{131072, 128}}, {{no_lower, no_lower}}, {{no_upper, 255}}, {team::rowwise_quarter_warp, 128, 4, 4, 1}},
+    {gpu::h100_80gb_hbm3, {{32768, 512}}, {{no_lower, 256}}, {{no_upper, 735}}, {team::rowwise_warp, 128, 8, 2, 1}},
+    {gpu::h100_80gb_hbm3, {{16384, 1024}}, {{no_lower, 736}}, {{no_upper, 1471}}, {team::rowwise_warp, 128, 8, 4, 1}},
+    {gpu::h100_80gb_hbm3, {{16384, 2048}}, {{no_lower, 1472}}, {{no_upper, 2175}}, {team::rowwise_block, 128, 8, 2, 1}},
+    {gpu::h100_80gb_hbm3, {{8192, 4096}}, {{no_lower, 2176}}, {{no_upper, 4351}}, {team::rowwise_block, 128, 8, 4, 1}},
+    {gpu::h100_80gb_hbm3, {{4096, 8192}}, {{no_lower, 4352}}, {{no_upper, 8703}}, {team::rowwise_block, 128, 8, 8, 1}},
+    {gpu::h100_80gb_hbm3, {{2048, 16384}}, {{no_lower, 8704}}, {{no_upper, 17407}}, {team::rowwise_block, 256, 8, 8, 1}},
+    {gpu::h100_80gb_hbm3, {{1024, 32768}}, {{no_lower, 17408}}, {{no_upper, 34815}}, {team::rowwise_block, 256, 8, 16, 1}},
+    {gpu::h100_80gb_hbm3, {{512, 65536}}, {{no_lower, 34816}}, {{no_upper, 90111}}, {team::rowwise_block, 256, 8, 8, 4}},
+    {gpu::h100_80gb_hbm3, {{256, 128256}}, {{no_lower, 90112}}, {{no_upper, no_upper}}, {team::rowwise_block, 128, 8, 8, 16}},
+    {gpu::h100_80gb_hbm3, {}, {}, {}, {team::rowwise_block, 256, 1, 8, 1}},  // the default, for any GPU
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{team::rowwise_block, 128, 8, 2, 1};
+#else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{team::rowwise_block, 256, 1, 8, 1};
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#endif
+#endif
+
+}  // namespace tuned_3323720f::softmax_b572c922::bfloat16
+
+#endif
+
+#ifdef TUNED_NAMESPACE
+namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_3323720f::softmax_b572c922::float32; }
+namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_3323720f::softmax_b572c922::bfloat16; }
+#elif !defined(TUNED_space_softmax)
+#define TUNED_space_softmax 0xb572c922
+namespace tuned::softmax::float32 { using namespace ::tuned_3323720f::softmax_b572c922::float32; }
+namespace tuned::softmax::bfloat16 { using namespace ::tuned_3323720f::softmax_b572c922::bfloat16; }
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+#define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
+#define TUNED_SOFTMAX_FLOAT32_BLOCK_SIZE 128
+#define TUNED_SOFTMAX_FLOAT32_VECTOR_WIDTH 4
+#define TUNED_SOFTMAX_FLOAT32_LOADS 4
+#define TUNED_SOFTMAX_FLOAT32_CLUSTER_SIZE 1
+#else
+#ifdef TUNED_KERNELS_ONLY
+#define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
+#define TUNED_SOFTMAX_FLOAT32_BLOCK_SIZE 256
+#define TUNED_SOFTMAX_FLOAT32_VECTOR_WIDTH 1
+#define TUNED_SOFTMAX_FLOAT32_LOADS 8
+#define TUNED_SOFTMAX_FLOAT32_CLUSTER_SIZE 1
+#else
+#define TUNED_SOFTMAX_FLOAT32_TEAM (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_FLOAT32_BLOCK_SIZE (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_FLOAT32_VECTOR_WIDTH (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_FLOAT32_LOADS (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_FLOAT32_CLUSTER_SIZE (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+#endif
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+#define TUNED_SOFTMAX_BFLOAT16_TEAM rowwise::block
+#define TUNED_SOFTMAX_BFLOAT16_BLOCK_SIZE 128
+#define TUNED_SOFTMAX_BFLOAT16_VECTOR_WIDTH 8
+#define TUNED_SOFTMAX_BFLOAT16_LOADS 2
+#define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE 1
+#else
+#ifdef TUNED_KERNELS_ONLY
+#define TUNED_SOFTMAX_BFLOAT16_TEAM rowwise::block
+#define TUNED_SOFTMAX_BFLOAT16_BLOCK_SIZE 256
+#define TUNED_SOFTMAX_BFLOAT16_VECTOR_WIDTH 1
+#define TUNED_SOFTMAX_BFLOAT16_LOADS 8
+#define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE 1
+#else
+#define TUNED_SOFTMAX_BFLOAT16_TEAM (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_BFLOAT16_BLOCK_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_BFLOAT16_VECTOR_WIDTH (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_BFLOAT16_LOADS (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+#endif
+#elif TUNED_space_softmax != 0xb572c922 && !defined(TUNED_KERNELS_ONLY)
+#error "Two output folders differ in 'softmax'. Define TUNED_NAMESPACE while you include one of them."
+#endif
+
+// ---- transpose
+
+#ifndef TUNED_transpose_d12a16be_values
+#define TUNED_transpose_d12a16be_values
+
+namespace tuned_3323720f::transpose_d12a16be {
+
+using gpus_43c55823::gpu;
+using detail::no_lower;
+using detail::no_upper;
+
+struct Parameters {
+  int block_size;
+  int tile_rows;
+  int tile_columns;
+  int padding;
+  int vector_width;
+};
+
+// GPU, tuned size {rows, columns}, first and last size served, {block_size, tile_rows, tile_columns, padding, vector_width}
+inline constexpr detail::Row<gpu, Parameters, 2> tuned_rows[] = {
+    {gpu::h100_80gb_hbm3, {{2048, 2048}}, {{1920, no_lower}}, {{4351, no_upper}}, {256, 32, 32, 1, 4}},
+    {gpu::h100_80gb_hbm3, {{8192, 8192}}, {{6400, no_lower}}, {{57343, no_upper}}, {512, 64, 64, 1, 4}},
+    {gpu::h100_80gb_hbm3, {{5001, 7003}}, {{4352, no_lower}}, {{6399, no_upper}}, {1024, 128, 64, 1, 1}},
+    {gpu::h100_80gb_hbm3, {{65536, 200}}, {{57344, no_lower}}, {{311295, no_upper}}, {512, 32, 128, 1, 2}},
+    {gpu::h100_80gb_hbm3, {{200, 65536}}, {{40, no_lower}}, {{1919, no_upper}}, {512, 64, 64, 1, 4}},
+    {gpu::h100_80gb_hbm3, {{524288, 24}}, {{311296, no_lower}}, {{950271, no_upper}}, {256, 64, 32, 1, 4}},
+    {gpu::h100_80gb_hbm3, {{24, 524288}}, {{18, no_lower}}, {{39, no_upper}}, {128, 32, 64, 1, 2}},
+    {gpu::h100_80gb_hbm3, {{1048576, 11}}, {{950272, no_lower}}, {{2097151, no_upper}}, {128, 128, 16, 1, 1}},
+    {gpu::h100_80gb_hbm3, {{11, 1048576}}, {{7, no_lower}}, {{17, no_upper}}, {128, 16, 128, 1, 1}},
+    {gpu::h100_80gb_hbm3, {{4194304, 3}}, {{2097152, no_lower}}, {{no_upper, no_upper}}, {128, 256, 4, 1, 1}},
+    {gpu::h100_80gb_hbm3, {{3, 4194304}}, {{no_lower, no_lower}}, {{6, no_upper}}, {128, 4, 512, 0, 1}},
+    {gpu::h100_80gb_hbm3, {}, {}, {}, {256, 32, 32, 1, 1}},  // the default, for any GPU
+};
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+[[maybe_unused]] static constexpr Parameters best{128, 32, 32, 1, 1};
+#else
+#ifdef TUNED_KERNELS_ONLY
+[[maybe_unused]] static constexpr Parameters best{256, 32, 32, 1, 1};
+#else
+extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
+#endif
+#endif
+
+}  // namespace tuned_3323720f::transpose_d12a16be
+
+#endif
+
+#ifdef TUNED_NAMESPACE
+namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_3323720f::transpose_d12a16be; }
+#elif !defined(TUNED_space_transpose)
+#define TUNED_space_transpose 0xd12a16be
+namespace tuned::transpose { using namespace ::tuned_3323720f::transpose_d12a16be; }
+
+#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
+#define TUNED_TRANSPOSE_BLOCK_SIZE 128
+#define TUNED_TRANSPOSE_TILE_ROWS 32
+#define TUNED_TRANSPOSE_TILE_COLUMNS 32
+#define TUNED_TRANSPOSE_PADDING 1
+#define TUNED_TRANSPOSE_VECTOR_WIDTH 1
+#else
+#ifdef TUNED_KERNELS_ONLY
+#define TUNED_TRANSPOSE_BLOCK_SIZE 256
+#define TUNED_TRANSPOSE_TILE_ROWS 32
+#define TUNED_TRANSPOSE_TILE_COLUMNS 32
+#define TUNED_TRANSPOSE_PADDING 1
+#define TUNED_TRANSPOSE_VECTOR_WIDTH 1
+#else
+#define TUNED_TRANSPOSE_BLOCK_SIZE (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_TRANSPOSE_TILE_ROWS (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_TRANSPOSE_TILE_COLUMNS (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_TRANSPOSE_PADDING (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#define TUNED_TRANSPOSE_VECTOR_WIDTH (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
+#endif
+#endif
+#elif TUNED_space_transpose != 0xd12a16be && !defined(TUNED_KERNELS_ONLY)
+#error "Two output folders differ in 'transpose'. Define TUNED_NAMESPACE while you include one of them."
+#endif
+
+// ---- Supporting code
+
+#ifndef TUNED_checked_arithmetic_3323720f
+#define TUNED_checked_arithmetic_3323720f
+
+// 64-bit arithmetic that detects overflow and division by zero. Such a result has `ok` false, and so has
+// everything computed from it. The tuner evaluates expressions with this file, and generated code has a copy.
+
+#ifdef __CUDACC__
+#define TUNED_CONSTEXPR __host__ __device__ constexpr
+#else
+#define TUNED_CONSTEXPR constexpr
+#endif
+
+namespace tuned_3323720f::detail {
+
+/// A 64-bit integer that remembers whether an overflow or a division by zero went into it.
+struct Checked {
+  Checked() = default;
+  [[gnu::always_inline]] TUNED_CONSTEXPR Checked(long long number, long long is_ok = 1)
+      : value(number), ok(is_ok) {}
+  explicit TUNED_CONSTEXPR operator double() const { return static_cast<double>(value); }
+
+  long long value;
+  long long ok;  ///< 0 or 1. A bool would make copies slow in unoptimized code, which is the default of nvcc.
+};
+
+constexpr long long highest_integer = 0x7fffffffffffffff;
+constexpr long long lowest_integer = -highest_integer - 1;
+
+TUNED_CONSTEXPR Checked failure() { return {0, false}; }
+TUNED_CONSTEXPR bool holds(Checked a) { return a.ok && a.value != 0; }
+TUNED_CONSTEXPR Checked derived(long long value, Checked a, Checked b) { return {value, a.ok && b.ok}; }
+TUNED_CONSTEXPR Checked from_bool(bool value, Checked a, Checked b) { return derived(value ? 1 : 0, a, b); }
+
+TUNED_CONSTEXPR Checked operator+(Checked a, Checked b) {
+  const bool fits = b.value < 0 ? a.value >= lowest_integer - b.value : a.value <= highest_integer - b.value;
+  return fits ? derived(a.value + b.value, a, b) : failure();
+}
+
+TUNED_CONSTEXPR Checked operator-(Checked a, Checked b) {
+  const bool fits = b.value < 0 ? a.value <= highest_integer + b.value : a.value >= lowest_integer + b.value;
+  return fits ? derived(a.value - b.value, a, b) : failure();
+}
+
+[[gnu::cold, gnu::noinline]] TUNED_CONSTEXPR bool large_product_fits(long long a, long long b) {
+  if (a == 0 || b == 0) return true;
+  if (a > 0) return b > 0 ? a <= highest_integer / b : b >= lowest_integer / a;
+  return b > 0 ? a >= lowest_integer / b : a >= highest_integer / b;
+}
+
+TUNED_CONSTEXPR Checked operator*(Checked a, Checked b) {
+  const bool fits = ((a.value | b.value) >> 31) == 0 || large_product_fits(a.value, b.value);
+  return fits ? derived(a.value * b.value, a, b) : failure();
+}
+
+TUNED_CONSTEXPR Checked operator/(Checked a, Checked b) {
+  if (b.value == 0 || (b.value == -1 && a.value == lowest_integer)) return failure();
+  return derived(a.value / b.value, a, b);
+}
+
+TUNED_CONSTEXPR Checked operator%(Checked a, Checked b) {
+  return b.value == 0 ? failure() : derived(b.value == -1 ? 0 : a.value % b.value, a, b);
+}
+
+TUNED_CONSTEXPR Checked floor_div(Checked a, Checked b) {
+  const Checked quotient = a / b;
+  const bool rounded_up = quotient.ok && a.value % b.value != 0 && (a.value < 0) != (b.value < 0);
+  return {quotient.value - (rounded_up ? 1 : 0), quotient.ok};
+}
+
+TUNED_CONSTEXPR Checked ceil_div(Checked a, Checked b) {
+  const Checked quotient = a / b;
+  const bool rounded_down = quotient.ok && a.value % b.value != 0 && (a.value < 0) == (b.value < 0);
+  return {quotient.value + (rounded_down ? 1 : 0), quotient.ok};
+}
+
+TUNED_CONSTEXPR Checked round_up(Checked a, Checked b) { return ceil_div(a, b) * b; }
+
+TUNED_CONSTEXPR Checked power(Checked base, Checked exponent) {
+  if (exponent.value < 0) return failure();
+  Checked result = derived(1, base, exponent);
+  for (long long rest = exponent.value; rest != 0; rest /= 2) {
+    if (rest % 2 != 0) result = result * base;
+    base = base * base;
+  }
+  return result;
+}
+
+TUNED_CONSTEXPR Checked operator>>(Checked a, Checked b) {
+  return b.value < 0 || b.value > 63 ? failure() : derived(a.value >> b.value, a, b);
+}
+
+TUNED_CONSTEXPR Checked operator<<(Checked a, Checked b) {
+  if (b.value < 0 || b.value > 63) return failure();
+  const auto shifted = static_cast<long long>(static_cast<unsigned long long>(a.value) << b.value);
+  return (shifted >> b.value) == a.value ? derived(shifted, a, b) : failure();
+}
+
+TUNED_CONSTEXPR Checked operator&(Checked a, Checked b) { return derived(a.value & b.value, a, b); }
+TUNED_CONSTEXPR Checked operator|(Checked a, Checked b) { return derived(a.value | b.value, a, b); }
+TUNED_CONSTEXPR Checked operator^(Checked a, Checked b) { return derived(a.value ^ b.value, a, b); }
+TUNED_CONSTEXPR Checked operator~(Checked a) { return {~a.value, a.ok}; }
+TUNED_CONSTEXPR Checked operator-(Checked a) { return 0 - a; }
+
+TUNED_CONSTEXPR Checked operator<(Checked a, Checked b) { return from_bool(a.value < b.value, a, b); }
+TUNED_CONSTEXPR Checked operator<=(Checked a, Checked b) { return from_bool(a.value <= b.value, a, b); }
+TUNED_CONSTEXPR Checked operator>(Checked a, Checked b) { return b < a; }
+TUNED_CONSTEXPR Checked operator>=(Checked a, Checked b) { return b <= a; }
+TUNED_CONSTEXPR Checked operator==(Checked a, Checked b) { return from_bool(a.value == b.value, a, b); }
+TUNED_CONSTEXPR Checked operator!=(Checked a, Checked b) { return from_bool(a.value != b.value, a, b); }
+TUNED_CONSTEXPR Checked minimum(Checked a, Checked b) {
+  return derived((a.value < b.value ? a : b).value, a, b);
+}
+TUNED_CONSTEXPR Checked maximum(Checked a, Checked b) {
+  return derived((a.value < b.value ? b : a).value, a, b);
+}
+TUNED_CONSTEXPR Checked is_pow2(Checked a) {
+  return from_bool(a.value > 0 && (a.value & (a.value - 1)) == 0, a, a);
+}
+
+// `?:`, `&&` and `||`. All operands are computed, but one that C++ would skip cannot make the result fail.
+TUNED_CONSTEXPR Checked choose(Checked test, Checked a, Checked b) {
+  if (!test.ok) return failure();
+  return test.value != 0 ? a : b;
+}
+TUNED_CONSTEXPR Checked operator!(Checked a) { return a == 0; }
+TUNED_CONSTEXPR Checked operator&&(Checked a, Checked b) { return choose(a, b != 0, 0); }
+TUNED_CONSTEXPR Checked operator||(Checked a, Checked b) { return choose(a, 1, b != 0); }
+
+}  // namespace tuned_3323720f::detail
+
+#undef TUNED_CONSTEXPR
+
+#endif
+
+#ifndef TUNED_selection_3323720f
+#define TUNED_selection_3323720f
+
+// Chooses a row of parameters for a GPU and a size. Needs types.hpp.
+namespace tuned_3323720f::detail {
+
+/// Specialised for each space. `rows` is grouped by GPU and ends with the default. `is_valid` checks the
+/// space's constraints.
 template <class Parameters>
 struct TableOf;
 
 template <class Table>
 inline constexpr int default_row = static_cast<int>(sizeof Table::rows / sizeof Table::rows[0]) - 1;
 
-/// The rows of a table that serve one device.
+/// The range of a table's rows that one device may use.
 struct Candidates {
   int begin;
   int end;
@@ -231,7 +1128,7 @@ constexpr Candidates candidates_for(const DeviceInfo& device) {
   Candidates nearest{0, 0, Match::space_default};
   long long least = no_upper;
   for (int begin = 0, end = 0; begin < default_row<Table>; begin = end) {
-    const gpu model = Table::rows[begin].tuned_on;
+    const auto model = Table::rows[begin].tuned_on;
     while (end < default_row<Table> && Table::rows[end].tuned_on == model) ++end;
     const long long distance = gpu_distance(device, device_info(model));
     if (distance < 0 || distance >= least) continue;
@@ -241,12 +1138,13 @@ constexpr Candidates candidates_for(const DeviceInfo& device) {
   return nearest;
 }
 
-/// Positive and rising, so that sizes below 1 have ratios too.
+/// Maps any size to a positive number, keeping the order, so that sizes below 1 can be compared by ratio too.
 constexpr double magnitude(long long size) {
   return size >= 1 ? static_cast<double>(size) : 1 / (2 - static_cast<double>(size));
 }
 
-/// Orders as the sum of the distances between logarithms does, which C++17 cannot compute at compile time.
+/// The product of the sizes' ratios. It ranks rows as the distance between logarithms would, but is
+/// constexpr.
 template <int count>
 constexpr double size_distance(const Sizes<count>& a, const Sizes<count>& b) {
   double product = 1;
@@ -258,29 +1156,44 @@ constexpr double size_distance(const Sizes<count>& a, const Sizes<count>& b) {
   return product;
 }
 
-template <class Parameters, int count>
-constexpr bool covers(const Row<Parameters, count>& row, const Sizes<count>& size) {
+template <class Gpu, class Parameters, int count>
+constexpr bool covers(const Row<Gpu, Parameters, count>& row, const Sizes<count>& size) {
   for (int i = 0; i < count; ++i) {
     if (size.at[i] < row.first.at[i] || size.at[i] > row.last.at[i]) return false;
   }
   return true;
 }
 
-/// The row that covers the size, else the nearest, else the default, among those that `accepts`; or -1.
+/// Among the rows that `accepts`: the one that covers the size, else the nearest, else the default; or -1.
+/// The last call of `accepts` is for the row that is returned.
+///
+/// The three searches are one loop because a launcher inlines `accepts`, and each copy is slow to compile.
 template <class Table, class Accepts>
 constexpr int choose_row(const Candidates& candidates, const typename Table::Size& size, Accepts accepts) {
-  for (int row = candidates.begin; row < candidates.end; ++row) {
-    if (covers(Table::rows[row], size) && accepts(row)) return row;
-  }
-  int nearest = -1;
+  enum class Search { covering, nearest, result };
+  Search search = Search::covering;
+  int nearest = default_row<Table>;
   double least = 0;
-  for (int row = candidates.begin; row < candidates.end; ++row) {
-    const double distance = size_distance(Table::rows[row].size, size);
-    if ((nearest >= 0 && distance >= least) || !accepts(row)) continue;
+  for (int row = candidates.begin;; ++row) {
+    if (row == candidates.end && search == Search::covering) {
+      search = Search::nearest;
+      row = candidates.begin;
+    }
+    if (row == candidates.end) {
+      search = Search::result;
+      row = nearest;
+    }
+    if (search == Search::covering && !covers(Table::rows[row], size)) continue;
+    const double distance = search == Search::nearest ? size_distance(Table::rows[row].size, size) : 0;
+    if (search == Search::nearest && nearest != default_row<Table> && distance >= least) continue;
+
+    const bool is_accepted = accepts(row);
+    if (search == Search::result) return is_accepted ? row : -1;
+    if (!is_accepted) continue;
+    if (search == Search::covering) return row;
     nearest = row;
     least = distance;
   }
-  return nearest < 0 && accepts(default_row<Table>) ? default_row<Table> : nearest;
 }
 
 template <class Parameters, class Table = TableOf<Parameters>>
@@ -295,1008 +1208,455 @@ constexpr Selection<Parameters> select(const DeviceInfo& device, const typename 
   return {Table::rows[row].parameters, candidates.matched, true};
 }
 
-}  // namespace detail
-}  // namespace tuned
+}  // namespace tuned_3323720f::detail
 
-// ---- The GPUs
-
-namespace tuned {
-
-enum class gpu : int {
-  h100_80gb_hbm3,
-  h200,
-};
-
-namespace detail {
-inline constexpr DeviceInfo devices[] = {
-    {"NVIDIA H100 80GB HBM3", 9, 0, 132, 32, 1024, 2048, 32, 232448, 233472, 65536, 52428800},
-    {"NVIDIA H200", 9, 0, 132, 32, 1024, 2048, 32, 232448, 233472, 65536, 62914560},
-};
-inline constexpr const char* gpu_names[] = {
-    "h100_80gb_hbm3",
-    "h200",
-};
-}  // namespace detail
-
-constexpr const DeviceInfo& device_info(gpu model) { return detail::devices[static_cast<int>(model)]; }
-constexpr const char* to_string(gpu model) { return detail::gpu_names[static_cast<int>(model)]; }
-
-}  // namespace tuned
-
-// TUNED_CHOICE is the number of the GPU that TUNED_GPU names, or 0.
-#define TUNED_IS_h100_80gb_hbm3_ 1
-#define TUNED_IS_h200_ 2
-#define TUNED_PASTE(name) TUNED_IS_##name##_
-#define TUNED_NUMBER(name) TUNED_PASTE(name)
-#ifdef TUNED_GPU
-#define TUNED_CHOICE TUNED_NUMBER(TUNED_GPU)
-#else
-#define TUNED_CHOICE 0
 #endif
 
-// ---- conv2d::f3
+// ---- The constraints of conv2d
 
-namespace tuned::conv2d::f3 {
+#ifndef TUNED_conv2d_7f898051_select
+#define TUNED_conv2d_7f898051_select
 
-enum class input { conv_Input_read_only = 0, conv_Input_texture = 1, conv_Input_shared = 2 };
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
 
-constexpr const char* to_string(input tuned_word) {
-  if (tuned_word == input::conv_Input_read_only) return "conv::Input::read_only";
-  if (tuned_word == input::conv_Input_texture) return "conv::Input::texture";
-  if (tuned_word == input::conv_Input_shared) return "conv::Input::shared";
-  return "";
-}
-
-enum class filter_memory { conv_Filter_global = 3, conv_Filter_constant = 4 };
-
-constexpr const char* to_string(filter_memory tuned_word) {
-  if (tuned_word == filter_memory::conv_Filter_global) return "conv::Filter::global";
-  if (tuned_word == filter_memory::conv_Filter_constant) return "conv::Filter::constant";
-  return "";
-}
-
-enum class cache_config { none = 5, l1 = 6, shared = 7 };
-
-constexpr const char* to_string(cache_config tuned_word) {
-  if (tuned_word == cache_config::none) return "none";
-  if (tuned_word == cache_config::l1) return "l1";
-  if (tuned_word == cache_config::shared) return "shared";
-  return "";
-}
-
-struct Parameters {
-  int block_x;
-  int block_y;
-  int tile_x;
-  int tile_y;
-  int unroll;
-  int vector_width;
-  ::tuned::conv2d::f3::input input;
-  ::tuned::conv2d::f3::filter_memory filter_memory;
-  ::tuned::conv2d::f3::cache_config cache_config;
-};
-
-#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
-[[maybe_unused]] static constexpr Parameters best{128, 4, 4, 2, 3, 4, ::tuned::conv2d::f3::input::conv_Input_read_only, ::tuned::conv2d::f3::filter_memory::conv_Filter_constant, ::tuned::conv2d::f3::cache_config::l1};
-#define TUNED_CONV2D_F3_BLOCK_X 128
-#define TUNED_CONV2D_F3_BLOCK_Y 4
-#define TUNED_CONV2D_F3_TILE_X 4
-#define TUNED_CONV2D_F3_TILE_Y 2
-#define TUNED_CONV2D_F3_UNROLL 3
-#define TUNED_CONV2D_F3_VECTOR_WIDTH 4
-#define TUNED_CONV2D_F3_INPUT conv::Input::read_only
-#define TUNED_CONV2D_F3_FILTER_MEMORY conv::Filter::constant
-#define TUNED_CONV2D_F3_CACHE_CONFIG l1
-#else
-#ifdef TUNED_KERNELS_ONLY
-[[maybe_unused]] static constexpr Parameters best{32, 8, 4, 4, 1, 1, ::tuned::conv2d::f3::input::conv_Input_shared, ::tuned::conv2d::f3::filter_memory::conv_Filter_global, ::tuned::conv2d::f3::cache_config::none};
-#define TUNED_CONV2D_F3_BLOCK_X 32
-#define TUNED_CONV2D_F3_BLOCK_Y 8
-#define TUNED_CONV2D_F3_TILE_X 4
-#define TUNED_CONV2D_F3_TILE_Y 4
-#define TUNED_CONV2D_F3_UNROLL 1
-#define TUNED_CONV2D_F3_VECTOR_WIDTH 1
-#define TUNED_CONV2D_F3_INPUT conv::Input::shared
-#define TUNED_CONV2D_F3_FILTER_MEMORY conv::Filter::global
-#define TUNED_CONV2D_F3_CACHE_CONFIG none
-#else
-extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
-#define TUNED_CONV2D_F3_BLOCK_X (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F3_BLOCK_Y (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F3_TILE_X (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F3_TILE_Y (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F3_UNROLL (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F3_VECTOR_WIDTH (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F3_INPUT (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F3_FILTER_MEMORY (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F3_CACHE_CONFIG (sizeof(::tuned::conv2d::f3::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#endif
-#endif
-
-}  // namespace tuned::conv2d::f3
-
-namespace tuned::detail {
+namespace tuned_3323720f::detail {
 
 template <>
-struct TableOf<::tuned::conv2d::f3::Parameters> {
-  using Parameters = ::tuned::conv2d::f3::Parameters;
-  using Size = Sizes<2>;  // width, height
-
-  // GPU, tuned size, first and last size served, parameters
-  static constexpr Row<Parameters, 2> rows[] = {
-      {gpu::h100_80gb_hbm3, {{4096, 4096}}, {{no_lower, no_lower}}, {{no_upper, no_upper}}, {128, 4, 4, 2, 3, 4, ::tuned::conv2d::f3::input::conv_Input_read_only, ::tuned::conv2d::f3::filter_memory::conv_Filter_constant, ::tuned::conv2d::f3::cache_config::l1}},
-      {gpu::h100_80gb_hbm3, {}, {}, {}, {32, 8, 4, 4, 1, 1, ::tuned::conv2d::f3::input::conv_Input_shared, ::tuned::conv2d::f3::filter_memory::conv_Filter_global, ::tuned::conv2d::f3::cache_config::none}},  // the default, for any GPU
-  };
+struct TableOf<conv2d_7f898051::f3::Parameters> {
+  using Parameters = conv2d_7f898051::f3::Parameters;
+  using Size = Sizes<2>;
+  static constexpr const auto& rows = conv2d_7f898051::f3::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
-    // width % vector_width == 0
-    if (!holds(equal(modulo(exactly(size.at[0]), exactly(p.vector_width)), exactly(0)))) return false;
-    // vector_width <= tile_x
-    if (!holds(at_most(exactly(p.vector_width), exactly(p.tile_x)))) return false;
+    const Checked block_x = p.block_x;
+    const Checked block_y = p.block_y;
+    const Checked tile_x = p.tile_x;
+    const Checked tile_y = p.tile_y;
+    const Checked unroll = p.unroll;
+    const Checked vector_width = p.vector_width;
+    const Checked input = static_cast<long long>(p.input);
+    const Checked width = size.at[0];
+    if (!holds(width % vector_width == 0)) return false;
+    if (!holds(vector_width <= tile_x)) return false;
     // filter_width % unroll == 0
-    if (!holds(equal(modulo(exactly(3), exactly(p.unroll)), exactly(0)))) return false;
+    if (!holds(3 % unroll == 0)) return false;
     // input != 'conv::Input::shared' or 4 * (block_x * tile_x + 2 * round_up(filter_width / 2, tile_x)) * (block_y * tile_y + filter_width - 1) <= 49152
-    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.input)), exactly(2)), at_most(multiply(multiply(exactly(4), add(multiply(exactly(p.block_x), exactly(p.tile_x)), multiply(exactly(2), round_up(divide(exactly(3), exactly(2)), exactly(p.tile_x))))), subtract(add(multiply(exactly(p.block_y), exactly(p.tile_y)), exactly(3)), exactly(1))), exactly(49152))))) return false;
+    if (!holds(input != 2 || 4 * (block_x * tile_x + 2 * round_up(Checked(3) / 2, tile_x)) * (block_y * tile_y + 3 - 1) <= 49152)) return false;
     // 64 <= block_x * block_y <= 512
-    if (!holds(logical_and(at_most(exactly(64), multiply(exactly(p.block_x), exactly(p.block_y))), at_most(multiply(exactly(p.block_x), exactly(p.block_y)), exactly(512))))) return false;
+    if (!holds(64 <= block_x * block_y && block_x * block_y <= 512)) return false;
     // tile_x * tile_y * unroll * filter_width <= 1600
-    if (!holds(at_most(multiply(multiply(multiply(exactly(p.tile_x), exactly(p.tile_y)), exactly(p.unroll)), exactly(3)), exactly(1600)))) return false;
+    if (!holds(tile_x * tile_y * unroll * 3 <= 1600)) return false;
     // input == 'conv::Input::shared' or (tile_y + unroll - 1) * (tile_x + filter_width - 1) <= 128 * (input == 'conv::Input::texture' ? 1 : vector_width)
-    if (!holds(logical_or(equal(exactly(static_cast<long long>(p.input)), exactly(2)), at_most(multiply(subtract(add(exactly(p.tile_y), exactly(p.unroll)), exactly(1)), subtract(add(exactly(p.tile_x), exactly(3)), exactly(1))), multiply(exactly(128), choose(equal(exactly(static_cast<long long>(p.input)), exactly(1)), exactly(1), exactly(p.vector_width))))))) return false;
+    if (!holds(input == 2 || (tile_y + unroll - 1) * (tile_x + 3 - 1) <= 128 * choose(input == 1, 1, vector_width))) return false;
     return true;
   }
 };
 
-}  // namespace tuned::detail
+}  // namespace tuned_3323720f::detail
 
-namespace tuned::conv2d::f3 {
+namespace tuned_3323720f::conv2d_7f898051::f3 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
-  return ::tuned::detail::select<Parameters>(device, {{width, height}});
+  return detail::select<Parameters>(device, {{width, height}});
 }
 constexpr Selection<Parameters> select(gpu device, long long width, long long height) {
-  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{width, height}});
+  return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned::conv2d::f3
+}  // namespace tuned_3323720f::conv2d_7f898051::f3
 
-// ---- conv2d::f7
-
-namespace tuned::conv2d::f7 {
-
-enum class input { conv_Input_read_only = 0, conv_Input_texture = 1, conv_Input_shared = 2 };
-
-constexpr const char* to_string(input tuned_word) {
-  if (tuned_word == input::conv_Input_read_only) return "conv::Input::read_only";
-  if (tuned_word == input::conv_Input_texture) return "conv::Input::texture";
-  if (tuned_word == input::conv_Input_shared) return "conv::Input::shared";
-  return "";
-}
-
-enum class filter_memory { conv_Filter_global = 3, conv_Filter_constant = 4 };
-
-constexpr const char* to_string(filter_memory tuned_word) {
-  if (tuned_word == filter_memory::conv_Filter_global) return "conv::Filter::global";
-  if (tuned_word == filter_memory::conv_Filter_constant) return "conv::Filter::constant";
-  return "";
-}
-
-enum class cache_config { none = 5, l1 = 6, shared = 7 };
-
-constexpr const char* to_string(cache_config tuned_word) {
-  if (tuned_word == cache_config::none) return "none";
-  if (tuned_word == cache_config::l1) return "l1";
-  if (tuned_word == cache_config::shared) return "shared";
-  return "";
-}
-
-struct Parameters {
-  int block_x;
-  int block_y;
-  int tile_x;
-  int tile_y;
-  int unroll;
-  int vector_width;
-  ::tuned::conv2d::f7::input input;
-  ::tuned::conv2d::f7::filter_memory filter_memory;
-  ::tuned::conv2d::f7::cache_config cache_config;
-};
-
-#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
-[[maybe_unused]] static constexpr Parameters best{64, 2, 4, 8, 7, 4, ::tuned::conv2d::f7::input::conv_Input_read_only, ::tuned::conv2d::f7::filter_memory::conv_Filter_constant, ::tuned::conv2d::f7::cache_config::none};
-#define TUNED_CONV2D_F7_BLOCK_X 64
-#define TUNED_CONV2D_F7_BLOCK_Y 2
-#define TUNED_CONV2D_F7_TILE_X 4
-#define TUNED_CONV2D_F7_TILE_Y 8
-#define TUNED_CONV2D_F7_UNROLL 7
-#define TUNED_CONV2D_F7_VECTOR_WIDTH 4
-#define TUNED_CONV2D_F7_INPUT conv::Input::read_only
-#define TUNED_CONV2D_F7_FILTER_MEMORY conv::Filter::constant
-#define TUNED_CONV2D_F7_CACHE_CONFIG none
-#else
-#ifdef TUNED_KERNELS_ONLY
-[[maybe_unused]] static constexpr Parameters best{32, 8, 4, 4, 1, 1, ::tuned::conv2d::f7::input::conv_Input_shared, ::tuned::conv2d::f7::filter_memory::conv_Filter_global, ::tuned::conv2d::f7::cache_config::none};
-#define TUNED_CONV2D_F7_BLOCK_X 32
-#define TUNED_CONV2D_F7_BLOCK_Y 8
-#define TUNED_CONV2D_F7_TILE_X 4
-#define TUNED_CONV2D_F7_TILE_Y 4
-#define TUNED_CONV2D_F7_UNROLL 1
-#define TUNED_CONV2D_F7_VECTOR_WIDTH 1
-#define TUNED_CONV2D_F7_INPUT conv::Input::shared
-#define TUNED_CONV2D_F7_FILTER_MEMORY conv::Filter::global
-#define TUNED_CONV2D_F7_CACHE_CONFIG none
-#else
-extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
-#define TUNED_CONV2D_F7_BLOCK_X (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F7_BLOCK_Y (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F7_TILE_X (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F7_TILE_Y (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F7_UNROLL (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F7_VECTOR_WIDTH (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F7_INPUT (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F7_FILTER_MEMORY (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F7_CACHE_CONFIG (sizeof(::tuned::conv2d::f7::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#endif
-#endif
-
-}  // namespace tuned::conv2d::f7
-
-namespace tuned::detail {
+namespace tuned_3323720f::detail {
 
 template <>
-struct TableOf<::tuned::conv2d::f7::Parameters> {
-  using Parameters = ::tuned::conv2d::f7::Parameters;
-  using Size = Sizes<2>;  // width, height
-
-  // GPU, tuned size, first and last size served, parameters
-  static constexpr Row<Parameters, 2> rows[] = {
-      {gpu::h100_80gb_hbm3, {{4096, 4096}}, {{no_lower, no_lower}}, {{no_upper, no_upper}}, {64, 2, 4, 8, 7, 4, ::tuned::conv2d::f7::input::conv_Input_read_only, ::tuned::conv2d::f7::filter_memory::conv_Filter_constant, ::tuned::conv2d::f7::cache_config::none}},
-      {gpu::h100_80gb_hbm3, {}, {}, {}, {32, 8, 4, 4, 1, 1, ::tuned::conv2d::f7::input::conv_Input_shared, ::tuned::conv2d::f7::filter_memory::conv_Filter_global, ::tuned::conv2d::f7::cache_config::none}},  // the default, for any GPU
-  };
+struct TableOf<conv2d_7f898051::f7::Parameters> {
+  using Parameters = conv2d_7f898051::f7::Parameters;
+  using Size = Sizes<2>;
+  static constexpr const auto& rows = conv2d_7f898051::f7::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
-    // width % vector_width == 0
-    if (!holds(equal(modulo(exactly(size.at[0]), exactly(p.vector_width)), exactly(0)))) return false;
-    // vector_width <= tile_x
-    if (!holds(at_most(exactly(p.vector_width), exactly(p.tile_x)))) return false;
+    const Checked block_x = p.block_x;
+    const Checked block_y = p.block_y;
+    const Checked tile_x = p.tile_x;
+    const Checked tile_y = p.tile_y;
+    const Checked unroll = p.unroll;
+    const Checked vector_width = p.vector_width;
+    const Checked input = static_cast<long long>(p.input);
+    const Checked width = size.at[0];
+    if (!holds(width % vector_width == 0)) return false;
+    if (!holds(vector_width <= tile_x)) return false;
     // filter_width % unroll == 0
-    if (!holds(equal(modulo(exactly(7), exactly(p.unroll)), exactly(0)))) return false;
+    if (!holds(7 % unroll == 0)) return false;
     // input != 'conv::Input::shared' or 4 * (block_x * tile_x + 2 * round_up(filter_width / 2, tile_x)) * (block_y * tile_y + filter_width - 1) <= 49152
-    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.input)), exactly(2)), at_most(multiply(multiply(exactly(4), add(multiply(exactly(p.block_x), exactly(p.tile_x)), multiply(exactly(2), round_up(divide(exactly(7), exactly(2)), exactly(p.tile_x))))), subtract(add(multiply(exactly(p.block_y), exactly(p.tile_y)), exactly(7)), exactly(1))), exactly(49152))))) return false;
+    if (!holds(input != 2 || 4 * (block_x * tile_x + 2 * round_up(Checked(7) / 2, tile_x)) * (block_y * tile_y + 7 - 1) <= 49152)) return false;
     // 64 <= block_x * block_y <= 512
-    if (!holds(logical_and(at_most(exactly(64), multiply(exactly(p.block_x), exactly(p.block_y))), at_most(multiply(exactly(p.block_x), exactly(p.block_y)), exactly(512))))) return false;
+    if (!holds(64 <= block_x * block_y && block_x * block_y <= 512)) return false;
     // tile_x * tile_y * unroll * filter_width <= 1600
-    if (!holds(at_most(multiply(multiply(multiply(exactly(p.tile_x), exactly(p.tile_y)), exactly(p.unroll)), exactly(7)), exactly(1600)))) return false;
+    if (!holds(tile_x * tile_y * unroll * 7 <= 1600)) return false;
     // input == 'conv::Input::shared' or (tile_y + unroll - 1) * (tile_x + filter_width - 1) <= 128 * (input == 'conv::Input::texture' ? 1 : vector_width)
-    if (!holds(logical_or(equal(exactly(static_cast<long long>(p.input)), exactly(2)), at_most(multiply(subtract(add(exactly(p.tile_y), exactly(p.unroll)), exactly(1)), subtract(add(exactly(p.tile_x), exactly(7)), exactly(1))), multiply(exactly(128), choose(equal(exactly(static_cast<long long>(p.input)), exactly(1)), exactly(1), exactly(p.vector_width))))))) return false;
+    if (!holds(input == 2 || (tile_y + unroll - 1) * (tile_x + 7 - 1) <= 128 * choose(input == 1, 1, vector_width))) return false;
     return true;
   }
 };
 
-}  // namespace tuned::detail
+}  // namespace tuned_3323720f::detail
 
-namespace tuned::conv2d::f7 {
+namespace tuned_3323720f::conv2d_7f898051::f7 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
-  return ::tuned::detail::select<Parameters>(device, {{width, height}});
+  return detail::select<Parameters>(device, {{width, height}});
 }
 constexpr Selection<Parameters> select(gpu device, long long width, long long height) {
-  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{width, height}});
+  return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned::conv2d::f7
+}  // namespace tuned_3323720f::conv2d_7f898051::f7
 
-// ---- conv2d::f15
-
-namespace tuned::conv2d::f15 {
-
-enum class input { conv_Input_read_only = 0, conv_Input_texture = 1, conv_Input_shared = 2 };
-
-constexpr const char* to_string(input tuned_word) {
-  if (tuned_word == input::conv_Input_read_only) return "conv::Input::read_only";
-  if (tuned_word == input::conv_Input_texture) return "conv::Input::texture";
-  if (tuned_word == input::conv_Input_shared) return "conv::Input::shared";
-  return "";
-}
-
-enum class filter_memory { conv_Filter_global = 3, conv_Filter_constant = 4 };
-
-constexpr const char* to_string(filter_memory tuned_word) {
-  if (tuned_word == filter_memory::conv_Filter_global) return "conv::Filter::global";
-  if (tuned_word == filter_memory::conv_Filter_constant) return "conv::Filter::constant";
-  return "";
-}
-
-enum class cache_config { none = 5, l1 = 6, shared = 7 };
-
-constexpr const char* to_string(cache_config tuned_word) {
-  if (tuned_word == cache_config::none) return "none";
-  if (tuned_word == cache_config::l1) return "l1";
-  if (tuned_word == cache_config::shared) return "shared";
-  return "";
-}
-
-struct Parameters {
-  int block_x;
-  int block_y;
-  int tile_x;
-  int tile_y;
-  int unroll;
-  int vector_width;
-  ::tuned::conv2d::f15::input input;
-  ::tuned::conv2d::f15::filter_memory filter_memory;
-  ::tuned::conv2d::f15::cache_config cache_config;
-};
-
-#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
-[[maybe_unused]] static constexpr Parameters best{32, 8, 4, 8, 3, 4, ::tuned::conv2d::f15::input::conv_Input_shared, ::tuned::conv2d::f15::filter_memory::conv_Filter_constant, ::tuned::conv2d::f15::cache_config::none};
-#define TUNED_CONV2D_F15_BLOCK_X 32
-#define TUNED_CONV2D_F15_BLOCK_Y 8
-#define TUNED_CONV2D_F15_TILE_X 4
-#define TUNED_CONV2D_F15_TILE_Y 8
-#define TUNED_CONV2D_F15_UNROLL 3
-#define TUNED_CONV2D_F15_VECTOR_WIDTH 4
-#define TUNED_CONV2D_F15_INPUT conv::Input::shared
-#define TUNED_CONV2D_F15_FILTER_MEMORY conv::Filter::constant
-#define TUNED_CONV2D_F15_CACHE_CONFIG none
-#else
-#ifdef TUNED_KERNELS_ONLY
-[[maybe_unused]] static constexpr Parameters best{32, 8, 4, 4, 1, 1, ::tuned::conv2d::f15::input::conv_Input_shared, ::tuned::conv2d::f15::filter_memory::conv_Filter_global, ::tuned::conv2d::f15::cache_config::none};
-#define TUNED_CONV2D_F15_BLOCK_X 32
-#define TUNED_CONV2D_F15_BLOCK_Y 8
-#define TUNED_CONV2D_F15_TILE_X 4
-#define TUNED_CONV2D_F15_TILE_Y 4
-#define TUNED_CONV2D_F15_UNROLL 1
-#define TUNED_CONV2D_F15_VECTOR_WIDTH 1
-#define TUNED_CONV2D_F15_INPUT conv::Input::shared
-#define TUNED_CONV2D_F15_FILTER_MEMORY conv::Filter::global
-#define TUNED_CONV2D_F15_CACHE_CONFIG none
-#else
-extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
-#define TUNED_CONV2D_F15_BLOCK_X (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F15_BLOCK_Y (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F15_TILE_X (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F15_TILE_Y (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F15_UNROLL (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F15_VECTOR_WIDTH (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F15_INPUT (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F15_FILTER_MEMORY (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_CONV2D_F15_CACHE_CONFIG (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#endif
-#endif
-
-}  // namespace tuned::conv2d::f15
-
-namespace tuned::detail {
+namespace tuned_3323720f::detail {
 
 template <>
-struct TableOf<::tuned::conv2d::f15::Parameters> {
-  using Parameters = ::tuned::conv2d::f15::Parameters;
-  using Size = Sizes<2>;  // width, height
-
-  // GPU, tuned size, first and last size served, parameters
-  static constexpr Row<Parameters, 2> rows[] = {
-      {gpu::h100_80gb_hbm3, {{4096, 4096}}, {{no_lower, no_lower}}, {{no_upper, no_upper}}, {32, 8, 4, 8, 3, 4, ::tuned::conv2d::f15::input::conv_Input_shared, ::tuned::conv2d::f15::filter_memory::conv_Filter_constant, ::tuned::conv2d::f15::cache_config::none}},
-      {gpu::h100_80gb_hbm3, {}, {}, {}, {32, 8, 4, 4, 1, 1, ::tuned::conv2d::f15::input::conv_Input_shared, ::tuned::conv2d::f15::filter_memory::conv_Filter_global, ::tuned::conv2d::f15::cache_config::none}},  // the default, for any GPU
-  };
+struct TableOf<conv2d_7f898051::f15::Parameters> {
+  using Parameters = conv2d_7f898051::f15::Parameters;
+  using Size = Sizes<2>;
+  static constexpr const auto& rows = conv2d_7f898051::f15::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
-    // width % vector_width == 0
-    if (!holds(equal(modulo(exactly(size.at[0]), exactly(p.vector_width)), exactly(0)))) return false;
-    // vector_width <= tile_x
-    if (!holds(at_most(exactly(p.vector_width), exactly(p.tile_x)))) return false;
+    const Checked block_x = p.block_x;
+    const Checked block_y = p.block_y;
+    const Checked tile_x = p.tile_x;
+    const Checked tile_y = p.tile_y;
+    const Checked unroll = p.unroll;
+    const Checked vector_width = p.vector_width;
+    const Checked input = static_cast<long long>(p.input);
+    const Checked width = size.at[0];
+    if (!holds(width % vector_width == 0)) return false;
+    if (!holds(vector_width <= tile_x)) return false;
     // filter_width % unroll == 0
-    if (!holds(equal(modulo(exactly(15), exactly(p.unroll)), exactly(0)))) return false;
+    if (!holds(15 % unroll == 0)) return false;
     // input != 'conv::Input::shared' or 4 * (block_x * tile_x + 2 * round_up(filter_width / 2, tile_x)) * (block_y * tile_y + filter_width - 1) <= 49152
-    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.input)), exactly(2)), at_most(multiply(multiply(exactly(4), add(multiply(exactly(p.block_x), exactly(p.tile_x)), multiply(exactly(2), round_up(divide(exactly(15), exactly(2)), exactly(p.tile_x))))), subtract(add(multiply(exactly(p.block_y), exactly(p.tile_y)), exactly(15)), exactly(1))), exactly(49152))))) return false;
+    if (!holds(input != 2 || 4 * (block_x * tile_x + 2 * round_up(Checked(15) / 2, tile_x)) * (block_y * tile_y + 15 - 1) <= 49152)) return false;
     // 64 <= block_x * block_y <= 512
-    if (!holds(logical_and(at_most(exactly(64), multiply(exactly(p.block_x), exactly(p.block_y))), at_most(multiply(exactly(p.block_x), exactly(p.block_y)), exactly(512))))) return false;
+    if (!holds(64 <= block_x * block_y && block_x * block_y <= 512)) return false;
     // tile_x * tile_y * unroll * filter_width <= 1600
-    if (!holds(at_most(multiply(multiply(multiply(exactly(p.tile_x), exactly(p.tile_y)), exactly(p.unroll)), exactly(15)), exactly(1600)))) return false;
+    if (!holds(tile_x * tile_y * unroll * 15 <= 1600)) return false;
     // input == 'conv::Input::shared' or (tile_y + unroll - 1) * (tile_x + filter_width - 1) <= 128 * (input == 'conv::Input::texture' ? 1 : vector_width)
-    if (!holds(logical_or(equal(exactly(static_cast<long long>(p.input)), exactly(2)), at_most(multiply(subtract(add(exactly(p.tile_y), exactly(p.unroll)), exactly(1)), subtract(add(exactly(p.tile_x), exactly(15)), exactly(1))), multiply(exactly(128), choose(equal(exactly(static_cast<long long>(p.input)), exactly(1)), exactly(1), exactly(p.vector_width))))))) return false;
+    if (!holds(input == 2 || (tile_y + unroll - 1) * (tile_x + 15 - 1) <= 128 * choose(input == 1, 1, vector_width))) return false;
     return true;
   }
 };
 
-}  // namespace tuned::detail
+}  // namespace tuned_3323720f::detail
 
-namespace tuned::conv2d::f15 {
+namespace tuned_3323720f::conv2d_7f898051::f15 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
-  return ::tuned::detail::select<Parameters>(device, {{width, height}});
+  return detail::select<Parameters>(device, {{width, height}});
 }
 constexpr Selection<Parameters> select(gpu device, long long width, long long height) {
-  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{width, height}});
+  return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned::conv2d::f15
+}  // namespace tuned_3323720f::conv2d_7f898051::f15
 
-// ---- jacobi
+#pragma GCC diagnostic pop
 
-namespace tuned::jacobi {
-
-enum class control { host = 0, graph = 1 };
-
-constexpr const char* to_string(control tuned_word) {
-  if (tuned_word == control::host) return "host";
-  if (tuned_word == control::graph) return "graph";
-  return "";
-}
-
-struct Parameters {
-  int block_x;
-  int block_y;
-  ::tuned::jacobi::control control;
-  int check_every;
-};
-
-#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
-[[maybe_unused]] static constexpr Parameters best{64, 8, ::tuned::jacobi::control::graph, 16};
-#define TUNED_JACOBI_BLOCK_X 64
-#define TUNED_JACOBI_BLOCK_Y 8
-#define TUNED_JACOBI_CONTROL graph
-#define TUNED_JACOBI_CHECK_EVERY 16
-#else
-#ifdef TUNED_KERNELS_ONLY
-[[maybe_unused]] static constexpr Parameters best{32, 4, ::tuned::jacobi::control::host, 1};
-#define TUNED_JACOBI_BLOCK_X 32
-#define TUNED_JACOBI_BLOCK_Y 4
-#define TUNED_JACOBI_CONTROL host
-#define TUNED_JACOBI_CHECK_EVERY 1
-#else
-extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
-#define TUNED_JACOBI_BLOCK_X (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_JACOBI_BLOCK_Y (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_JACOBI_CONTROL (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#endif
 #endif
 
-}  // namespace tuned::jacobi
+// ---- The constraints of jacobi
 
-namespace tuned::detail {
+#ifndef TUNED_jacobi_b7c9f5ee_select
+#define TUNED_jacobi_b7c9f5ee_select
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
+namespace tuned_3323720f::detail {
 
 template <>
-struct TableOf<::tuned::jacobi::Parameters> {
-  using Parameters = ::tuned::jacobi::Parameters;
-  using Size = Sizes<2>;  // rows, columns
-
-  // GPU, tuned size, first and last size served, parameters
-  static constexpr Row<Parameters, 2> rows[] = {
-      {gpu::h100_80gb_hbm3, {{64, 64}}, {{no_lower, no_lower}}, {{91, no_upper}}, {32, 8, ::tuned::jacobi::control::graph, 16}},
-      {gpu::h100_80gb_hbm3, {{128, 128}}, {{92, no_lower}}, {{255, no_upper}}, {64, 8, ::tuned::jacobi::control::graph, 16}},
-      {gpu::h100_80gb_hbm3, {{512, 512}}, {{256, no_lower}}, {{no_upper, no_upper}}, {64, 8, ::tuned::jacobi::control::graph, 16}},
-      {gpu::h100_80gb_hbm3, {}, {}, {}, {32, 4, ::tuned::jacobi::control::host, 1}},  // the default, for any GPU
-  };
+struct TableOf<jacobi_b7c9f5ee::Parameters> {
+  using Parameters = jacobi_b7c9f5ee::Parameters;
+  using Size = Sizes<2>;
+  static constexpr const auto& rows = jacobi_b7c9f5ee::tuned_rows;
 
   static constexpr bool is_valid(const Parameters&, const Size&, const DeviceInfo&) {
     return true;
   }
 };
 
-}  // namespace tuned::detail
+}  // namespace tuned_3323720f::detail
 
-namespace tuned::jacobi {
+namespace tuned_3323720f::jacobi_b7c9f5ee {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
-  return ::tuned::detail::select<Parameters>(device, {{rows, columns}});
+  return detail::select<Parameters>(device, {{rows, columns}});
 }
 constexpr Selection<Parameters> select(gpu device, long long rows, long long columns) {
-  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{rows, columns}});
+  return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned::jacobi
+}  // namespace tuned_3323720f::jacobi_b7c9f5ee
 
-// ---- reduce
+#pragma GCC diagnostic pop
 
-namespace tuned::reduce {
-
-enum class cache_config { none = 0, l1 = 1, shared = 2 };
-
-constexpr const char* to_string(cache_config tuned_word) {
-  if (tuned_word == cache_config::none) return "none";
-  if (tuned_word == cache_config::l1) return "l1";
-  if (tuned_word == cache_config::shared) return "shared";
-  return "";
-}
-
-struct Parameters {
-  int block_size;
-  int vector_width;
-  int unroll;
-  int prefetch;
-  int blocks_per_sm;
-  ::tuned::reduce::cache_config cache_config;
-};
-
-#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
-[[maybe_unused]] static constexpr Parameters best{256, 4, 4, 2, 2, ::tuned::reduce::cache_config::l1};
-#define TUNED_REDUCE_BLOCK_SIZE 256
-#define TUNED_REDUCE_VECTOR_WIDTH 4
-#define TUNED_REDUCE_UNROLL 4
-#define TUNED_REDUCE_PREFETCH 2
-#define TUNED_REDUCE_BLOCKS_PER_SM 2
-#define TUNED_REDUCE_CACHE_CONFIG l1
-#elif TUNED_CHOICE == TUNED_IS_h200_
-[[maybe_unused]] static constexpr Parameters best{256, 4, 4, 2, 2, ::tuned::reduce::cache_config::none};
-#define TUNED_REDUCE_BLOCK_SIZE 256
-#define TUNED_REDUCE_VECTOR_WIDTH 4
-#define TUNED_REDUCE_UNROLL 4
-#define TUNED_REDUCE_PREFETCH 2
-#define TUNED_REDUCE_BLOCKS_PER_SM 2
-#define TUNED_REDUCE_CACHE_CONFIG none
-#else
-#ifdef TUNED_KERNELS_ONLY
-[[maybe_unused]] static constexpr Parameters best{256, 1, 1, 1, 4, ::tuned::reduce::cache_config::none};
-#define TUNED_REDUCE_BLOCK_SIZE 256
-#define TUNED_REDUCE_VECTOR_WIDTH 1
-#define TUNED_REDUCE_UNROLL 1
-#define TUNED_REDUCE_PREFETCH 1
-#define TUNED_REDUCE_BLOCKS_PER_SM 4
-#define TUNED_REDUCE_CACHE_CONFIG none
-#else
-extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
-#define TUNED_REDUCE_BLOCK_SIZE (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
-#define TUNED_REDUCE_VECTOR_WIDTH (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
-#define TUNED_REDUCE_UNROLL (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
-#define TUNED_REDUCE_PREFETCH (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
-#define TUNED_REDUCE_BLOCKS_PER_SM (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
-#define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
-#endif
 #endif
 
-}  // namespace tuned::reduce
+// ---- The constraints of reduce
 
-namespace tuned::detail {
+#ifndef TUNED_reduce_676cd4ec_select
+#define TUNED_reduce_676cd4ec_select
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
+namespace tuned_3323720f::detail {
 
 template <>
-struct TableOf<::tuned::reduce::Parameters> {
-  using Parameters = ::tuned::reduce::Parameters;
-  using Size = Sizes<1>;  // n
-
-  // GPU, tuned size, first and last size served, parameters
-  static constexpr Row<Parameters, 1> rows[] = {
-      {gpu::h100_80gb_hbm3, {{4096}}, {{no_lower}}, {{11775}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::shared}},
-      {gpu::h100_80gb_hbm3, {{65536}}, {{11776}}, {{262143}}, {128, 1, 2, 4, 2, ::tuned::reduce::cache_config::l1}},
-      {gpu::h100_80gb_hbm3, {{1048576}}, {{262144}}, {{2097151}}, {256, 4, 4, 2, 1, ::tuned::reduce::cache_config::none}},
-      {gpu::h100_80gb_hbm3, {{4194304}}, {{2097152}}, {{8388607}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::none}},
-      {gpu::h100_80gb_hbm3, {{16777216}}, {{8388608}}, {{33554431}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::shared}},
-      {gpu::h100_80gb_hbm3, {{67108864}}, {{33554432}}, {{134217727}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::shared}},
-      {gpu::h100_80gb_hbm3, {{268435456}}, {{134217728}}, {{no_upper}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::shared}},
-      {gpu::h200, {{4096}}, {{no_lower}}, {{16383}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::l1}},
-      {gpu::h200, {{65536}}, {{16384}}, {{262143}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::none}},
-      {gpu::h200, {{1048576}}, {{262144}}, {{2097151}}, {256, 4, 4, 2, 8, ::tuned::reduce::cache_config::l1}},
-      {gpu::h200, {{4194304}}, {{2097152}}, {{8388607}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::l1}},
-      {gpu::h200, {{16777216}}, {{8388608}}, {{33554431}}, {256, 4, 4, 2, 2, ::tuned::reduce::cache_config::l1}},
-      {gpu::h200, {{67108864}}, {{33554432}}, {{134217727}}, {256, 4, 4, 2, 4, ::tuned::reduce::cache_config::l1}},
-      {gpu::h200, {{268435456}}, {{134217728}}, {{no_upper}}, {256, 4, 4, 2, 4, ::tuned::reduce::cache_config::none}},
-      {gpu::h100_80gb_hbm3, {}, {}, {}, {256, 1, 1, 1, 4, ::tuned::reduce::cache_config::none}},  // the default, for any GPU
-  };
+struct TableOf<reduce_676cd4ec::Parameters> {
+  using Parameters = reduce_676cd4ec::Parameters;
+  using Size = Sizes<1>;
+  static constexpr const auto& rows = reduce_676cd4ec::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size&, const DeviceInfo&) {
-    // vector_width * unroll * prefetch <= 32
-    if (!holds(at_most(multiply(multiply(exactly(p.vector_width), exactly(p.unroll)), exactly(p.prefetch)), exactly(32)))) return false;
+    const Checked vector_width = p.vector_width;
+    const Checked unroll = p.unroll;
+    const Checked prefetch = p.prefetch;
+    if (!holds(vector_width * unroll * prefetch <= 32)) return false;
     return true;
   }
 };
 
-}  // namespace tuned::detail
+}  // namespace tuned_3323720f::detail
 
-namespace tuned::reduce {
+namespace tuned_3323720f::reduce_676cd4ec {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long n) {
-  return ::tuned::detail::select<Parameters>(device, {{n}});
+  return detail::select<Parameters>(device, {{n}});
 }
 constexpr Selection<Parameters> select(gpu device, long long n) {
-  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{n}});
+  return detail::select<Parameters>(device_info(device), {{n}});
 }
 
-}  // namespace tuned::reduce
+}  // namespace tuned_3323720f::reduce_676cd4ec
 
-// ---- sgemm
+#pragma GCC diagnostic pop
 
-namespace tuned::sgemm {
-
-struct Parameters {
-  int tile_m;
-  int tile_n;
-  int tile_k;
-  int thread_m;
-  int thread_n;
-  int lanes_n;
-  int stages;
-  int unroll;
-  int vector_width;
-  bool by_rows;
-  int min_blocks;
-  int band;
-};
-
-#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
-[[maybe_unused]] static constexpr Parameters best{64, 128, 16, 8, 8, 16, 2, 16, 4, false, 4, 1};
-#define TUNED_SGEMM_TILE_M 64
-#define TUNED_SGEMM_TILE_N 128
-#define TUNED_SGEMM_TILE_K 16
-#define TUNED_SGEMM_THREAD_M 8
-#define TUNED_SGEMM_THREAD_N 8
-#define TUNED_SGEMM_LANES_N 16
-#define TUNED_SGEMM_STAGES 2
-#define TUNED_SGEMM_UNROLL 16
-#define TUNED_SGEMM_VECTOR_WIDTH 4
-#define TUNED_SGEMM_BY_ROWS false
-#define TUNED_SGEMM_MIN_BLOCKS 4
-#define TUNED_SGEMM_BAND 1
-#else
-#ifdef TUNED_KERNELS_ONLY
-[[maybe_unused]] static constexpr Parameters best{128, 128, 8, 8, 8, 8, 3, 8, 1, false, 2, 8};
-#define TUNED_SGEMM_TILE_M 128
-#define TUNED_SGEMM_TILE_N 128
-#define TUNED_SGEMM_TILE_K 8
-#define TUNED_SGEMM_THREAD_M 8
-#define TUNED_SGEMM_THREAD_N 8
-#define TUNED_SGEMM_LANES_N 8
-#define TUNED_SGEMM_STAGES 3
-#define TUNED_SGEMM_UNROLL 8
-#define TUNED_SGEMM_VECTOR_WIDTH 1
-#define TUNED_SGEMM_BY_ROWS false
-#define TUNED_SGEMM_MIN_BLOCKS 2
-#define TUNED_SGEMM_BAND 8
-#else
-extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
-#define TUNED_SGEMM_TILE_M (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SGEMM_TILE_N (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SGEMM_TILE_K (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SGEMM_THREAD_M (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SGEMM_THREAD_N (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SGEMM_LANES_N (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SGEMM_STAGES (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SGEMM_UNROLL (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SGEMM_VECTOR_WIDTH (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SGEMM_BY_ROWS (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SGEMM_MIN_BLOCKS (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SGEMM_BAND (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#endif
 #endif
 
-}  // namespace tuned::sgemm
+// ---- The constraints of sgemm
 
-namespace tuned::detail {
+#ifndef TUNED_sgemm_70751dd8_select
+#define TUNED_sgemm_70751dd8_select
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
+namespace tuned_3323720f::detail {
 
 template <>
-struct TableOf<::tuned::sgemm::Parameters> {
-  using Parameters = ::tuned::sgemm::Parameters;
-  using Size = Sizes<3>;  // m, n, k
-
-  // GPU, tuned size, first and last size served, parameters
-  static constexpr Row<Parameters, 3> rows[] = {
-      {gpu::h100_80gb_hbm3, {{1024, 1024, 1024}}, {{no_lower, no_lower, no_lower}}, {{3199, no_upper, no_upper}}, {64, 128, 16, 8, 8, 16, 2, 16, 4, false, 4, 1}},
-      {gpu::h100_80gb_hbm3, {{4096, 4096, 4096}}, {{3200, no_lower, no_lower}}, {{no_upper, no_upper, no_upper}}, {128, 256, 8, 8, 16, 2, 4, 8, 4, false, 1, 1}},
-      {gpu::h100_80gb_hbm3, {}, {}, {}, {128, 128, 8, 8, 8, 8, 3, 8, 1, false, 2, 8}},  // the default, for any GPU
-  };
+struct TableOf<sgemm_70751dd8::Parameters> {
+  using Parameters = sgemm_70751dd8::Parameters;
+  using Size = Sizes<3>;
+  static constexpr const auto& rows = sgemm_70751dd8::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
-    // n % vector_width == 0
-    if (!holds(equal(modulo(exactly(size.at[1]), exactly(p.vector_width)), exactly(0)))) return false;
-    // unroll <= tile_k
-    if (!holds(at_most(exactly(p.unroll), exactly(p.tile_k)))) return false;
+    const Checked tile_m = p.tile_m;
+    const Checked tile_n = p.tile_n;
+    const Checked tile_k = p.tile_k;
+    const Checked thread_m = p.thread_m;
+    const Checked thread_n = p.thread_n;
+    const Checked lanes_n = p.lanes_n;
+    const Checked stages = p.stages;
+    const Checked unroll = p.unroll;
+    const Checked vector_width = p.vector_width;
+    const Checked min_blocks = p.min_blocks;
+    const Checked n = size.at[1];
+    const Checked max_shared_per_sm = device.max_shared_per_sm;
+    const Checked registers_per_sm = device.registers_per_sm;
+    if (!holds(n % vector_width == 0)) return false;
+    if (!holds(unroll <= tile_k)) return false;
     // tile_m % (32 / lanes_n * thread_m) == 0 and tile_n % (lanes_n * thread_n) == 0
-    if (!holds(logical_and(equal(modulo(exactly(p.tile_m), multiply(divide(exactly(32), exactly(p.lanes_n)), exactly(p.thread_m))), exactly(0)), equal(modulo(exactly(p.tile_n), multiply(exactly(p.lanes_n), exactly(p.thread_n))), exactly(0))))) return false;
+    if (!holds(tile_m % (32 / lanes_n * thread_m) == 0 && tile_n % (lanes_n * thread_n) == 0)) return false;
     // (tile_m * tile_n / (thread_m * thread_n)) * vector_width <= tile_k * tile_n
-    if (!holds(at_most(multiply(divide(multiply(exactly(p.tile_m), exactly(p.tile_n)), multiply(exactly(p.thread_m), exactly(p.thread_n))), exactly(p.vector_width)), multiply(exactly(p.tile_k), exactly(p.tile_n))))) return false;
+    if (!holds(tile_m * tile_n / (thread_m * thread_n) * vector_width <= tile_k * tile_n)) return false;
     // 32 <= thread_m * thread_n <= 128
-    if (!holds(logical_and(at_most(exactly(32), multiply(exactly(p.thread_m), exactly(p.thread_n))), at_most(multiply(exactly(p.thread_m), exactly(p.thread_n)), exactly(128))))) return false;
+    if (!holds(32 <= thread_m * thread_n && thread_m * thread_n <= 128)) return false;
     // 128 <= (tile_m * tile_n / (thread_m * thread_n)) <= 512
-    if (!holds(logical_and(at_most(exactly(128), divide(multiply(exactly(p.tile_m), exactly(p.tile_n)), multiply(exactly(p.thread_m), exactly(p.thread_n)))), at_most(divide(multiply(exactly(p.tile_m), exactly(p.tile_n)), multiply(exactly(p.thread_m), exactly(p.thread_n))), exactly(512))))) return false;
+    if (!holds(128 <= tile_m * tile_n / (thread_m * thread_n) && tile_m * tile_n / (thread_m * thread_n) <= 512)) return false;
     // min_blocks * (tile_m * tile_n / (thread_m * thread_n)) * (thread_m * thread_n + 2 * (thread_m + thread_n) + 24) <= device.registers_per_sm
-    if (!holds(at_most(multiply(multiply(exactly(p.min_blocks), divide(multiply(exactly(p.tile_m), exactly(p.tile_n)), multiply(exactly(p.thread_m), exactly(p.thread_n)))), add(add(multiply(exactly(p.thread_m), exactly(p.thread_n)), multiply(exactly(2), add(exactly(p.thread_m), exactly(p.thread_n)))), exactly(24))), exactly(device.registers_per_sm)))) return false;
+    if (!holds(min_blocks * (tile_m * tile_n / (thread_m * thread_n)) * (thread_m * thread_n + 2 * (thread_m + thread_n) + 24) <= registers_per_sm)) return false;
     // min_blocks * (4 * stages * tile_k * (tile_m + 4 + tile_n)) <= device.max_shared_per_sm
-    if (!holds(at_most(multiply(exactly(p.min_blocks), multiply(multiply(multiply(exactly(4), exactly(p.stages)), exactly(p.tile_k)), add(add(exactly(p.tile_m), exactly(4)), exactly(p.tile_n)))), exactly(device.max_shared_per_sm)))) return false;
+    if (!holds(min_blocks * (4 * stages * tile_k * (tile_m + 4 + tile_n)) <= max_shared_per_sm)) return false;
     return true;
   }
 };
 
-}  // namespace tuned::detail
+}  // namespace tuned_3323720f::detail
 
-namespace tuned::sgemm {
+namespace tuned_3323720f::sgemm_70751dd8 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long m, long long n, long long k) {
-  return ::tuned::detail::select<Parameters>(device, {{m, n, k}});
+  return detail::select<Parameters>(device, {{m, n, k}});
 }
 constexpr Selection<Parameters> select(gpu device, long long m, long long n, long long k) {
-  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{m, n, k}});
+  return detail::select<Parameters>(device_info(device), {{m, n, k}});
 }
 
-}  // namespace tuned::sgemm
+}  // namespace tuned_3323720f::sgemm_70751dd8
 
-// ---- softmax::float32
+#pragma GCC diagnostic pop
 
-namespace tuned::softmax::float32 {
-
-enum class team { rowwise_quarter_warp = 0, rowwise_warp = 1, rowwise_block = 2 };
-
-constexpr const char* to_string(team tuned_word) {
-  if (tuned_word == team::rowwise_quarter_warp) return "rowwise::quarter_warp";
-  if (tuned_word == team::rowwise_warp) return "rowwise::warp";
-  if (tuned_word == team::rowwise_block) return "rowwise::block";
-  return "";
-}
-
-struct Parameters {
-  ::tuned::softmax::float32::team team;
-  int block_size;
-  int vector_width;
-  int loads;
-  int cluster_size;
-};
-
-#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
-[[maybe_unused]] static constexpr Parameters best{::tuned::softmax::float32::team::rowwise_block, 128, 4, 4, 1};
-#define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
-#define TUNED_SOFTMAX_FLOAT32_BLOCK_SIZE 128
-#define TUNED_SOFTMAX_FLOAT32_VECTOR_WIDTH 4
-#define TUNED_SOFTMAX_FLOAT32_LOADS 4
-#define TUNED_SOFTMAX_FLOAT32_CLUSTER_SIZE 1
-#else
-#ifdef TUNED_KERNELS_ONLY
-[[maybe_unused]] static constexpr Parameters best{::tuned::softmax::float32::team::rowwise_block, 256, 1, 8, 1};
-#define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
-#define TUNED_SOFTMAX_FLOAT32_BLOCK_SIZE 256
-#define TUNED_SOFTMAX_FLOAT32_VECTOR_WIDTH 1
-#define TUNED_SOFTMAX_FLOAT32_LOADS 8
-#define TUNED_SOFTMAX_FLOAT32_CLUSTER_SIZE 1
-#else
-extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
-#define TUNED_SOFTMAX_FLOAT32_TEAM (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SOFTMAX_FLOAT32_BLOCK_SIZE (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SOFTMAX_FLOAT32_VECTOR_WIDTH (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SOFTMAX_FLOAT32_LOADS (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SOFTMAX_FLOAT32_CLUSTER_SIZE (sizeof(::tuned::softmax::float32::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#endif
 #endif
 
-}  // namespace tuned::softmax::float32
+// ---- The constraints of softmax
 
-namespace tuned::detail {
+#ifndef TUNED_softmax_b572c922_select
+#define TUNED_softmax_b572c922_select
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
+namespace tuned_3323720f::detail {
 
 template <>
-struct TableOf<::tuned::softmax::float32::Parameters> {
-  using Parameters = ::tuned::softmax::float32::Parameters;
-  using Size = Sizes<2>;  // rows, columns
-
-  // GPU, tuned size, first and last size served, parameters
-  static constexpr Row<Parameters, 2> rows[] = {
-      {gpu::h100_80gb_hbm3, {{131072, 128}}, {{no_lower, no_lower}}, {{no_upper, 255}}, {::tuned::softmax::float32::team::rowwise_quarter_warp, 256, 4, 4, 1}},
-      {gpu::h100_80gb_hbm3, {{32768, 512}}, {{no_lower, 256}}, {{no_upper, 735}}, {::tuned::softmax::float32::team::rowwise_warp, 128, 1, 16, 1}},
-      {gpu::h100_80gb_hbm3, {{16384, 1024}}, {{no_lower, 736}}, {{no_upper, 1471}}, {::tuned::softmax::float32::team::rowwise_warp, 128, 4, 8, 1}},
-      {gpu::h100_80gb_hbm3, {{16384, 2048}}, {{no_lower, 1472}}, {{no_upper, 2175}}, {::tuned::softmax::float32::team::rowwise_block, 128, 4, 4, 1}},
-      {gpu::h100_80gb_hbm3, {{8192, 4096}}, {{no_lower, 2176}}, {{no_upper, 4351}}, {::tuned::softmax::float32::team::rowwise_block, 128, 4, 8, 1}},
-      {gpu::h100_80gb_hbm3, {{4096, 8192}}, {{no_lower, 4352}}, {{no_upper, 8703}}, {::tuned::softmax::float32::team::rowwise_block, 256, 4, 8, 1}},
-      {gpu::h100_80gb_hbm3, {{2048, 16384}}, {{no_lower, 8704}}, {{no_upper, 17407}}, {::tuned::softmax::float32::team::rowwise_block, 256, 4, 16, 1}},
-      {gpu::h100_80gb_hbm3, {{1024, 32768}}, {{no_lower, 17408}}, {{no_upper, 47103}}, {::tuned::softmax::float32::team::rowwise_block, 256, 4, 8, 4}},
-      {gpu::h100_80gb_hbm3, {{512, 65536}}, {{no_lower, 47104}}, {{no_upper, 90111}}, {::tuned::softmax::float32::team::rowwise_block, 256, 4, 8, 8}},
-      {gpu::h100_80gb_hbm3, {{256, 128256}}, {{no_lower, 90112}}, {{no_upper, no_upper}}, {::tuned::softmax::float32::team::rowwise_block, 256, 4, 16, 8}},
-      {gpu::h100_80gb_hbm3, {}, {}, {}, {::tuned::softmax::float32::team::rowwise_block, 256, 1, 8, 1}},  // the default, for any GPU
-  };
+struct TableOf<softmax_b572c922::float32::Parameters> {
+  using Parameters = softmax_b572c922::float32::Parameters;
+  using Size = Sizes<2>;
+  static constexpr const auto& rows = softmax_b572c922::float32::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
-    // vector_width * 4 <= 16
-    if (!holds(at_most(multiply(exactly(p.vector_width), exactly(4)), exactly(16)))) return false;
+    const Checked team = static_cast<long long>(p.team);
+    const Checked block_size = p.block_size;
+    const Checked vector_width = p.vector_width;
+    const Checked loads = p.loads;
+    const Checked cluster_size = p.cluster_size;
+    const Checked columns = size.at[1];
+    const Checked compute_major = device.compute_major;
+    if (!holds(vector_width * 4 <= 16)) return false;
     // cluster_size == 1 or (device.compute_major >= 9 and team == 'rowwise::block')
-    if (!holds(logical_or(equal(exactly(p.cluster_size), exactly(1)), logical_and(at_least(exactly(device.compute_major), exactly(9)), equal(exactly(static_cast<long long>(p.team)), exactly(2)))))) return false;
+    if (!holds(cluster_size == 1 || (compute_major >= 9 && team == 2))) return false;
     // team != 'rowwise::quarter_warp' or (vector_width <= 4 and columns <= 8 * vector_width * loads)
-    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.team)), exactly(0)), logical_and(at_most(exactly(p.vector_width), exactly(4)), at_most(exactly(size.at[1]), multiply(multiply(exactly(8), exactly(p.vector_width)), exactly(p.loads))))))) return false;
+    if (!holds(team != 0 || (vector_width <= 4 && columns <= 8 * vector_width * loads))) return false;
     // team != 'rowwise::warp' or columns <= 32 * vector_width * loads
-    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.team)), exactly(1)), at_most(exactly(size.at[1]), multiply(multiply(exactly(32), exactly(p.vector_width)), exactly(p.loads)))))) return false;
+    if (!holds(team != 1 || columns <= 32 * vector_width * loads)) return false;
     // cluster_size == 1 or columns <= cluster_size * (block_size * vector_width * loads) < 2 * columns
-    if (!holds(logical_or(equal(exactly(p.cluster_size), exactly(1)), logical_and(at_most(exactly(size.at[1]), multiply(exactly(p.cluster_size), multiply(multiply(exactly(p.block_size), exactly(p.vector_width)), exactly(p.loads)))), below(multiply(exactly(p.cluster_size), multiply(multiply(exactly(p.block_size), exactly(p.vector_width)), exactly(p.loads))), multiply(exactly(2), exactly(size.at[1]))))))) return false;
+    if (!holds(cluster_size == 1 || (columns <= cluster_size * (block_size * vector_width * loads) && cluster_size * (block_size * vector_width * loads) < 2 * columns))) return false;
     // team != 'rowwise::block' or (block_size * vector_width * loads) < max(2 * columns, 4096)
-    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.team)), exactly(2)), below(multiply(multiply(exactly(p.block_size), exactly(p.vector_width)), exactly(p.loads)), maximum(multiply(exactly(2), exactly(size.at[1])), exactly(4096)))))) return false;
+    if (!holds(team != 2 || block_size * vector_width * loads < maximum(2 * columns, 4096))) return false;
     return true;
   }
 };
 
-}  // namespace tuned::detail
+}  // namespace tuned_3323720f::detail
 
-namespace tuned::softmax::float32 {
+namespace tuned_3323720f::softmax_b572c922::float32 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
-  return ::tuned::detail::select<Parameters>(device, {{rows, columns}});
+  return detail::select<Parameters>(device, {{rows, columns}});
 }
 constexpr Selection<Parameters> select(gpu device, long long rows, long long columns) {
-  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{rows, columns}});
+  return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned::softmax::float32
+}  // namespace tuned_3323720f::softmax_b572c922::float32
 
-// ---- softmax::bfloat16
-
-namespace tuned::softmax::bfloat16 {
-
-enum class team { rowwise_quarter_warp = 0, rowwise_warp = 1, rowwise_block = 2 };
-
-constexpr const char* to_string(team tuned_word) {
-  if (tuned_word == team::rowwise_quarter_warp) return "rowwise::quarter_warp";
-  if (tuned_word == team::rowwise_warp) return "rowwise::warp";
-  if (tuned_word == team::rowwise_block) return "rowwise::block";
-  return "";
-}
-
-struct Parameters {
-  ::tuned::softmax::bfloat16::team team;
-  int block_size;
-  int vector_width;
-  int loads;
-  int cluster_size;
-};
-
-#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
-[[maybe_unused]] static constexpr Parameters best{::tuned::softmax::bfloat16::team::rowwise_block, 128, 8, 2, 1};
-#define TUNED_SOFTMAX_BFLOAT16_TEAM rowwise::block
-#define TUNED_SOFTMAX_BFLOAT16_BLOCK_SIZE 128
-#define TUNED_SOFTMAX_BFLOAT16_VECTOR_WIDTH 8
-#define TUNED_SOFTMAX_BFLOAT16_LOADS 2
-#define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE 1
-#else
-#ifdef TUNED_KERNELS_ONLY
-[[maybe_unused]] static constexpr Parameters best{::tuned::softmax::bfloat16::team::rowwise_block, 256, 1, 8, 1};
-#define TUNED_SOFTMAX_BFLOAT16_TEAM rowwise::block
-#define TUNED_SOFTMAX_BFLOAT16_BLOCK_SIZE 256
-#define TUNED_SOFTMAX_BFLOAT16_VECTOR_WIDTH 1
-#define TUNED_SOFTMAX_BFLOAT16_LOADS 8
-#define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE 1
-#else
-extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
-#define TUNED_SOFTMAX_BFLOAT16_TEAM (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SOFTMAX_BFLOAT16_BLOCK_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SOFTMAX_BFLOAT16_VECTOR_WIDTH (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SOFTMAX_BFLOAT16_LOADS (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#endif
-#endif
-
-}  // namespace tuned::softmax::bfloat16
-
-namespace tuned::detail {
+namespace tuned_3323720f::detail {
 
 template <>
-struct TableOf<::tuned::softmax::bfloat16::Parameters> {
-  using Parameters = ::tuned::softmax::bfloat16::Parameters;
-  using Size = Sizes<2>;  // rows, columns
-
-  // GPU, tuned size, first and last size served, parameters
-  static constexpr Row<Parameters, 2> rows[] = {
-      {gpu::h100_80gb_hbm3, {{131072, 128}}, {{no_lower, no_lower}}, {{no_upper, 255}}, {::tuned::softmax::bfloat16::team::rowwise_quarter_warp, 128, 4, 4, 1}},
-      {gpu::h100_80gb_hbm3, {{32768, 512}}, {{no_lower, 256}}, {{no_upper, 735}}, {::tuned::softmax::bfloat16::team::rowwise_warp, 128, 8, 2, 1}},
-      {gpu::h100_80gb_hbm3, {{16384, 1024}}, {{no_lower, 736}}, {{no_upper, 1471}}, {::tuned::softmax::bfloat16::team::rowwise_warp, 128, 8, 4, 1}},
-      {gpu::h100_80gb_hbm3, {{16384, 2048}}, {{no_lower, 1472}}, {{no_upper, 2175}}, {::tuned::softmax::bfloat16::team::rowwise_block, 128, 8, 2, 1}},
-      {gpu::h100_80gb_hbm3, {{8192, 4096}}, {{no_lower, 2176}}, {{no_upper, 4351}}, {::tuned::softmax::bfloat16::team::rowwise_block, 128, 8, 4, 1}},
-      {gpu::h100_80gb_hbm3, {{4096, 8192}}, {{no_lower, 4352}}, {{no_upper, 8703}}, {::tuned::softmax::bfloat16::team::rowwise_block, 128, 8, 8, 1}},
-      {gpu::h100_80gb_hbm3, {{2048, 16384}}, {{no_lower, 8704}}, {{no_upper, 17407}}, {::tuned::softmax::bfloat16::team::rowwise_block, 256, 8, 8, 1}},
-      {gpu::h100_80gb_hbm3, {{1024, 32768}}, {{no_lower, 17408}}, {{no_upper, 34815}}, {::tuned::softmax::bfloat16::team::rowwise_block, 256, 8, 16, 1}},
-      {gpu::h100_80gb_hbm3, {{512, 65536}}, {{no_lower, 34816}}, {{no_upper, 90111}}, {::tuned::softmax::bfloat16::team::rowwise_block, 256, 8, 8, 4}},
-      {gpu::h100_80gb_hbm3, {{256, 128256}}, {{no_lower, 90112}}, {{no_upper, no_upper}}, {::tuned::softmax::bfloat16::team::rowwise_block, 128, 8, 8, 16}},
-      {gpu::h100_80gb_hbm3, {}, {}, {}, {::tuned::softmax::bfloat16::team::rowwise_block, 256, 1, 8, 1}},  // the default, for any GPU
-  };
+struct TableOf<softmax_b572c922::bfloat16::Parameters> {
+  using Parameters = softmax_b572c922::bfloat16::Parameters;
+  using Size = Sizes<2>;
+  static constexpr const auto& rows = softmax_b572c922::bfloat16::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
-    // vector_width * 2 <= 16
-    if (!holds(at_most(multiply(exactly(p.vector_width), exactly(2)), exactly(16)))) return false;
+    const Checked team = static_cast<long long>(p.team);
+    const Checked block_size = p.block_size;
+    const Checked vector_width = p.vector_width;
+    const Checked loads = p.loads;
+    const Checked cluster_size = p.cluster_size;
+    const Checked columns = size.at[1];
+    const Checked compute_major = device.compute_major;
+    if (!holds(vector_width * 2 <= 16)) return false;
     // cluster_size == 1 or (device.compute_major >= 9 and team == 'rowwise::block')
-    if (!holds(logical_or(equal(exactly(p.cluster_size), exactly(1)), logical_and(at_least(exactly(device.compute_major), exactly(9)), equal(exactly(static_cast<long long>(p.team)), exactly(2)))))) return false;
+    if (!holds(cluster_size == 1 || (compute_major >= 9 && team == 2))) return false;
     // team != 'rowwise::quarter_warp' or (vector_width <= 4 and columns <= 8 * vector_width * loads)
-    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.team)), exactly(0)), logical_and(at_most(exactly(p.vector_width), exactly(4)), at_most(exactly(size.at[1]), multiply(multiply(exactly(8), exactly(p.vector_width)), exactly(p.loads))))))) return false;
+    if (!holds(team != 0 || (vector_width <= 4 && columns <= 8 * vector_width * loads))) return false;
     // team != 'rowwise::warp' or columns <= 32 * vector_width * loads
-    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.team)), exactly(1)), at_most(exactly(size.at[1]), multiply(multiply(exactly(32), exactly(p.vector_width)), exactly(p.loads)))))) return false;
+    if (!holds(team != 1 || columns <= 32 * vector_width * loads)) return false;
     // cluster_size == 1 or columns <= cluster_size * (block_size * vector_width * loads) < 2 * columns
-    if (!holds(logical_or(equal(exactly(p.cluster_size), exactly(1)), logical_and(at_most(exactly(size.at[1]), multiply(exactly(p.cluster_size), multiply(multiply(exactly(p.block_size), exactly(p.vector_width)), exactly(p.loads)))), below(multiply(exactly(p.cluster_size), multiply(multiply(exactly(p.block_size), exactly(p.vector_width)), exactly(p.loads))), multiply(exactly(2), exactly(size.at[1]))))))) return false;
+    if (!holds(cluster_size == 1 || (columns <= cluster_size * (block_size * vector_width * loads) && cluster_size * (block_size * vector_width * loads) < 2 * columns))) return false;
     // team != 'rowwise::block' or (block_size * vector_width * loads) < max(2 * columns, 4096)
-    if (!holds(logical_or(unequal(exactly(static_cast<long long>(p.team)), exactly(2)), below(multiply(multiply(exactly(p.block_size), exactly(p.vector_width)), exactly(p.loads)), maximum(multiply(exactly(2), exactly(size.at[1])), exactly(4096)))))) return false;
+    if (!holds(team != 2 || block_size * vector_width * loads < maximum(2 * columns, 4096))) return false;
     return true;
   }
 };
 
-}  // namespace tuned::detail
+}  // namespace tuned_3323720f::detail
 
-namespace tuned::softmax::bfloat16 {
+namespace tuned_3323720f::softmax_b572c922::bfloat16 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
-  return ::tuned::detail::select<Parameters>(device, {{rows, columns}});
+  return detail::select<Parameters>(device, {{rows, columns}});
 }
 constexpr Selection<Parameters> select(gpu device, long long rows, long long columns) {
-  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{rows, columns}});
+  return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned::softmax::bfloat16
+}  // namespace tuned_3323720f::softmax_b572c922::bfloat16
 
-// ---- transpose
+#pragma GCC diagnostic pop
 
-namespace tuned::transpose {
-
-struct Parameters {
-  int block_size;
-  int tile_rows;
-  int tile_columns;
-  int padding;
-  int vector_width;
-};
-
-#if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
-[[maybe_unused]] static constexpr Parameters best{128, 32, 32, 1, 1};
-#define TUNED_TRANSPOSE_BLOCK_SIZE 128
-#define TUNED_TRANSPOSE_TILE_ROWS 32
-#define TUNED_TRANSPOSE_TILE_COLUMNS 32
-#define TUNED_TRANSPOSE_PADDING 1
-#define TUNED_TRANSPOSE_VECTOR_WIDTH 1
-#else
-#ifdef TUNED_KERNELS_ONLY
-[[maybe_unused]] static constexpr Parameters best{256, 32, 32, 1, 1};
-#define TUNED_TRANSPOSE_BLOCK_SIZE 256
-#define TUNED_TRANSPOSE_TILE_ROWS 32
-#define TUNED_TRANSPOSE_TILE_COLUMNS 32
-#define TUNED_TRANSPOSE_PADDING 1
-#define TUNED_TRANSPOSE_VECTOR_WIDTH 1
-#else
-extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
-#define TUNED_TRANSPOSE_BLOCK_SIZE (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_TRANSPOSE_TILE_ROWS (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_TRANSPOSE_TILE_COLUMNS (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_TRANSPOSE_PADDING (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#define TUNED_TRANSPOSE_VECTOR_WIDTH (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
-#endif
 #endif
 
-}  // namespace tuned::transpose
+// ---- The constraints of transpose
 
-namespace tuned::detail {
+#ifndef TUNED_transpose_d12a16be_select
+#define TUNED_transpose_d12a16be_select
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
+namespace tuned_3323720f::detail {
 
 template <>
-struct TableOf<::tuned::transpose::Parameters> {
-  using Parameters = ::tuned::transpose::Parameters;
-  using Size = Sizes<2>;  // rows, columns
-
-  // GPU, tuned size, first and last size served, parameters
-  static constexpr Row<Parameters, 2> rows[] = {
-      {gpu::h100_80gb_hbm3, {{2048, 2048}}, {{1920, no_lower}}, {{4351, no_upper}}, {256, 32, 32, 1, 4}},
-      {gpu::h100_80gb_hbm3, {{8192, 8192}}, {{6400, no_lower}}, {{57343, no_upper}}, {512, 64, 64, 1, 4}},
-      {gpu::h100_80gb_hbm3, {{5001, 7003}}, {{4352, no_lower}}, {{6399, no_upper}}, {1024, 128, 64, 1, 1}},
-      {gpu::h100_80gb_hbm3, {{65536, 200}}, {{57344, no_lower}}, {{311295, no_upper}}, {512, 32, 128, 1, 2}},
-      {gpu::h100_80gb_hbm3, {{200, 65536}}, {{40, no_lower}}, {{1919, no_upper}}, {512, 64, 64, 1, 4}},
-      {gpu::h100_80gb_hbm3, {{524288, 24}}, {{311296, no_lower}}, {{950271, no_upper}}, {256, 64, 32, 1, 4}},
-      {gpu::h100_80gb_hbm3, {{24, 524288}}, {{18, no_lower}}, {{39, no_upper}}, {128, 32, 64, 1, 2}},
-      {gpu::h100_80gb_hbm3, {{1048576, 11}}, {{950272, no_lower}}, {{2097151, no_upper}}, {128, 128, 16, 1, 1}},
-      {gpu::h100_80gb_hbm3, {{11, 1048576}}, {{7, no_lower}}, {{17, no_upper}}, {128, 16, 128, 1, 1}},
-      {gpu::h100_80gb_hbm3, {{4194304, 3}}, {{2097152, no_lower}}, {{no_upper, no_upper}}, {128, 256, 4, 1, 1}},
-      {gpu::h100_80gb_hbm3, {{3, 4194304}}, {{no_lower, no_lower}}, {{6, no_upper}}, {128, 4, 512, 0, 1}},
-      {gpu::h100_80gb_hbm3, {}, {}, {}, {256, 32, 32, 1, 1}},  // the default, for any GPU
-  };
+struct TableOf<transpose_d12a16be::Parameters> {
+  using Parameters = transpose_d12a16be::Parameters;
+  using Size = Sizes<2>;
+  static constexpr const auto& rows = transpose_d12a16be::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
+    const Checked block_size = p.block_size;
+    const Checked tile_rows = p.tile_rows;
+    const Checked tile_columns = p.tile_columns;
+    const Checked vector_width = p.vector_width;
+    const Checked rows = size.at[0];
+    const Checked columns = size.at[1];
     // rows % vector_width == 0 and columns % vector_width == 0
-    if (!holds(logical_and(equal(modulo(exactly(size.at[0]), exactly(p.vector_width)), exactly(0)), equal(modulo(exactly(size.at[1]), exactly(p.vector_width)), exactly(0))))) return false;
+    if (!holds(rows % vector_width == 0 && columns % vector_width == 0)) return false;
     // 1024 <= tile_rows * tile_columns <= 8192
-    if (!holds(logical_and(at_most(exactly(1024), multiply(exactly(p.tile_rows), exactly(p.tile_columns))), at_most(multiply(exactly(p.tile_rows), exactly(p.tile_columns)), exactly(8192))))) return false;
+    if (!holds(1024 <= tile_rows * tile_columns && tile_rows * tile_columns <= 8192)) return false;
     // vector_width * block_size <= tile_rows * tile_columns <= 32 * block_size
-    if (!holds(logical_and(at_most(multiply(exactly(p.vector_width), exactly(p.block_size)), multiply(exactly(p.tile_rows), exactly(p.tile_columns))), at_most(multiply(exactly(p.tile_rows), exactly(p.tile_columns)), multiply(exactly(32), exactly(p.block_size)))))) return false;
+    if (!holds(vector_width * block_size <= tile_rows * tile_columns && tile_rows * tile_columns <= 32 * block_size)) return false;
     // min(rows, 16) <= tile_rows <= max(rows, 32)
-    if (!holds(logical_and(at_most(minimum(exactly(size.at[0]), exactly(16)), exactly(p.tile_rows)), at_most(exactly(p.tile_rows), maximum(exactly(size.at[0]), exactly(32)))))) return false;
+    if (!holds(minimum(rows, 16) <= tile_rows && tile_rows <= maximum(rows, 32))) return false;
     // min(columns, 16) <= tile_columns <= max(columns, 32)
-    if (!holds(logical_and(at_most(minimum(exactly(size.at[1]), exactly(16)), exactly(p.tile_columns)), at_most(exactly(p.tile_columns), maximum(exactly(size.at[1]), exactly(32)))))) return false;
+    if (!holds(minimum(columns, 16) <= tile_columns && tile_columns <= maximum(columns, 32))) return false;
     return true;
   }
 };
 
-}  // namespace tuned::detail
+}  // namespace tuned_3323720f::detail
 
-namespace tuned::transpose {
+namespace tuned_3323720f::transpose_d12a16be {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
-  return ::tuned::detail::select<Parameters>(device, {{rows, columns}});
+  return detail::select<Parameters>(device, {{rows, columns}});
 }
 constexpr Selection<Parameters> select(gpu device, long long rows, long long columns) {
-  return ::tuned::detail::select<Parameters>(::tuned::device_info(device), {{rows, columns}});
+  return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned::transpose
+}  // namespace tuned_3323720f::transpose_d12a16be
 
-#endif  // TUNED_PARAMS_H
+#pragma GCC diagnostic pop
+
+#endif

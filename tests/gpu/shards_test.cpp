@@ -32,7 +32,7 @@ TEST_F(GpuShards, MergeAndThenTheFinalsFindTheWinner) {
   EXPECT_EQ(first + second, 17);  // both try the default
   const Ran merged = project_.autotune("merge a b");
   ASSERT_EQ(merged.status, 0) << merged.err;
-  EXPECT_THAT(merged.err, HasSubstr("until the finals have run"));
+  EXPECT_THAT(merged.err, HasSubstr("the finals must still be run"));
 
   const nlohmann::json finals = project_.json("space.yaml");
   expect_whole_search(finals);

@@ -25,6 +25,7 @@
 
 namespace autotune {
 
+/// Converts the fields of a message to and from JSON values. The specialisations below add to the library.
 template <class T, class = void>
 struct MessageSerializer : nlohmann::adl_serializer<T> {};
 

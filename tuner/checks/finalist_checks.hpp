@@ -28,7 +28,8 @@ class FinalistChecks {
   /// Disqualifies the variant if the result is a failure of its own, and returns whether it is a success.
   bool accept(const Result& result);
 
-  /// Whether the reference has worked at every size so far.
+  /// Whether the reference has worked at every size so far. Running out of memory does not count as a
+  /// failure.
   bool reference_copes() const { return beyond_the_reference_.empty(); }
   /// Warns of the sizes at which the reference did not cope.
   void warn_of_unchecked_sizes(ProgressReporter& reporter) const;

@@ -5,7 +5,7 @@
 
 namespace autotune {
 
-/// What a variant was seen to need of its pointers.
+/// The extra alignment that a variant's pointers need, and any access that it makes outside a buffer.
 struct PointerNeeds {
   Settings alignments;  ///< in bytes, of the pointers that need more than the space promises
   /// A size at which it touches memory outside a buffer, even if nothing comes of that, and the failure.

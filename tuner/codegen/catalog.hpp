@@ -32,7 +32,7 @@ struct BestConfig {
   Config config;
 };
 
-/// All that is known of one space, or of one of its instances.
+/// The rows and `best` of one instance on every GPU, gathered from the records to generate its code.
 struct Table {
   Space space;
   std::vector<TableRow> rows;    ///< grouped by GPU, and last the default

@@ -58,6 +58,7 @@ struct KernelParameter {
   char kind = 'b';  ///< as in PTX: 'f' floating, 'u' or 's' integer or pointer, 'b' unknown
 };
 
+/// One kernel of a compiled program: its symbol, parameters and resources. Its machine code is in the Binary.
 struct CompiledKernel {
   std::string symbol;
   std::vector<KernelParameter> parameters;
@@ -91,7 +92,7 @@ struct CompileCost {
 /// A compiled program, or why there is none.
 struct Compiled {
   Status status = Status::ok;  ///< or compile_error, or timeout
-  std::string cause;           ///< one line
+  std::string cause;           ///< why it failed, in one line
   std::string log;             ///< of a failure
   std::vector<CompiledKernel> kernels;
   /// The same `inputs` may compile another time: a header was missing, or the compiler was killed.

@@ -10,7 +10,7 @@
 
 namespace autotune {
 
-/// A request to a compiler process.
+/// Asks a compiler process to compile one Program, within a limit on CPU time.
 struct Build {
   Program program;
   /// The compiler gets SIGPROF after this much CPU time. A limit on wall-clock time would fail programs on a

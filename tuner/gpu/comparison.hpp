@@ -67,7 +67,7 @@ struct ResultScale {
 struct Rule {
   double rtol = 0;
   double atol = 0;
-  double spread = 1;  ///< above 1 where the default's own results vary from launch to launch
+  double spread = 1;  ///< multiplies the tolerance; above 1 if the default's results vary between launches
   double epsilon = 0;
   double smallest_normal = 0;
   ResultScale value;

@@ -9,7 +9,8 @@
 
 namespace autotune {
 
-/// Reads a column of settings, row after row. A JSON document for each would be most of the cost of a trial.
+/// Parses the JSON objects of names and values in the trials' database. It builds no JSON document, since
+/// that would be most of the cost of reading a trial.
 class SettingsReader {
  public:
   explicit SettingsReader(fs::path file) : file_(std::move(file)) {}

@@ -10,7 +10,7 @@
 
 namespace autotune::t1 {
 
-/// A T1 file as the YAML of a space.
+/// A T1 file translated into a space's YAML, with the T1 field that each line came from.
 struct Translation {
   std::string yaml;
   std::vector<Location> origins;  ///< for each line, the T1 file and field
