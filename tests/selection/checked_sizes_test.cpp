@@ -40,7 +40,8 @@ RC_GTEST_PROP(CheckedSizes, KeepToWhatTheSpaceRequires, ()) {
   Size tuned = any_tuned_size();
   tuned.back() *= unit;
   const SizeTest is_allowed = [&](const Size& size) { return size.back() % unit == 0; };
-  for (const std::set<Size>& sizes : {partly_aligned_sizes(tuned, is_allowed, HUGE_VAL), graded_sizes(tuned, is_allowed), narrow_sizes(tuned, is_allowed)}) {
+  for (const std::set<Size>& sizes : {partly_aligned_sizes(tuned, is_allowed, HUGE_VAL),
+                                      graded_sizes(tuned, is_allowed), narrow_sizes(tuned, is_allowed)}) {
     RC_ASSERT_FALSE(sizes.empty());
     RC_ASSERT(std::ranges::all_of(sizes, is_allowed));
   }

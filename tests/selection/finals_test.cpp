@@ -123,7 +123,8 @@ class ChoicesOnNumbers : public ::testing::Test {
 
   /// Variant 1 takes 100 and 102.5 us at the two sizes.
   Choices with_variant_2_at(double first_us) const {
-    const FinalTimes times{{{{1}, {100, 0.01}}, {{2}, {first_us, 0.01}}}, {{{1}, {102.5, 0.01}}, {{2}, {100, 0.01}}}};
+    const FinalTimes times{{{{1}, {100, 0.01}}, {{2}, {first_us, 0.01}}},
+                           {{{1}, {102.5, 0.01}}, {{2}, {100, 0.01}}}};
     return {space_, incumbents_.value(), times, {{1}, {2}}};
   }
 

@@ -14,7 +14,8 @@ RayProbe::RayProbe(MeasurementQueue& queue, ResultTable& table, const Ray& ray, 
       target_(queue.target()),
       ray_(ray),
       tuned_(std::move(tuned)),
-      quick_seconds_(quick_seconds), may_compare_(may_compare) {
+      quick_seconds_(quick_seconds),
+      may_compare_(may_compare) {
   const double default_us = queue.default_time_us(tuned_);
   paces_[false] = {default_us / 1e6, default_us};
   // The set-up of a tuned size runs the reference twice.

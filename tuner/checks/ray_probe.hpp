@@ -17,8 +17,10 @@ class RayProbe {
     unknown
   };
 
-  /// `tuned` is a tuned size that is no smaller than the ray's start. A run may take `quick_seconds`. Unless it `may_compare`, variants only run without the reference.
-  RayProbe(MeasurementQueue& queue, ResultTable& table, const Ray& ray, Size tuned, double quick_seconds, bool may_compare);
+  /// `tuned` is a tuned size that is no smaller than the ray's start. A run may take `quick_seconds`. Unless
+  /// it `may_compare`, variants only run without the reference.
+  RayProbe(MeasurementQueue& queue, ResultTable& table, const Ray& ray, Size tuned, double quick_seconds,
+           bool may_compare);
 
   Finding probe(const Config& config, double factor);
   /// At the smallest size where a variant has been wrong. There must be one.
@@ -54,7 +56,7 @@ class RayProbe {
   double quick_seconds_;
   bool may_compare_;
   std::map<Config, Size> survived_;  ///< the largest size at which each ran without the reference
-  std::map<bool, Pace> paces_;  ///< without the reference, and with it
+  std::map<bool, Pace> paces_;       ///< without the reference, and with it
   std::map<Config, Result> failures_;
   /// The one size that has buffers on the GPU, and whether it has a reference.
   std::optional<std::pair<Size, bool>> held_;
