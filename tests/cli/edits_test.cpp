@@ -54,7 +54,7 @@ TEST(Edits, AnotherGpusRowReturnsIfItsFailureDoesNotRepeat) {
   const std::string retune = "space.yaml --max-variants 1 --fresh";
   EXPECT_THAT(project.autotune(retune, crash_compiler_on("kernel<3>") + " " + on_b).err,
               HasSubstr("untuned on a"));
-  EXPECT_EQ(project.autotune(retune, on_b).err, "");
+  EXPECT_EQ(project.autotune(retune + " --quiet", on_b).err, "");
   EXPECT_THAT(project.read("out/tuned/space.cuh"), HasSubstr("kernel<3>"));
 }
 

@@ -25,12 +25,18 @@ std::vector<std::string> variable_names(const Space& space) {
   };
   for (const Parameter& parameter : space.parameters) add(parameter.name);
   for (const std::string& size : space.size_names) add(size);
-  for (const DeviceLimit& limit : device_limits) add(limit.name);
+  // These are known to be usable names, and looking them up among the keywords would be slow.
+  for (const DeviceLimit& limit : device_limits) {
+    std::string& name = names.emplace_back(limit.name);
+    while (taken.contains(name)) name += '_';
+  }
   return names;
 }
 
 std::function<std::string(Slot)> slot_names(const Space& space) {
-  return [&space, names = variable_names(space)](Slot slot) -> std::string {
+  // Most expressions are constants, so the names are only worked out when one is needed.
+  return [&space, names = std::vector<std::string>()](Slot slot) mutable -> std::string {
+    if (names.empty()) names = variable_names(space);
     if (slot == space.occupancy_slot()) return "occupancy";
     return slot == space.index_slot() ? "i" : names.at(slot);
   };

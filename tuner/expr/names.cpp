@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <cctype>
+#include <cstring>
 #include <limits>
 #include <sstream>
 
@@ -33,8 +34,10 @@ bool has_only(std::string_view text, std::string_view punctuation) {
 bool is_name_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
 bool is_listed(std::string_view name, std::string_view list) {
-  return name.find('|') == std::string_view::npos &&
-         list.find(fmt::format("|{}|", name)) != std::string::npos;
+  if (name.find('|') != std::string_view::npos) return false;
+  const std::string entry = '|' + std::string(name) + '|';
+  // string_view::find is several times as slow here, since it stops at every bar.
+  return memmem(list.data(), list.size(), entry.data(), entry.size()) != nullptr;
 }
 
 bool starts_like_name(std::string_view text) {
