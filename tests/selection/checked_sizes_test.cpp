@@ -21,7 +21,7 @@ Size any_tuned_size() {
 
 RC_GTEST_PROP(CheckedSizes, HaveEachAlignmentWithAPartialTileInEachDimensionAloneAndInAll, ()) {
   const Size tuned = any_tuned_size();
-  const std::set<Size> sizes = partly_aligned_sizes(tuned, any_size, HUGE_VAL);
+  const std::set<Size> sizes = partly_aligned_sizes(tuned, any_size);
   for (const int64_t unit : {1, 2, 4, 8, 16, 32}) {
     const auto is_odd_multiple = [&](int64_t extent) { return extent % (2 * unit) == unit && extent > unit; };
     const auto is_round = [](int64_t extent) { return extent % 256 == 0; };
@@ -40,16 +40,11 @@ RC_GTEST_PROP(CheckedSizes, KeepToWhatTheSpaceRequires, ()) {
   Size tuned = any_tuned_size();
   tuned.back() *= unit;
   const SizeTest is_allowed = [&](const Size& size) { return size.back() % unit == 0; };
-  for (const std::set<Size>& sizes : {partly_aligned_sizes(tuned, is_allowed, HUGE_VAL),
+  for (const std::set<Size>& sizes : {partly_aligned_sizes(tuned, is_allowed),
                                       graded_sizes(tuned, is_allowed), narrow_sizes(tuned, is_allowed)}) {
     RC_ASSERT_FALSE(sizes.empty());
     RC_ASSERT(std::ranges::all_of(sizes, is_allowed));
   }
-}
-
-TEST(CheckedSizes, ShrinkForASlowReferenceButKeepSeveralTiles) {
-  EXPECT_EQ(partly_aligned_sizes({512, 512}, any_size, 70'000).rbegin()->front(), 256);
-  EXPECT_EQ(partly_aligned_sizes({512, 512}, any_size, 1).rbegin()->front(), 128);
 }
 
 TEST(CheckedSizes, ReachTheBoundThatAConstraintSets) {

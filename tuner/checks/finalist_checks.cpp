@@ -49,13 +49,8 @@ void FinalistChecks::check(const std::vector<Finalist>& entries) {
 }
 
 std::vector<Size> FinalistChecks::row_sizes(const Finalist& entry) const {
-  // There are dozens of such sizes, so they must be smaller where the reference is slow.
-  constexpr double quick_seconds = 0.03;
-  const Size& tuned = target_.space.sizes[entry.size];
-  const double most_volume = volume_of(tuned) * quick_seconds / std::max(queue_.setup_seconds(tuned), 1e-9);
-  return sizes_for_rows(
-      target_.space, tuned, [&](const Size& size) { return can_check(target_, entry.config, size); },
-      most_volume);
+  return sizes_for_rows(target_.space, target_.space.sizes[entry.size],
+                        [&](const Size& size) { return can_check(target_, entry.config, size); });
 }
 
 bool FinalistChecks::check_rows(const std::vector<Finalist>& rows) {

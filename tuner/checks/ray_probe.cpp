@@ -8,14 +8,13 @@
 namespace autotune {
 
 RayProbe::RayProbe(MeasurementQueue& queue, ResultTable& table, const Ray& ray, Size tuned,
-                   double quick_seconds, bool may_compare)
+                   double quick_seconds)
     : queue_(queue),
       table_(table),
       target_(queue.target()),
       ray_(ray),
       tuned_(std::move(tuned)),
-      quick_seconds_(quick_seconds),
-      may_compare_(may_compare) {
+      quick_seconds_(quick_seconds) {
   const double default_us = queue.default_time_us(tuned_);
   paces_[false] = {default_us / 1e6, default_us};
   // The set-up of a tuned size runs the reference twice.
@@ -31,7 +30,7 @@ RayProbe::Finding RayProbe::probe(const Config& config, double factor) {
     return !has_failed() && can_run_at(config, *size, compares) && is_quick(config, *size, compares) &&
            passes(config, *size, compares);
   };
-  if (may_compare_ && passes_quickly(true)) return Finding::right;
+  if (passes_quickly(true)) return Finding::right;
   if (!has_failed() && (survived_[config] >= *size || passes_quickly(false))) {
     survived_[config] = std::max(survived_[config], *size);
     return Finding::survives;

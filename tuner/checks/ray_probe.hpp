@@ -17,10 +17,8 @@ class RayProbe {
     unknown
   };
 
-  /// `tuned` is a tuned size that is no smaller than the ray's start. A run may take `quick_seconds`. Unless
-  /// it `may_compare`, variants only run without the reference.
-  RayProbe(MeasurementQueue& queue, ResultTable& table, const Ray& ray, Size tuned, double quick_seconds,
-           bool may_compare);
+  /// `tuned` is a tuned size that is no smaller than the ray's start. A run may take `quick_seconds`.
+  RayProbe(MeasurementQueue& queue, ResultTable& table, const Ray& ray, Size tuned, double quick_seconds);
 
   Finding probe(const Config& config, double factor);
   /// At the smallest size where a variant has been wrong. There must be one.
@@ -54,7 +52,6 @@ class RayProbe {
   const Ray& ray_;
   Size tuned_;
   double quick_seconds_;
-  bool may_compare_;
   std::map<Config, Size> survived_;  ///< the largest size at which each ran without the reference
   std::map<bool, Pace> paces_;       ///< without the reference, and with it
   std::map<Config, Result> failures_;

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <ranges>
 
-#include "base/stopwatch.hpp"
 #include "checks/ray_probe.hpp"
 #include "selection/nearby_sizes.hpp"
 #include "space/resolve.hpp"
@@ -83,11 +82,8 @@ class LimitSearch {
   LargeSizeFindings run() {
     // The rays share about a second.
     const double quick_seconds = std::max(0.25, 1 / static_cast<double>(std::max<size_t>(routes_.size(), 1)));
-    constexpr double seconds_for_references = 2;
-    const Stopwatch since_start;
     for (const Route& route : routes_) {
-      RayProbe probe(queue_, table_, route.ray, route.tuned, quick_seconds,
-                     since_start.seconds() < seconds_for_references);
+      RayProbe probe(queue_, table_, route.ray, route.tuned, quick_seconds);
       std::vector<Config> open = route.configs;
       for (const Ray::Point& point : route.ray.wrap_points())
         std::erase_if(open,

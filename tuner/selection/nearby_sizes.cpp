@@ -129,7 +129,7 @@ std::set<Size> ragged_and_tiny_sizes(const Size& tuned, const SizeTest& is_allow
   return sizes;
 }
 
-std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowed, double most_volume) {
+std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowed) {
   std::vector<size_t> extents;
   Size round = tuned;
   for (size_t d = 0; d < tuned.size(); ++d) {
@@ -137,11 +137,6 @@ std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowe
     extents.push_back(d);
     round[d] = std::min(static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(tuned[d]))),
                         small_extent(tuned.size()));
-  }
-  while (!extents.empty() && volume_of(round) > std::max(most_volume, 0x1p14)) {
-    const size_t longest = std::ranges::max(extents, {}, [&](size_t d) { return round[d]; });
-    if (round[longest] == 1) break;
-    round[longest] /= 2;
   }
   std::set<Size> sizes;
   const auto add = [&](const Size& target) {
@@ -196,9 +191,8 @@ std::set<Size> narrow_sizes(const Size& tuned, const SizeTest& is_allowed) {
   return sizes;
 }
 
-std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed,
-                                 double most_volume) {
-  std::set<Size> all = partly_aligned_sizes(tuned, is_allowed, most_volume);
+std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed) {
+  std::set<Size> all = partly_aligned_sizes(tuned, is_allowed);
   all.merge(graded_sizes(tuned, is_allowed));
   all.merge(narrow_sizes(tuned, is_allowed));
   const double small_volume = 2 * volume_of(Size(tuned.size(), small_extent(tuned.size())));

@@ -28,9 +28,8 @@ std::set<Size> ragged_and_tiny_sizes(const Size& tuned, const SizeTest& is_allow
 
 /// Small sizes that reach the fast paths which kernels keep for aligned extents, and still leave a partial
 /// tile there. Each extent is in turn an odd multiple of 1, 2, 4, 8, 16 and 32: once with the other extents
-/// powers of two, and once with them all so. Each is also 1 alone. They shrink towards `most_volume`, but not
-/// below 16,384 elements.
-std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowed, double most_volume);
+/// powers of two, and once with them all so. Each is also 1 alone.
+std::set<Size> partly_aligned_sizes(const Size& tuned, const SizeTest& is_allowed);
 
 /// An allowed size with this extent in one dimension, and a little over one warp in the others.
 std::optional<Size> thin_size(const Size& tuned, size_t dimension, int64_t extent,
@@ -46,7 +45,6 @@ std::set<Size> narrow_sizes(const Size& tuned, const SizeTest& is_allowed);
 
 /// The partly aligned, the graded and the narrow sizes, the small ones among the ragged and tiny, and the
 /// space's `verify.sizes`: smallest first, and without the tuned ones.
-std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed,
-                                 double most_volume);
+std::vector<Size> sizes_for_rows(const Space& space, const Size& tuned, const SizeTest& is_allowed);
 
 }  // namespace autotune
