@@ -216,6 +216,12 @@ TEST_F(RowChecks, OnlyTheRowInWhichTheSanitizerFindsARaceLoses) {
   EXPECT_EQ(trial_of(1).at("status"), "ok");
 }
 
+TEST_F(RowChecks, ARowThatWasNotLaunchedUnderTheSanitizerDoesNotCountAsChecked) {
+  EXPECT_THAT(notes_of(tune(Fault::refused_under_a_tool, "tile == 3")),
+              Contains(HasSubstr("compute-sanitizer did not check")));
+  EXPECT_EQ(project_.recorded()["lacks_sanitizer"], true);
+}
+
 TEST_F(RowChecks, ASanitizerThatFailsIsNotedAndTriedAgainByTheNextRun) {
   sanitize_with("exit 1");
   EXPECT_THAT(notes_of(tune(Fault::none, "true")), Contains(HasSubstr("compute-sanitizer did not check")));

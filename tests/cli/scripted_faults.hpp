@@ -22,9 +22,10 @@ enum class Fault : uint8_t {
   // These show only at some places of the first buffer.
   loads_vectors = 12,  ///< of 16 bytes
   reads_past_the_end = 13,
-  needs_own_scratch = 14,  ///< it fails on what a variant without this fault leaves
-  differs = 15,            ///< shows only where there is a reference
-  also_as_reference = 16,  ///< it writes out of bounds, as a variant and as the reference
+  needs_own_scratch = 14,     ///< it fails on what a variant without this fault leaves
+  differs = 15,               ///< shows only where there is a reference
+  also_as_reference = 16,     ///< it writes out of bounds, as a variant and as the reference
+  refused_under_a_tool = 17,  ///< it is not launched for a profiler or sanitizer
 };
 
 }  // namespace autotune::testing

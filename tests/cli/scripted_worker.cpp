@@ -128,6 +128,9 @@ class ScriptedBackend : public WorkerBackend {
       case Fault::wrong_if_marked:
         if (is_marked(request.launch)) return failure(Status::wrong_result);
         break;
+      case Fault::refused_under_a_tool:
+        if (request.sampling.purpose == Purpose::plain) return failure(Status::over_limit);
+        break;
       case Fault::wrong_under_stress:
         if (request.sampling.purpose == Purpose::stress) return failure(Status::wrong_result);
         break;

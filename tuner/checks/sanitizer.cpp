@@ -85,7 +85,9 @@ void SanitizerRun::start(const Tool& tool, const std::vector<Config>& configs) {
   std::string requests;
   for (const Config& config : configs) {
     for (const Size& size : sizes_.at(config)) {
-      for (const WorkerRequest& request : queue_.plain_requests(config, size)) {
+      const std::vector<WorkerRequest> for_size = queue_.plain_requests(config, size);
+      if (for_size.empty()) obstacle_ = "a row could not be launched at a size that is small enough for it";
+      for (const WorkerRequest& request : for_size) {
         requests += frame(encode_request(request));
         const auto* measure = std::get_if<Measure>(&request);
         if (measure == nullptr) continue;

@@ -37,12 +37,16 @@ int run_saved_requests(const std::string& file,
   FrameReader requests;
   requests.append(read_file(file));
   const std::unique_ptr<WorkerBackend> backend = open();
+  bool has_run_all = true;
   while (const std::optional<std::string> message = requests.next()) {
     handle_request(*backend, *message, [&](const Measure& request) {
-      if (backend->measure(request, [](const Running& /*running*/) {}).worker_is_lost)
-        std::_Exit(EXIT_FAILURE);
+      const Measured measured = backend->measure(request, [](const Running& /*running*/) {});
+      if (measured.worker_is_lost) std::_Exit(EXIT_FAILURE);
+      has_run_all &= measured.outcome.status == Status::ok;
     });
   }
+  // A sanitizer finds no fault in a kernel that was never launched, as when the GPU was out of memory.
+  if (!has_run_all) return EXIT_FAILURE;
   std::puts(std::string(saved_requests_are_done).c_str());
   return 0;
 } catch (const std::exception& error) {
