@@ -434,10 +434,10 @@ namespace tuned::conv2d::f15 { using namespace ::tuned_3323720f::conv2d_7f898051
 
 // ---- jacobi
 
-#ifndef TUNED_jacobi_b7c9f5ee_values
-#define TUNED_jacobi_b7c9f5ee_values
+#ifndef TUNED_jacobi_2a9f876f_values
+#define TUNED_jacobi_2a9f876f_values
 
-namespace tuned_3323720f::jacobi_b7c9f5ee {
+namespace tuned_3323720f::jacobi_2a9f876f {
 
 using gpus_43c55823::gpu;
 using detail::no_lower;
@@ -476,15 +476,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::jacobi_b7c9f5ee
+}  // namespace tuned_3323720f::jacobi_2a9f876f
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_3323720f::jacobi_b7c9f5ee; }
+namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_3323720f::jacobi_2a9f876f; }
 #elif !defined(TUNED_space_jacobi)
-#define TUNED_space_jacobi 0xb7c9f5ee
-namespace tuned::jacobi { using namespace ::tuned_3323720f::jacobi_b7c9f5ee; }
+#define TUNED_space_jacobi 0x2a9f876f
+namespace tuned::jacobi { using namespace ::tuned_3323720f::jacobi_2a9f876f; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_JACOBI_BLOCK_X 64
@@ -504,16 +504,16 @@ namespace tuned::jacobi { using namespace ::tuned_3323720f::jacobi_b7c9f5ee; }
 #define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_jacobi != 0xb7c9f5ee && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_jacobi != 0x2a9f876f && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'jacobi'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- reduce
 
-#ifndef TUNED_reduce_676cd4ec_values
-#define TUNED_reduce_676cd4ec_values
+#ifndef TUNED_reduce_76187820_values
+#define TUNED_reduce_76187820_values
 
-namespace tuned_3323720f::reduce_676cd4ec {
+namespace tuned_3323720f::reduce_76187820 {
 
 using gpus_43c55823::gpu;
 using detail::no_lower;
@@ -568,15 +568,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::reduce_676cd4ec
+}  // namespace tuned_3323720f::reduce_76187820
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_3323720f::reduce_676cd4ec; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_3323720f::reduce_76187820; }
 #elif !defined(TUNED_space_reduce)
-#define TUNED_space_reduce 0x676cd4ec
-namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_676cd4ec; }
+#define TUNED_space_reduce 0x76187820
+namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_76187820; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_REDUCE_BLOCK_SIZE 256
@@ -609,7 +609,7 @@ namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_676cd4ec; }
 #define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #endif
 #endif
-#elif TUNED_space_reduce != 0x676cd4ec && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_reduce != 0x76187820 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'reduce'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
@@ -1364,8 +1364,8 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
 
 // ---- The constraints of jacobi
 
-#ifndef TUNED_jacobi_b7c9f5ee_select
-#define TUNED_jacobi_b7c9f5ee_select
+#ifndef TUNED_jacobi_2a9f876f_select
+#define TUNED_jacobi_2a9f876f_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
@@ -1373,10 +1373,10 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
 namespace tuned_3323720f::detail {
 
 template <>
-struct TableOf<jacobi_b7c9f5ee::Parameters> {
-  using Parameters = jacobi_b7c9f5ee::Parameters;
+struct TableOf<jacobi_2a9f876f::Parameters> {
+  using Parameters = jacobi_2a9f876f::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = jacobi_b7c9f5ee::tuned_rows;
+  static constexpr const auto& rows = jacobi_2a9f876f::tuned_rows;
 
   static constexpr bool is_valid(const Parameters&, const Size&, const DeviceInfo&) {
     return true;
@@ -1385,7 +1385,7 @@ struct TableOf<jacobi_b7c9f5ee::Parameters> {
 
 }  // namespace tuned_3323720f::detail
 
-namespace tuned_3323720f::jacobi_b7c9f5ee {
+namespace tuned_3323720f::jacobi_2a9f876f {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1394,7 +1394,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_3323720f::jacobi_b7c9f5ee
+}  // namespace tuned_3323720f::jacobi_2a9f876f
 
 #pragma GCC diagnostic pop
 
@@ -1402,8 +1402,8 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 
 // ---- The constraints of reduce
 
-#ifndef TUNED_reduce_676cd4ec_select
-#define TUNED_reduce_676cd4ec_select
+#ifndef TUNED_reduce_76187820_select
+#define TUNED_reduce_76187820_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
@@ -1411,10 +1411,10 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 namespace tuned_3323720f::detail {
 
 template <>
-struct TableOf<reduce_676cd4ec::Parameters> {
-  using Parameters = reduce_676cd4ec::Parameters;
+struct TableOf<reduce_76187820::Parameters> {
+  using Parameters = reduce_76187820::Parameters;
   using Size = Sizes<1>;
-  static constexpr const auto& rows = reduce_676cd4ec::tuned_rows;
+  static constexpr const auto& rows = reduce_76187820::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size&, const DeviceInfo&) {
     const Checked vector_width = p.vector_width;
@@ -1427,7 +1427,7 @@ struct TableOf<reduce_676cd4ec::Parameters> {
 
 }  // namespace tuned_3323720f::detail
 
-namespace tuned_3323720f::reduce_676cd4ec {
+namespace tuned_3323720f::reduce_76187820 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long n) {
   return detail::select<Parameters>(device, {{n}});
@@ -1436,7 +1436,7 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
   return detail::select<Parameters>(device_info(device), {{n}});
 }
 
-}  // namespace tuned_3323720f::reduce_676cd4ec
+}  // namespace tuned_3323720f::reduce_76187820
 
 #pragma GCC diagnostic pop
 

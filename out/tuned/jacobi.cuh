@@ -2,13 +2,13 @@
 // The launcher of jacobi. Include jacobi.cuh before it.
 #include "jacobi.h"  // the tuned values
 
-#ifndef TUNED_jacobi_b7c9f5ee_launcher
-#define TUNED_jacobi_b7c9f5ee_launcher
+#ifndef TUNED_jacobi_2a9f876f_launcher
+#define TUNED_jacobi_2a9f876f_launcher
 
 #include "detail/kernel_address.cuh"
 
 template <class>
-static const void* tuned_kernel_of_jacobi_b7c9f5ee(int tuned_row, int tuned_index) {
+static const void* tuned_kernel_of_jacobi_2a9f876f(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
     case 0:
@@ -35,8 +35,8 @@ static const void* tuned_kernel_of_jacobi_b7c9f5ee(int tuned_row, int tuned_inde
 namespace tuned_3323720f::detail {
 
 template <>
-struct LauncherOf<jacobi_b7c9f5ee::Parameters> : LauncherDefaults {
-  using Parameters = jacobi_b7c9f5ee::Parameters;
+struct LauncherOf<jacobi_2a9f876f::Parameters> : LauncherDefaults {
+  using Parameters = jacobi_2a9f876f::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75, 75, 75};  // of each row
   using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1, 1, 3>;
@@ -157,8 +157,8 @@ struct LauncherOf<jacobi_b7c9f5ee::Parameters> : LauncherDefaults {
 };
 
 template <int tuned_row>
-struct ConstantsOf<jacobi_b7c9f5ee::Parameters, tuned_row> {
-  using Parameters = jacobi_b7c9f5ee::Parameters;
+struct ConstantsOf<jacobi_2a9f876f::Parameters, tuned_row> {
+  using Parameters = jacobi_2a9f876f::Parameters;
   static constexpr auto block_x = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_x;
   static constexpr auto block_y = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_y;
   static constexpr auto control = detail::TableOf<Parameters>::rows[tuned_row].parameters.control;
@@ -169,7 +169,7 @@ struct ConstantsOf<jacobi_b7c9f5ee::Parameters, tuned_row> {
 
 #pragma GCC diagnostic pop
 
-namespace tuned_3323720f::jacobi_b7c9f5ee::tuned_launcher {
+namespace tuned_3323720f::jacobi_2a9f876f::tuned_launcher {
 
 /// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
@@ -185,7 +185,7 @@ static cudaError_t launch(
     [[maybe_unused]] long long rows,
     [[maybe_unused]] long long columns,
     cudaStream_t stream = nullptr) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_jacobi_b7c9f5ee<Space>>::plan({{rows, columns}}, {});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_jacobi_2a9f876f<Space>>::plan({{rows, columns}}, {});
   const void* step_0[] = {&u.address, &v.address, &f.address, &diagonal, &done.address, &plan.scalars.rows, &plan.scalars.columns};
   const void* step_1[] = {&v.address, &u.address, &f.address, &diagonal, &done.address, &plan.scalars.rows, &plan.scalars.columns};
   const void* step_2[] = {&u.address, &f.address, &diagonal, &tolerance, &unsettled.address, &plan.scalars.rows, &plan.scalars.columns};
@@ -198,7 +198,21 @@ static cudaError_t launch(
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch(long long rows, long long columns, Visitor&& visitor) {
-  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_jacobi_b7c9f5ee<Space>>::plan({{rows, columns}}, {}), visitor);
+  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_jacobi_2a9f876f<Space>>::plan({{rows, columns}}, {}), visitor);
+}
+
+/// The same, but it first fills the scratch on the stream if `launch` would.
+template <class Visitor, class Space = Parameters>
+static cudaError_t dispatch(
+    [[maybe_unused]] Buffer<float> v,
+    [[maybe_unused]] Buffer<int> unsettled,
+    [[maybe_unused]] Buffer<int> done,
+    [[maybe_unused]] long long rows,
+    [[maybe_unused]] long long columns,
+    [[maybe_unused]] cudaStream_t stream,
+    Visitor&& visitor) {
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_jacobi_2a9f876f<Space>>::plan({{rows, columns}}, {});
+  return detail::dispatch<Space>(plan, visitor);
 }
 
 struct ScratchBytes {
@@ -220,12 +234,12 @@ static cudaError_t init_scratch(Buffer<float> v, Buffer<int> unsettled, Buffer<i
   return detail::fill_scratch<Space>(detail::any_row, {v.address, unsettled.address, done.address}, {{rows, columns}}, stream);
 }
 
-}  // namespace tuned_3323720f::jacobi_b7c9f5ee::tuned_launcher
+}  // namespace tuned_3323720f::jacobi_2a9f876f::tuned_launcher
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_3323720f::jacobi_b7c9f5ee::tuned_launcher; }
+namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_3323720f::jacobi_2a9f876f::tuned_launcher; }
 #else
-namespace tuned::jacobi { using namespace ::tuned_3323720f::jacobi_b7c9f5ee::tuned_launcher; }
+namespace tuned::jacobi { using namespace ::tuned_3323720f::jacobi_2a9f876f::tuned_launcher; }
 #endif

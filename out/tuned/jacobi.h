@@ -3,10 +3,10 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_jacobi_b7c9f5ee_values
-#define TUNED_jacobi_b7c9f5ee_values
+#ifndef TUNED_jacobi_2a9f876f_values
+#define TUNED_jacobi_2a9f876f_values
 
-namespace tuned_3323720f::jacobi_b7c9f5ee {
+namespace tuned_3323720f::jacobi_2a9f876f {
 
 using gpus_43c55823::gpu;
 using detail::no_lower;
@@ -45,15 +45,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::jacobi_b7c9f5ee
+}  // namespace tuned_3323720f::jacobi_2a9f876f
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_3323720f::jacobi_b7c9f5ee; }
+namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_3323720f::jacobi_2a9f876f; }
 #elif !defined(TUNED_space_jacobi)
-#define TUNED_space_jacobi 0xb7c9f5ee
-namespace tuned::jacobi { using namespace ::tuned_3323720f::jacobi_b7c9f5ee; }
+#define TUNED_space_jacobi 0x2a9f876f
+namespace tuned::jacobi { using namespace ::tuned_3323720f::jacobi_2a9f876f; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_JACOBI_BLOCK_X 64
@@ -73,15 +73,15 @@ namespace tuned::jacobi { using namespace ::tuned_3323720f::jacobi_b7c9f5ee; }
 #define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_jacobi != 0xb7c9f5ee && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_jacobi != 0x2a9f876f && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'jacobi'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_jacobi_b7c9f5ee_select
-#define TUNED_jacobi_b7c9f5ee_select
+#ifndef TUNED_jacobi_2a9f876f_select
+#define TUNED_jacobi_2a9f876f_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
@@ -89,10 +89,10 @@ namespace tuned::jacobi { using namespace ::tuned_3323720f::jacobi_b7c9f5ee; }
 namespace tuned_3323720f::detail {
 
 template <>
-struct TableOf<jacobi_b7c9f5ee::Parameters> {
-  using Parameters = jacobi_b7c9f5ee::Parameters;
+struct TableOf<jacobi_2a9f876f::Parameters> {
+  using Parameters = jacobi_2a9f876f::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = jacobi_b7c9f5ee::tuned_rows;
+  static constexpr const auto& rows = jacobi_2a9f876f::tuned_rows;
 
   static constexpr bool is_valid(const Parameters&, const Size&, const DeviceInfo&) {
     return true;
@@ -101,7 +101,7 @@ struct TableOf<jacobi_b7c9f5ee::Parameters> {
 
 }  // namespace tuned_3323720f::detail
 
-namespace tuned_3323720f::jacobi_b7c9f5ee {
+namespace tuned_3323720f::jacobi_2a9f876f {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -110,7 +110,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_3323720f::jacobi_b7c9f5ee
+}  // namespace tuned_3323720f::jacobi_2a9f876f
 
 #pragma GCC diagnostic pop
 

@@ -29,7 +29,7 @@ __global__ void kernel(int* out, int* counts, long long time_ns, long long fault
     fs::permissions(script, fs::perms::owner_exec, fs::perm_options::add);
   }
 
-  Json tune(Fault fault, const std::string& where, const std::string& scratch_fill = "") const {
+  void write_space(Fault fault, const std::string& where, const std::string& scratch_fill = "") const {
     project_.write("space.yaml",
                    fmt::format(R"yaml(source: kernel.cuh
 kernel: kernel<tile>
@@ -44,6 +44,10 @@ arguments:
 {}
 )yaml",
                                sizes_, scratch_fill, time_ns_, where, static_cast<int>(fault), more_));
+  }
+
+  Json tune(Fault fault, const std::string& where, const std::string& scratch_fill = "") const {
+    write_space(fault, where, scratch_fill);
     return tune_again();
   }
 
@@ -205,6 +209,52 @@ TEST_F(RowChecks, ARowThatOthersSpoilLosesIfItsScratchHasNoFill) {
   tune(Fault::needs_own_scratch, "tile == 3");
   EXPECT_EQ(shipped_tile(), 2);
   EXPECT_THAT(trial_of(3).at("cause"), HasSubstr("scratch buffer 'counts', which may need a `fill`"));
+}
+
+TEST_F(RowChecks, ARowThatOthersSpoilThroughAVariableLosesThoughTheScratchIsFilled) {
+  project_.write("kernel.cuh", R"(__device__ int launches;
+template <int tile>
+__global__ void kernel(int* out, int*, long long, long long) { *out = launches += tile; })");
+  tune(Fault::needs_own_variables, "tile == 3", ", fill: 0");
+  EXPECT_EQ(shipped_tile(), 2);
+  EXPECT_THAT(trial_of(3).at("cause"), HasSubstr("leaves in a `__device__` variable"));
+}
+
+TEST_F(RowChecks, ACheckThatFindsNoMemoryIsNoPass) {
+  write_space(Fault::no_room_to_move, "tile == 3");
+  const Ran ran = project_.autotune("space.yaml", without_nvcc());
+  EXPECT_EQ(ran.status, 3);
+  EXPECT_THAT(ran.err, HasSubstr("no room"));
+  EXPECT_FALSE(fs::exists(project_ / ScriptedProject::record));
+}
+
+TEST_F(RowChecks, BestIsAVariantWithNoBar) {
+  tune(Fault::wrong, "tile == 3 && 4 * n * m > 2**32");
+  EXPECT_EQ(shipped_tile(), 3);
+  EXPECT_EQ(project_.recorded()["best"]["tile"], 1);
+  EXPECT_NEAR(project_.recorded()["best_loss"].get<double>(), 0.2, 0.01);
+
+  const std::string shipped = project_.shipped();
+  tune_again();
+  EXPECT_EQ(project_.shipped(), shipped);
+}
+
+TEST_F(RowChecks, BestIsCheckedAtLargeSizesThoughItIsNoRow) {
+  sizes_ = "{n: [2**10, 2**20], m: 1}";
+  time_ns_ = "tile == 2 ? 11000 : (tile == 1) == (n < 2**15) ? 10000 : 13000";
+  tune(Fault::none, "true");
+  EXPECT_EQ(project_.recorded()["best"]["tile"], 2);
+  tune(Fault::wrong, "tile == 2 && 4 * n * m > 2**32");
+  EXPECT_NE(project_.recorded()["best"]["tile"], 2);
+}
+
+TEST_F(RowChecks, WhereAllHaveBarsBestReachesAsFarAsTheDefault) {
+  more_ = "verify: {reference: {kernel: kernel<1>, arguments: [out, counts, time_ns, time_ns]}}";
+  EXPECT_THAT(notes_of(tune(Fault::wrong, "4 * n * m > 2**32")),
+              Contains(HasSubstr("That variant is `best`")));
+  EXPECT_EQ(project_.recorded()["best"]["tile"], 3);
+  tune(Fault::wrong, "4 * n * m > (tile == 1 ? 2**32 : 2**31)");
+  EXPECT_EQ(project_.recorded()["best"]["tile"], 1);
 }
 
 TEST_F(RowChecks, OnlyTheRowInWhichTheSanitizerFindsARaceLoses) {

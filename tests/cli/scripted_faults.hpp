@@ -26,6 +26,8 @@ enum class Fault : uint8_t {
   differs = 15,               ///< shows only where there is a reference
   also_as_reference = 16,     ///< it writes out of bounds, as a variant and as the reference
   refused_under_a_tool = 17,  ///< it is not launched for a profiler or sanitizer
+  needs_own_variables = 18,   ///< like needs_own_scratch, but only if that variant is in the same binary
+  no_room_to_move = 19,       ///< the GPU runs out of memory if the first buffer is moved
 };
 
 }  // namespace autotune::testing

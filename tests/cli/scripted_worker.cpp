@@ -144,6 +144,15 @@ class ScriptedBackend : public WorkerBackend {
         if (request.after && fault_of(request.after->launch) != Fault::needs_own_scratch)
           return failure(Status::wrong_result);
         break;
+      case Fault::needs_own_variables:
+        if (request.after && fault_of(request.after->launch) != fault &&
+            request.after->launch.calls.front().kernel.binary == request.launch.calls.front().kernel.binary)
+          return failure(Status::wrong_result);
+        break;
+      case Fault::no_room_to_move:
+        if (position != Position{})
+          return Measured{{.status = Status::over_limit, .cause = "no room", .out_of_memory = true}};
+        break;
       default:
         break;
     }

@@ -38,6 +38,9 @@ TEST(Launcher, KeepsToWhatTheChecksFoundOfItsRows) {
   EXPECT_THAT(
       project.run(fmt::format("g++ {} -Iout -isystem fake_cuda needs.cpp && ./a.out", Project::strict)),
       Succeeds());
+  EXPECT_THAT(
+      project.run("g++ -std=c++17 -fsyntax-only -DWITHOUT_SCRATCH -Iout -isystem fake_cuda needs.cpp"),
+      FailsSaying("dispatch must fill it"));
 }
 
 TEST(Launcher, DropsTheGraphOfALoopAfterADeviceReset) {

@@ -68,6 +68,12 @@ TEST_F(GpuShippingChecks, RowsThatSpoilEachOthersScratchAreRightInAnyOrder) {
   expect_program_is_right();
 }
 
+TEST_F(GpuShippingChecks, ARowThatAnotherSpoilsThroughAVariableLoses) {
+  ASSERT_TRUE(tunes("checks/variable_shared_by_rows/k.yaml"));
+  expect_only_right_value_ships("layout", 0, "wrong_result");
+  expect_verdict("layout", "1", "wrong_result", HasSubstr("leaves in a `__device__` variable"));
+}
+
 TEST_F(GpuShippingChecks, TheManualsExampleIsRightOnUsedMemory) {
   expect_program_is_right("tests/gpu/checks/dirty_ticket/main.cu", "-Itemplates -Iout");
 }

@@ -7,7 +7,8 @@ namespace {
 
 enum class Bound : uint8_t { unknown, launch, bandwidth, arithmetic, latency };
 
-/// A winner's time against the ceilings.
+/// A winner's shares of the GPU's peak bandwidth and arithmetic rate, and the share of its time that an empty
+/// launch takes. They say what limits it.
 struct Shares {
   Shares(const Insight& insight, double time_us)
       : bandwidth(share(insight.bytes, insight.ceilings.gb_per_s, time_us)),

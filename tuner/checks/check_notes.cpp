@@ -73,11 +73,15 @@ void note_needs(const InstanceRecord& record, Notes& notes) {
           fmt::format("{} fails at large sizes, as a narrow index would, so it is barred where {}.", variant,
                       fmt::join(bars, " or ")));
     }
+    if (code.parameters == record.best && !(needs.empty() && bars.empty()))
+      notes.back() += " That variant is `best`, so code that uses `best` must keep to this itself.";
   }
   if (record.fills_scratch) {
     notes.emplace_back(
         "One launch can leave scratch in a state that breaks the next at another size, so `launch` fills "
-        "it every time. That is not in the times above; a kernel that resets all of it would be spared.");
+        "it every time, and `dispatch` must be given it. That is not in the times above; a kernel that "
+        "resets "
+        "all of it would be spared.");
   }
 }
 

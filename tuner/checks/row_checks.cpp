@@ -6,26 +6,11 @@
 #include <ranges>
 
 #include "checks/pointer_checks.hpp"
+#include "checks/shared_state.hpp"
 #include "checks/shipped_code.hpp"
 #include "selection/nearby_sizes.hpp"
 
 namespace autotune {
-namespace {
-
-/// The scratch that one row would leave to the next. `launch` can only fill what it gets a pointer to.
-std::vector<size_t> shared_scratch(const Space& space, bool is_filled_by_launch) {
-  std::vector<size_t> shared;
-  for (size_t i = 0; const Argument* buffer : space.buffers()) {
-    const bool is_own_copy = buffer->symbol && space.has_macros();
-    const bool is_filled = is_filled_by_launch && buffer->has_computed_fill() && buffer->is_pointer();
-    const bool holds_data = buffer->fill.kind == Fill::Kind::file || buffer->fill.kind == Fill::Kind::copy;
-    if (buffer->is_scratch() && !is_own_copy && !is_filled && !holds_data) shared.push_back(i);
-    ++i;
-  }
-  return shared;
-}
-
-}  // namespace
 
 bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners,
                       const std::vector<ShippedCode>& earlier) {
@@ -49,9 +34,12 @@ bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners
   SanitizerRun sanitizer(queue_, table_, unwatched);
   if (!finalist_checks_.check_rows(all)) return false;
 
-  const Plan plan = plan_for(launched);
-  if (!check_shared_scratch(plan, record) || !check_pointers_of(plan, fallback)) return false;
-  if (!plan.contains(best.front().config) && !check_pointers_of(plan_for(best), fallback)) return false;
+  Plan plan = plan_for(launched);
+  plan.merge(plan_for(best));
+  const SharedStateFindings shared = check_shared_state(queue_, plan);
+  if (shared.failure) finalist_checks_.accept(*shared.failure);
+  if (shared.failure || !check_pointers_of(plan, fallback)) return false;
+  record.fills_scratch = shared.needs_filled_scratch;
   record.code.clear();
   for (const auto& variant : plan)
     record.code.push_back(
@@ -105,10 +93,6 @@ RowChecks::Plan RowChecks::plan_for(const std::vector<Finalist>& launched) const
   return plan;
 }
 
-void RowChecks::disqualify(const Config& config, const Size& size, Outcome outcome) {
-  finalist_checks_.accept({.config = config, .size = size, .outcome = std::move(outcome)});
-}
-
 bool RowChecks::check_pointers_of(const Plan& plan, const Config& default_config) {
   return std::ranges::all_of(plan, [&](const auto& variant) {
     if (alignments_.contains(variant)) return true;
@@ -118,56 +102,13 @@ bool RowChecks::check_pointers_of(const Plan& plan, const Config& default_config
     const PointerNeeds needs =
         check_pointers(queue_, target_.space, target_.device, config, sizes, config == default_config);
     if (needs.stray_access) {
-      disqualify(config, needs.stray_access->first, needs.stray_access->second);
+      const auto& [size, outcome] = *needs.stray_access;
+      finalist_checks_.accept({.config = config, .size = size, .outcome = outcome});
       return false;
     }
     alignments_[variant] = needs.alignments;
     return true;
   });
-}
-
-/// A caller keeps one scratch for all sizes, so each row must work on what any other has left there.
-bool RowChecks::check_shared_scratch(const Plan& plan, InstanceRecord& record) {
-  const Space& space = target_.space;
-  SpaceCompiler& space_compiler = queue_.space_compiler();
-  std::vector<EarlierLaunch> launches;
-  for (const auto& [config, sizes] : plan) {
-    if (shared_scratch(space, false).empty()) break;
-    const CompilePool::Result code =
-        space_compiler.compile({space_compiler.program(config, space_compiler.compiler_of(config))}).front();
-    for (const Size& size : std::set{sizes.front(), sizes[sizes.size() / 2], sizes.back()})
-      launches.push_back({config, size, code, {}});
-  }
-  for (const bool is_filled : {false, true}) {
-    record.fills_scratch = is_filled;
-    const std::vector<size_t> scratch = shared_scratch(space, is_filled);
-    if (scratch.empty()) return true;
-    std::vector<Experiment> experiments;
-    for (const EarlierLaunch& second : launches) {
-      for (EarlierLaunch first : launches) {
-        first.scratch = scratch;
-        experiments.push_back({.config = second.config,
-                               .size = second.size,
-                               .sampling = {.timed = false},
-                               .is_probe = true,
-                               .after = first});
-      }
-    }
-    auto failure = queue_.first_failure(experiments);
-    if (!failure) return true;
-    if (!is_filled && scratch != shared_scratch(space, true)) continue;
-    auto& [experiment, outcome] = *failure;
-    std::vector<std::string> names;
-    names.reserve(scratch.size());
-    for (const size_t buffer : scratch) names.push_back(space.buffers()[buffer]->name);
-    outcome.cause = fmt::format(
-        "it fails on what {}{} leaves in the scratch buffer '{}', which may need a `fill`: {}",
-        to_text(space.describe(experiment.after->config)),
-        at_size(space.describe_size(experiment.after->size)), fmt::join(names, "' or '"), outcome.cause);
-    disqualify(experiment.config, experiment.size, outcome);
-    break;
-  }
-  return false;
 }
 
 }  // namespace autotune

@@ -32,8 +32,6 @@ class RowChecks {
   Plan plan_for(const std::vector<Finalist>& launched) const;
   bool passes(SanitizerRun& sanitizer);
   bool check_pointers_of(const Plan& plan, const Config& default_config);
-  bool check_shared_scratch(const Plan& plan, InstanceRecord& record);
-  void disqualify(const Config& config, const Size& size, Outcome outcome);
 
   MeasurementQueue& queue_;
   ResultTable& table_;

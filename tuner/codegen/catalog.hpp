@@ -1,4 +1,4 @@
-// The records, put in one order and read against each space's present definition.
+// The records, put in one order. Each space is read from the definition in its newest record.
 #pragma once
 
 #include <string>

@@ -112,6 +112,7 @@ std::string unset_symbol_checks(const Space& space, const std::string& plan) {
   return checks;
 }
 
+/// The text of the space's `ConstantsOf`, which gives a row's parameters as compile-time constants.
 std::string constants_struct(const Space& space, const std::string& own) {
   std::string members;
   for (const Parameter& parameter : space.parameters) {
@@ -158,7 +159,8 @@ std::string launch_function(const Table& table, const Namespaces& namespaces, La
     if (needs_alignment(table, *passed.argument)) aligned.push_back(signature.pointer_to(*passed.argument));
   }
   std::string lists = unset_symbol_checks(space, plan);
-  if (table.fills_scratch) lists += scratch_fill_statement(space, signature, plan, stream);
+  if (table.fills_scratch)
+    lists += scratch_fill_statement(space, signature, plan, stream, ScratchPointers::among_arguments);
   std::vector<std::string> list_names;
   for (const Step& step : space.steps) {
     std::vector<std::string> addresses(std::max<size_t>(1, step.arguments.size()), "nullptr");
@@ -213,21 +215,56 @@ static cudaError_t {1}_{2}({3}, cudaStream_t {4} = nullptr) {{
   return functions;
 }
 
-std::string dispatch_function(const Space& space, const Namespaces& namespaces) {
+std::string dispatch_function(const Table& table, const Namespaces& namespaces) {
+  const Space& space = table.space;
   LocalNames names(space);
   const std::vector<std::string> sizes = names.add_all(space.size_names);
   const std::string visitor = names.add("visitor");
   std::vector<std::string> declarations = size_declarations(sizes);
   declarations.push_back("Visitor&& " + visitor);
+  constexpr std::string_view refusal =
+      R"cpp(static_assert(
+                sizeof(Space) == 0,
+                "one launch can leave scratch in a state that breaks the next, so dispatch must fill it: "
+                "call dispatch(scratch..., sizes..., stream, visitor)");
+      )cpp";
   return fmt::format(R"(
 /// Calls `[](auto p) {{...}}` or `[](auto p, const tuned::LaunchShape& shape) {{...}}` with the row that `launch`
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch({}) {{
-  return detail::dispatch<Space>({}, {});
+{}  return detail::dispatch<Space>({}, {});
 }}
 )",
-                     fmt::join(declarations, ", "), plan_call(space, namespaces, sizes, {}), visitor);
+                     fmt::join(declarations, ", "), table.fills_scratch ? refusal : "",
+                     plan_call(space, namespaces, sizes, {}), visitor);
+}
+
+std::string dispatch_with_scratch(const Table& table, const Namespaces& namespaces,
+                                  LaunchSignature signature) {
+  const Space& space = table.space;
+  if (!has_scratch(space)) return "";
+  const std::string stream = signature.names.add("stream");
+  const std::string visitor = signature.names.add("visitor");
+  const std::string plan = signature.names.add("plan");
+  std::vector<std::string> declarations = scratch_declarations(signature);
+  declarations.push_back("cudaStream_t " + stream);
+  for (std::string& declaration : declarations) declaration.insert(0, "[[maybe_unused]] ");
+  return fmt::format(
+      R"(
+/// The same, but it first fills the scratch on the stream if `launch` would.
+template <class Visitor, class Space = Parameters>
+static cudaError_t dispatch(
+    {0},
+    Visitor&& {1}) {{
+  const auto& {2} = {3};
+{4}  return detail::dispatch<Space>({2}, {1});
+}}
+)",
+      fmt::join(declarations, ",\n    "), visitor, plan, plan_call(space, namespaces, signature.sizes, {}),
+      table.fills_scratch
+          ? scratch_fill_statement(space, signature, plan, stream, ScratchPointers::own_parameters)
+          : "");
 }
 
 /// The namespace of `launch` and the other functions.
@@ -244,7 +281,8 @@ std::string instance_section(const Table& table, const Namespaces& namespaces) {
       launcher_formulas(table, signature, own, code_members(table) + scratch_fill_members(space)) + "\n" +
       constants_struct(space, own);
   const std::string functions = launch_function(table, namespaces, signature) +
-                                symbol_functions(space, namespaces) + dispatch_function(space, namespaces) +
+                                symbol_functions(space, namespaces) + dispatch_function(table, namespaces) +
+                                dispatch_with_scratch(table, namespaces, signature) +
                                 scratch_functions(space, signature);
   return fmt::format("\n{}\n{}",
                      without_shadow_warnings(in_namespace(runtime_namespace() + "::detail", details)),

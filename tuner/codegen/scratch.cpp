@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "codegen/cpp_text.hpp"
 #include "codegen/expression_code.hpp"
@@ -12,17 +11,22 @@
 namespace autotune::codegen {
 namespace {
 
-/// A braced list of pointers, in the order of LauncherOf::scratch. `pointer_to` gives the code for each.
-std::string pointer_list(const Space& space, const LaunchSignature& signature,
-                         const std::function<std::string(const LaunchArgument&)>& pointer_to) {
+bool is_callers_scratch(const Argument& argument) { return argument.is_scratch() && !argument.symbol; }
+
+/// A braced list of pointers, in the order of LauncherOf::scratch.
+std::string pointer_list(const Space& space, const LaunchSignature& signature, ScratchPointers given) {
   std::vector<std::string> pointers;
   for (const LaunchArgument& passed : signature.arguments) {
-    if (is_sized_by_row(space, *passed.argument)) pointers.push_back(pointer_to(passed));
+    const Argument& argument = *passed.argument;
+    if (!is_sized_by_row(space, argument)) continue;
+    if (given == ScratchPointers::own_parameters) {
+      pointers.push_back(is_callers_scratch(argument) ? passed.name + ".address" : "nullptr");
+    } else {
+      pointers.push_back(argument.is_pointer() ? signature.pointer_to(argument) : "nullptr");
+    }
   }
   return fmt::format("{{{}}}", fmt::join(pointers, ", "));
 }
-
-bool is_callers_scratch(const Argument& argument) { return argument.is_scratch() && !argument.symbol; }
 
 std::string bytes_function(const Space& space, const LaunchSignature& signature) {
   const std::vector<std::string> sizes = LocalNames(space).add_all(space.size_names);
@@ -49,17 +53,7 @@ inline ScratchBytes scratch_bytes({}) {{
 
 std::string init_function(const Space& space, LaunchSignature signature) {
   if (!has_scratch(space)) return "";
-  std::vector<std::string> declarations;
-  for (const LaunchArgument& passed : signature.arguments) {
-    if (is_callers_scratch(*passed.argument))
-      declarations.push_back(
-          fmt::format("Buffer<{}> {}", traits_of(passed.argument->type).cpp_name, passed.name));
-  }
-  std::ranges::copy(size_declarations(signature.sizes), std::back_inserter(declarations));
   const std::string stream = signature.names.add("stream");
-  const std::string pointers = pointer_list(space, signature, [](const LaunchArgument& passed) {
-    return is_callers_scratch(*passed.argument) ? passed.name + ".address" : "nullptr";
-  });
   return fmt::format(R"(
 /// Gives new scratch buffers their `fill`, as far as `scratch_bytes` reaches. Call it before the first `launch`.
 template <class Space = Parameters>
@@ -67,12 +61,25 @@ static cudaError_t init_scratch({0}, cudaStream_t {1} = nullptr) {{
   return detail::fill_scratch<Space>(detail::any_row, {2}, {3}, {1});
 }}
 )",
-                     fmt::join(declarations, ", "), stream, pointers, sizes_literal(signature.sizes));
+                     fmt::join(scratch_declarations(signature), ", "), stream,
+                     pointer_list(space, signature, ScratchPointers::own_parameters),
+                     sizes_literal(signature.sizes));
 }
 
 }  // namespace
 
 bool has_scratch(const Space& space) { return std::ranges::any_of(space.arguments, is_callers_scratch); }
+
+std::vector<std::string> scratch_declarations(const LaunchSignature& signature) {
+  std::vector<std::string> declarations;
+  for (const LaunchArgument& passed : signature.arguments) {
+    if (is_callers_scratch(*passed.argument))
+      declarations.push_back(
+          fmt::format("Buffer<{}> {}", traits_of(passed.argument->type).cpp_name, passed.name));
+  }
+  std::ranges::copy(size_declarations(signature.sizes), std::back_inserter(declarations));
+  return declarations;
+}
 
 std::string scratch_functions(const Space& space, const LaunchSignature& signature) {
   return bytes_function(space, signature) + init_function(space, signature);
@@ -118,17 +125,15 @@ std::string scratch_fill_members(const Space& space) {
 }
 
 std::string scratch_fill_statement(const Space& space, const LaunchSignature& signature,
-                                   const std::string& plan, const std::string& stream) {
+                                   const std::string& plan, const std::string& stream,
+                                   ScratchPointers given) {
   if (!has_scratch(space)) return "";
-  const std::string pointers = pointer_list(space, signature, [&](const LaunchArgument& passed) {
-    return passed.argument->is_pointer() ? signature.pointer_to(*passed.argument) : "nullptr";
-  });
   return fmt::format(
       R"(  // One launch can leave scratch in a state that breaks the next.
   if ({0}.status != cudaSuccess) return {0}.status;
   if (const cudaError_t tuned_status = detail::fill_scratch<Space>({0}.row, {1}, {2}, {3})) return tuned_status;
 )",
-      plan, pointers, sizes_literal(signature.sizes), stream);
+      plan, pointer_list(space, signature, given), sizes_literal(signature.sizes), stream);
 }
 
 }  // namespace autotune::codegen

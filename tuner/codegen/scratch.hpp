@@ -14,8 +14,14 @@ std::string scratch_functions(const Space& space, const LaunchSignature& signatu
 /// The members of a LauncherOf that give the buffers their fills.
 std::string scratch_fill_members(const Space& space);
 
-/// A statement of `launch` that fills the scratch of the row in `plan`.
+/// The parameters for each scratch buffer that the caller provides, and then for the sizes.
+std::vector<std::string> scratch_declarations(const LaunchSignature& signature);
+
+/// How a generated function gets the scratch: as `launch` does, or by scratch_declarations().
+enum class ScratchPointers : uint8_t { among_arguments, own_parameters };
+
+/// A statement that fills the scratch of the row in `plan`.
 std::string scratch_fill_statement(const Space& space, const LaunchSignature& signature,
-                                   const std::string& plan, const std::string& stream);
+                                   const std::string& plan, const std::string& stream, ScratchPointers given);
 
 }  // namespace autotune::codegen

@@ -35,22 +35,28 @@ Header header_at(std::string_view cubin, size_t offset) {
   return header;
 }
 
-/// The machine code of each kernel, by its symbol.
-std::map<std::string, std::string_view> code_sections(std::string_view cubin) {
-  constexpr std::string_view prefix = ".text.";
+/// The sections whose names start with the prefix, by the rest of their names.
+std::map<std::string, Elf64_Shdr> sections_named(std::string_view cubin, std::string_view prefix) {
   const auto file = header_at<Elf64_Ehdr>(cubin, 0);
   const auto section = [&](size_t index) {
     return header_at<Elf64_Shdr>(cubin, file.e_shoff + index * file.e_shentsize);
   };
   const std::string_view names = cubin.substr(section(file.e_shstrndx).sh_offset);
-  std::map<std::string, std::string_view> code;
+  std::map<std::string, Elf64_Shdr> found;
   for (size_t index = 0; index < file.e_shnum; ++index) {
     const Elf64_Shdr header = section(index);
     std::string_view name = names.substr(header.sh_name);
     name = name.substr(0, name.find('\0'));
-    if (name.starts_with(prefix))
-      code.emplace(name.substr(prefix.size()), cubin.substr(header.sh_offset, header.sh_size));
+    if (name.starts_with(prefix)) found.emplace(name.substr(prefix.size()), header);
   }
+  return found;
+}
+
+/// The machine code of each kernel, by its symbol.
+std::map<std::string, std::string_view> code_sections(std::string_view cubin) {
+  std::map<std::string, std::string_view> code;
+  for (const auto& [symbol, header] : sections_named(cubin, ".text."))
+    code.emplace(symbol, cubin.substr(header.sh_offset, header.sh_size));
   return code;
 }
 
@@ -78,6 +84,10 @@ Resources resources_in(const std::string& assembler_report, const std::string& l
 }
 
 }  // namespace
+
+bool has_device_variables(const Binary& binary) {
+  return !sections_named(binary.cubin, ".nv.global").empty();
+}
 
 CompilerMessage describe_output(const Build& build, CompilerOutput output) {
   const std::map<std::string, std::string_view> code = code_sections(output.cubin);

@@ -93,6 +93,8 @@ Problem& CudaBackend::problem_of(Entry& entry) {
 
 ScratchCopy CudaBackend::run_predecessor(const Predecessor& predecessor) {
   Problem& problem = problem_of(entries_.at(predecessor.workload));
+  stream_.synchronize();
+  modules_.unload(predecessor.launch);  // so that it starts as in a new process
   problem.run(problem.bind_launch(predecessor.launch), poisons[0]);
   return problem.buffers().copy_scratch(predecessor.scratch);
 }
@@ -123,7 +125,13 @@ Outcome CudaBackend::measure_on(Entry& entry, const Measure& request, const Anno
     return {};
   }
   const Stopwatch running;
-  Outcome outcome = sample_variant(timer_, problem, request, *progress.scratch, announce);
+  bool is_repeated = false;
+  const auto starting_state = [&]() -> const ScratchCopy& {
+    // The attempt before has overwritten what the predecessor left in `__device__` variables.
+    if (std::exchange(is_repeated, true) && request.after) progress.scratch = run_predecessor(*request.after);
+    return *progress.scratch;
+  };
+  Outcome outcome = sample_variant(timer_, problem, request, starting_state, announce);
   outcome.run_seconds = running.seconds();
   if (request.sampling.timed) outcome.disturbance = watch_.current(request.sampling.probe);
   outcome.setup_seconds = entry.setup_seconds;

@@ -67,14 +67,15 @@ struct Launcher {
 
 }  // namespace
 
-Outcome sample_variant(Timer& timer, Problem& problem, const Measure& request, const ScratchCopy& scratch,
+Outcome sample_variant(Timer& timer, Problem& problem, const Measure& request,
+                       const std::function<const ScratchCopy&()>& starting_state,
                        const WorkerBackend::Announce& announce) {
   const Sampling& sampling = request.sampling;
   Inspector& inspector = problem.inspector();
   Outcome outcome;
   int samples = 0;
   const auto attempt = [&] {
-    const ReadyLaunch ready = problem.bind_launch(request.launch, scratch);
+    const ReadyLaunch ready = problem.bind_launch(request.launch, starting_state());
     const Launcher launcher{timer, problem, ready, request};
     // The first launch has no Timer::Gate: to make room for a new kernel's stack, the driver may wait for the
     // stream, which would deadlock.

@@ -77,6 +77,10 @@ void MeasurementQueue::submit(const Experiment& experiment) {
     finish({experiment, nullptr, number}, Outcome{.status = Status::over_limit, .cause = *limit});
     return;
   }
+  if (experiment.code) {
+    state_at(experiment.size).ready.push_back({experiment, experiment.code, number});
+    return;
+  }
   const Compiler compiler =
       experiment.is_for_comparison ? Compiler::nvrtc : space_compiler_.compiler_of(experiment.config);
   space_compiler_.request(
@@ -139,7 +143,10 @@ std::optional<std::pair<Experiment, Outcome>> MeasurementQueue::first_failure(
   std::optional<std::pair<Experiment, Outcome>> failure;
   wait_while([&] { return outstanding_ > 0 && !failure; },
              [&](const Result& result) {
-               if (result.is_failure() && !failure)
+               if (failure || !result.outcome) return;
+               if (result.outcome->setup_failed || result.outcome->out_of_memory)
+                 throw_setup_failure(space_, result.size, *result.outcome);
+               if (result.is_failure())
                  failure.emplace(experiments.at(result.number - first), *result.outcome);
              });
   stops_at_failure_ = false;

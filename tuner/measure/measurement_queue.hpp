@@ -21,7 +21,7 @@ inline constexpr Sampling round_sampling{.samples = 16, .budget_us = 2000};
 inline constexpr Sampling check_sampling{.samples = 1, .timed = false};
 inline constexpr Sampling stress_sampling{.timed = false, .purpose = Purpose::stress};
 
-/// A launch that leaves its scratch to an experiment.
+/// A launch that runs before an experiment, and leaves it its scratch and `__device__` variables.
 struct EarlierLaunch {
   Config config;
   Size size;
@@ -40,6 +40,7 @@ struct Experiment {
   bool is_for_comparison = false;     ///< runs NVRTC's code in place of nvcc's
   std::vector<Position> positions{};  ///< for each buffer, or none
   std::optional<EarlierLaunch> after{};
+  CompilePool::Result code{};  ///< if set, this runs in place of the variant's own program
 };
 
 /// What became of an Experiment.
@@ -102,7 +103,7 @@ class MeasurementQueue {
   /// Throws if the buffers could not be set up at a tuned size, or the reference failed there.
   void require_working_setup(const Result& result) const;
   /// Runs the experiments, which must be the only ones, up to the first failure. Returns that, with its
-  /// experiment.
+  /// experiment. Throws if one could not be set up, since that must not count as a pass.
   std::optional<std::pair<Experiment, Outcome>> first_failure(const std::vector<Experiment>& experiments);
   Result run_alone(const Experiment& experiment);
   /// What another worker needs to launch a variant plainly. Nothing if it cannot be run at this size.

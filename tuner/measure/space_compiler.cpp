@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "compile/diagnostics.hpp"
 #include "compile/signature_check.hpp"
 #include "space/code.hpp"
 
@@ -170,6 +171,36 @@ void SpaceCompiler::request(const Program& variant, const CompilePool::Callback&
     }
     done(compiled);
   });
+}
+
+std::map<Config, CompilePool::Result> SpaceCompiler::compile_as_in_a_launcher(
+    const std::vector<Config>& configs) {
+  std::vector<Program> programs;
+  programs.reserve(configs.size());
+  for (const Config& config : configs) programs.push_back(program(config, final_compiler()));
+  std::vector<CompilePool::Result> code = compile(programs);
+  // Without variables, it makes no difference which binary a kernel is in.
+  if (!space_.has_macros() && std::ranges::any_of(code, [](const CompilePool::Result& own) {
+        return own->is_ok() && has_device_variables(*own->binary);
+      })) {
+    Program all{programs.front().unit, {}};
+    for (const Program& own : programs) std::ranges::copy(own.kernels, std::back_inserter(all.kernels));
+    const CompilePool::Result together = compile({all}).front();
+    for (std::ptrdiff_t first = 0; CompilePool::Result & own : code) {
+      Compiled part = *together;
+      const std::ptrdiff_t count = std::ssize(programs.front().kernels);
+      if (part.is_ok())
+        part.kernels.assign(together->kernels.begin() + first, together->kernels.begin() + first + count);
+      own = std::make_shared<const Compiled>(std::move(part));
+      first += count;
+    }
+  }
+  std::map<Config, CompilePool::Result> by_variant;
+  for (size_t i = 0; i < configs.size(); ++i) {
+    require_usable(space_, {}, *code[i], "the launcher's kernels");
+    by_variant[configs[i]] = code[i];
+  }
+  return by_variant;
 }
 
 void link_launch(Launch& launch, const Compiled& compiled) {

@@ -56,6 +56,10 @@ class SpaceCompiler {
     return pool_.compile(programs);
   }
 
+  /// The variants' code for the finals, as a launcher holds it: templates in one binary, so that they share
+  /// their `__device__` variables, and variants with macros each in their own.
+  std::map<Config, CompilePool::Result> compile_as_in_a_launcher(const std::vector<Config>& configs);
+
   const Sources& sources() const { return sources_; }
 
  private:

@@ -203,6 +203,15 @@ std::vector<Record> read_records(const fs::path& out, const std::optional<std::s
   return records;
 }
 
+bool SizeLimits::allows_all_of(const SizeLimits& others) const {
+  const auto is_no_tighter = [&](const auto& entry) {
+    const Value* other = others.sizes.find(entry.first);
+    return other != nullptr && *other <= entry.second;
+  };
+  return (buffer_bytes == 0 || (others.buffer_bytes > 0 && others.buffer_bytes <= buffer_bytes)) &&
+         std::ranges::all_of(sizes.entries, is_no_tighter);
+}
+
 bool same_model(const Device& a, const Device& b) {
   return a.name == b.name && a.sm_count == b.sm_count && a.architecture() == b.architecture();
 }

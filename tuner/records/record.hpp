@@ -18,7 +18,7 @@ namespace autotune {
 inline constexpr int record_format = 1;
 /// Increase this when the correctness checks change. Rows that passed or failed earlier checks are then
 /// checked again.
-inline constexpr int checks_revision = 1;
+inline constexpr int checks_revision = 2;
 
 /// The fastest correct variant at one tuned size.
 struct Winner {
@@ -53,10 +53,12 @@ struct SizeLimits {
   bool leaves_open(const SizeLimits& earlier) const {
     return buffer_bytes == 0 && unchecked_bytes > 0 && unchecked_bytes < earlier.buffer_bytes / 8 * 9;
   }
+  /// Whether these limits allow every size that the others do.
+  bool allows_all_of(const SizeLimits& others) const;
   bool operator==(const SizeLimits&) const = default;
 };
 
-/// The resource use and the restrictions of a variant that is in the header, as a row or as the default.
+/// The resource use and the restrictions of a variant that is a row, the default, or a candidate for `best`.
 struct ShippedCode {
   Settings parameters;
   std::vector<Resources> kernels;  ///< for each step

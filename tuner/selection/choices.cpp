@@ -75,4 +75,21 @@ Config Choices::best() const {
   return geometric_mean(ratios) <= 0.99 ? ranked.front() : earlier;
 }
 
+Config Choices::best_without_bar(const InstanceRecord& record) const {
+  std::map<Config, SizeLimits> checked;
+  for (const ShippedCode& code : record.code) {
+    if (const std::optional<Config> config = space_.find_config(code.parameters))
+      checked[*config] = code.limits;
+  }
+  std::vector<Config> ranked = rank_across_sizes(table_);
+  ranked.insert(ranked.begin(), space_.find_config(record.best).value());
+  for (const SizeLimits& wanted :
+       {SizeLimits{}, checked[space_.find_config(record.default_parameters).value()]}) {
+    for (const Config& config : ranked) {
+      if (checked.contains(config) && checked.at(config).allows_all_of(wanted)) return config;
+    }
+  }
+  return ranked.front();
+}
+
 }  // namespace autotune

@@ -25,6 +25,10 @@ class Choices {
   std::vector<Config> rows(bool keeps_rows) const;
   /// Throws AnswerIsNo if no variant is right at all sizes.
   Config best() const;
+  /// `best` is a constant, which no bar can keep from a large size. So if the record's has a bar, this gives
+  /// the fastest variant in its `code` that has none; failing that, the fastest that reaches as far as the
+  /// default.
+  Config best_without_bar(const InstanceRecord& record) const;
   /// Against the size's winner: 0.01 is 1% slower.
   double loss_of(size_t size, const Config& config) const { return autotune::loss_of(table_, size, config); }
 

@@ -20,7 +20,7 @@ class SettingsReader {
 
  private:
   fs::path file_;
-  std::optional<std::string> last_json_;  ///< a variant's rows are neighbours
+  std::optional<std::string> last_json_;  ///< not parsed again if the next trial has the same text
   Settings last_;
 };
 

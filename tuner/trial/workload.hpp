@@ -178,7 +178,9 @@ struct Buffer {
   int lanes = 1;                  ///< `count` counts each of them
   bool is_unordered = false;      ///< its vectors may come in any order
   std::optional<Fill> checked{};  ///< gives a bool for each element: whether it is compared
-  double tuned_scale = 0;         ///< at a tiny size, the least of Outcome::scales at the tuned ones
+  /// The least of this result's Outcome::scales at the tuned sizes. At a tiny size it keeps the tolerance
+  /// from shrinking to nothing.
+  double tuned_scale = 0;
 
   int64_t bytes() const { return count * traits_of(type).bytes; }
   bool is_input() const { return role == Role::input || role == Role::inout; }

@@ -50,7 +50,7 @@ class Decider {
       reporter_.enter_phase("dispatch");
       InstanceRecord record =
           same_.inputs && choices.confirm_the_earlier_record() ? *incumbents_.record : new_record(choices);
-      if (are_all_finalists_right() && rows_pass(record, choices.winners())) return conclude(record, choices);
+      if (are_all_finalists_right() && rows_pass(record, choices)) return conclude(record, choices);
     }
   }
 
@@ -77,9 +77,8 @@ class Decider {
 
   InstanceRecord new_record(const Choices& choices) {
     const Config best = choices.best();
-    InstanceRecord record{.instance = space_.instance,
-                          .default_parameters = space_.describe(fallback(best)),
-                          .best = space_.describe(best)};
+    InstanceRecord record{.instance = space_.instance, .default_parameters = space_.describe(fallback(best))};
+    set_best(record, choices, best);
     const std::vector<Config> rows = choices.rows(same_.dispatch);
     std::vector<std::optional<Box>> earlier(rows.size());
     for (size_t size = 0; size < rows.size(); ++size) {
@@ -94,9 +93,15 @@ class Decider {
       const bool is_as_before = earlier[size] && has_the_earlier_winner(choices, size);
       Row& row = record.rows.emplace_back(row_of(space_, space_.sizes[size], rows[size], boxes[size]));
       row.loss = is_as_before ? incumbents_.at[size].recorded_row->loss : choices.loss_of(size, rows[size]);
-      record.best_loss = std::max(record.best_loss, choices.loss_of(size, best));
     }
     return record;
+  }
+
+  void set_best(InstanceRecord& record, const Choices& choices, const Config& best) const {
+    record.best = space_.describe(best);
+    record.best_loss = 0;
+    for (size_t size = 0; size < space_.sizes.size(); ++size)
+      record.best_loss = std::max(record.best_loss, choices.loss_of(size, best));
   }
 
   /// Whether the inputs and this size's winner are unchanged. If so, the record keeps its earlier numbers, so
@@ -135,12 +140,15 @@ class Decider {
   }
 
   /// Returns whether the rows pass their checks, and notes in the record what they need.
-  bool rows_pass(InstanceRecord& record, const std::vector<Config>& winners) {
+  bool rows_pass(InstanceRecord& record, const Choices& choices) {
     if (record.checks == checks_revision && !record.lacks_sanitizer) return true;
     const InstanceRecord* earlier = incumbents_.record;
     const bool can_reuse = same_.inputs && earlier != nullptr && earlier->checks == checks_revision;
-    if (row_checks_.check(record, winners, can_reuse ? earlier->code : std::vector<ShippedCode>())) {
+    if (row_checks_.check(record, choices.winners(),
+                          can_reuse ? earlier->code : std::vector<ShippedCode>())) {
       if (same_.sources) keep_open_bars(*earlier, record);
+      const Config best = choices.best_without_bar(record);
+      if (space_.describe(best) != record.best) set_best(record, choices, best);
       return true;
     }
     // The other finalists often share the fault, so they are checked at the sizes where it showed.

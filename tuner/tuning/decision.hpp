@@ -12,9 +12,9 @@ namespace autotune {
 
 /// What is still as it was when the earlier record was made.
 struct UnchangedInputs {
-  bool inputs = false;    ///< the space and the fingerprint
-  bool sources = false;   ///< the space and its files
-  bool dispatch = false;  ///< the space's rules for choosing rows
+  bool inputs = false;    ///< the space and the fingerprint are the same, and the record is not provisional
+  bool sources = false;   ///< the space and its files are the same
+  bool dispatch = false;  ///< the space's `dispatch` section is the same
   bool variants = false;  ///< nothing has been screened since
 };
 

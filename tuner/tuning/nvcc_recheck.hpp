@@ -17,8 +17,8 @@ void recheck_with_nvcc(MeasurementQueue& queue, StudyResults& study_results, con
 void recheck_contenders(MeasurementQueue& queue, StudyResults& study_results, ProgressReporter& reporter,
                         double seconds);
 
-/// If the variants that were measured with both compilers show that NVRTC ranks them differently, gives the
-/// rest of the search to nvcc, and returns true.
+/// If a variant's times under the two compilers differ by 5% or more, or it works only with nvcc, gives the
+/// rest of the search to nvcc, and returns true. Does nothing if the space names its compiler.
 bool leave_nvrtc_if_misleading(MeasurementQueue& queue, const ResultTable& table);
 
 }  // namespace autotune

@@ -30,8 +30,8 @@ struct Forget {
   std::string id;
 };
 
-/// A launch that runs before the measured one, and leaves the scratch buffers in the state that it starts
-/// from.
+/// A launch that runs before the measured one, and leaves it the scratch buffers. If both are in one
+/// binary, it also leaves it the `__device__` variables.
 struct Predecessor {
   std::string workload;
   Launch launch;

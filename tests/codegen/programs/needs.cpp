@@ -32,6 +32,14 @@ int main() {
   EXPECT(width_for(output, 64, 64) == 4);
   EXPECT(peaks[0] == -1.5F);
 
+  peaks[0] = 7;
+  const auto sees_filled_scratch = [](auto p) { EXPECT(p.width == 4 && peaks[0] == -1.5F); };
+  EXPECT(tuned::needs::dispatch(peaks, 64, 64, nullptr, sees_filled_scratch) == cudaSuccess &&
+         peaks[0] == -1.5F);
+#ifdef WITHOUT_SCRATCH
+  tuned::needs::dispatch(64, 64, sees_filled_scratch);
+#endif
+
   EXPECT(width_for(output + 1, 64, 64) == 1);
   EXPECT(width_for(output, 1, 65535) == 4 && width_for(output, 1, 65536) == 1);
   EXPECT(width_for(output, 1 << 19, 1024) == 4 && width_for(output, (1 << 19) + 1, 1024) == 1);

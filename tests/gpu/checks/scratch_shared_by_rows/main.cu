@@ -13,5 +13,10 @@ int main() {
     float* out = filled_buffer(1, -1);
     require(tuned::k::launch(x, out, work, n), "launch");
     require_all(out, 1, n, "out");
+
+    out = filled_buffer(1, -1);
+    const auto launch = [&](auto p) { sum<p.blocks><<<p.blocks, 256>>>(x, out, work, n); };
+    require(tuned::k::dispatch(work, n, nullptr, launch), "dispatch");
+    require_all(out, 1, n, "out");
   }
 }

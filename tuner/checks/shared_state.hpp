@@ -1,0 +1,18 @@
+// A caller keeps one scratch for all sizes, and a launcher's kernels share their `__device__` variables. So
+// each row must work on what any other has left there.
+#pragma once
+
+#include "checks/size_limits.hpp"
+
+namespace autotune {
+
+/// What check_shared_state() found.
+struct SharedStateFindings {
+  bool needs_filled_scratch = false;  ///< the rows are right only if the scratch is filled before each launch
+  std::optional<Result> failure;      ///< of a row that filling does not help
+};
+
+/// Launches each variant after each variant, itself included, at the first, middle and last of their sizes.
+SharedStateFindings check_shared_state(MeasurementQueue& queue, const SizesByVariant& variants);
+
+}  // namespace autotune
