@@ -21,6 +21,11 @@ TEST_F(GpuT1, TunesKernelTunersDialectAsItIs) {
 }
 
 TEST_F(GpuT1, TunesKttsDialectAgainstItsReference) {
+  // The sample's expected results do not depend on its random input, so they cannot show whether it is read.
+  EXPECT_THAT(project_.autotune("add.json").err, HasSubstr("the check could not fail"));
+  nlohmann::json t1 = ktt_sample();
+  t1["KernelSpecification"]["Arguments"][1]["FillType"] = "Constant";
+  project_.write("add.json", t1.dump());
   const nlohmann::json counts = project_.json("add.json")["variants"];
   EXPECT_EQ(counts["ok"], 3);
   EXPECT_EQ(counts["wrong_result"], 3);

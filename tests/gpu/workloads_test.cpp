@@ -64,9 +64,11 @@ arguments: [{name: y, type: int, count: n * n * n, role: output}, {name: n, type
 TEST_F(GpuWorkloads, FillsHoldWhatTheSpaceSays) {
   write_space(R"(#include <cuda_bf16.h>
 #include <cuda_fp16.h>
-__global__ void expect_true(int* verdicts) { verdicts[threadIdx.x] = 1; }
+// `first` depends on a random input, as some result must.
+__global__ void expect_true(const double* d, int* verdicts, double* first) { verdicts[threadIdx.x] = 1, *first = *d; }
 __global__ void k(const __half* h, const __nv_bfloat16* b, const double* d, const signed char* c, const long long* e,
-                  const short* s, const float* r, int* verdicts, int n) {
+                  const short* s, const float* r, int* verdicts, double* first, int n) {
+  *first = *d;
   bool holds[8] = {true, true, true, true, true, true, true, true};
   double sum = 0, squares = 0;
   int lowest = 0, highest = 0;
@@ -98,8 +100,9 @@ arguments:
   - {name: s, type: int16, count: n, role: input, fill: -7}
   - {name: r, type: float, count: n, role: input, fill: i / 4}
   - {name: verdicts, type: int, count: 8, role: output}
+  - {name: first, type: double, count: 1, role: output}
   - {name: n, type: int, value: n}
-verify: {reference: {kernel: expect_true, arguments: [verdicts], launch: {block: 8, grid: 1}}}
+verify: {reference: {kernel: expect_true, arguments: [d, verdicts, first], launch: {block: 8, grid: 1}}}
 )");
   expect_all_right(1);
 }
