@@ -510,10 +510,10 @@ namespace tuned::jacobi { using namespace ::tuned_3323720f::jacobi_2a9f876f; }
 
 // ---- reduce
 
-#ifndef TUNED_reduce_76187820_values
-#define TUNED_reduce_76187820_values
+#ifndef TUNED_reduce_c4107909_values
+#define TUNED_reduce_c4107909_values
 
-namespace tuned_3323720f::reduce_76187820 {
+namespace tuned_3323720f::reduce_c4107909 {
 
 using gpus_43c55823::gpu;
 using detail::no_lower;
@@ -557,7 +557,7 @@ inline constexpr detail::Row<gpu, Parameters, 1> tuned_rows[] = {
 };
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
-[[maybe_unused]] static constexpr Parameters best{256, 4, 4, 2, 2, cache_config::l1};
+[[maybe_unused]] static constexpr Parameters best{256, 2, 4, 4, 2, cache_config::none};
 #elif TUNED_CHOICE == TUNED_IS_h200_
 [[maybe_unused]] static constexpr Parameters best{256, 4, 4, 2, 2, cache_config::none};
 #else
@@ -568,23 +568,23 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::reduce_76187820
+}  // namespace tuned_3323720f::reduce_c4107909
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_3323720f::reduce_76187820; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_3323720f::reduce_c4107909; }
 #elif !defined(TUNED_space_reduce)
-#define TUNED_space_reduce 0x76187820
-namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_76187820; }
+#define TUNED_space_reduce 0xc4107909
+namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_c4107909; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_REDUCE_BLOCK_SIZE 256
-#define TUNED_REDUCE_VECTOR_WIDTH 4
+#define TUNED_REDUCE_VECTOR_WIDTH 2
 #define TUNED_REDUCE_UNROLL 4
-#define TUNED_REDUCE_PREFETCH 2
+#define TUNED_REDUCE_PREFETCH 4
 #define TUNED_REDUCE_BLOCKS_PER_SM 2
-#define TUNED_REDUCE_CACHE_CONFIG l1
+#define TUNED_REDUCE_CACHE_CONFIG none
 #elif TUNED_CHOICE == TUNED_IS_h200_
 #define TUNED_REDUCE_BLOCK_SIZE 256
 #define TUNED_REDUCE_VECTOR_WIDTH 4
@@ -609,7 +609,7 @@ namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_76187820; }
 #define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #endif
 #endif
-#elif TUNED_space_reduce != 0x76187820 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_reduce != 0xc4107909 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'reduce'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
@@ -1402,8 +1402,8 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 
 // ---- The constraints of reduce
 
-#ifndef TUNED_reduce_76187820_select
-#define TUNED_reduce_76187820_select
+#ifndef TUNED_reduce_c4107909_select
+#define TUNED_reduce_c4107909_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
@@ -1411,10 +1411,10 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 namespace tuned_3323720f::detail {
 
 template <>
-struct TableOf<reduce_76187820::Parameters> {
-  using Parameters = reduce_76187820::Parameters;
+struct TableOf<reduce_c4107909::Parameters> {
+  using Parameters = reduce_c4107909::Parameters;
   using Size = Sizes<1>;
-  static constexpr const auto& rows = reduce_76187820::tuned_rows;
+  static constexpr const auto& rows = reduce_c4107909::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size&, const DeviceInfo&) {
     const Checked vector_width = p.vector_width;
@@ -1427,7 +1427,7 @@ struct TableOf<reduce_76187820::Parameters> {
 
 }  // namespace tuned_3323720f::detail
 
-namespace tuned_3323720f::reduce_76187820 {
+namespace tuned_3323720f::reduce_c4107909 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long n) {
   return detail::select<Parameters>(device, {{n}});
@@ -1436,7 +1436,7 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
   return detail::select<Parameters>(device_info(device), {{n}});
 }
 
-}  // namespace tuned_3323720f::reduce_76187820
+}  // namespace tuned_3323720f::reduce_c4107909
 
 #pragma GCC diagnostic pop
 

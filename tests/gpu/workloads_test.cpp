@@ -62,13 +62,12 @@ arguments: [{name: y, type: int, count: n * n * n, role: output}, {name: n, type
 }
 
 TEST_F(GpuWorkloads, FillsHoldWhatTheSpaceSays) {
+  // With expected results from a file, no other draw is made. The last draw would have a narrower range.
+  project_.write("true.npy", npy_of(std::vector<float>(8, 1)));
   write_space(R"(#include <cuda_bf16.h>
 #include <cuda_fp16.h>
-// `first` depends on a random input, as some result must.
-__global__ void expect_true(const double* d, int* verdicts, double* first) { verdicts[threadIdx.x] = 1, *first = *d; }
 __global__ void k(const __half* h, const __nv_bfloat16* b, const double* d, const signed char* c, const long long* e,
-                  const short* s, const float* r, int* verdicts, double* first, int n) {
-  *first = *d;
+                  const short* s, const float* r, float* verdicts, int n) {
   bool holds[8] = {true, true, true, true, true, true, true, true};
   double sum = 0, squares = 0;
   int lowest = 0, highest = 0;
@@ -99,10 +98,9 @@ arguments:
   - {name: e, type: int64, count: n, role: input, fill: 3 * i - n}
   - {name: s, type: int16, count: n, role: input, fill: -7}
   - {name: r, type: float, count: n, role: input, fill: i / 4}
-  - {name: verdicts, type: int, count: 8, role: output}
-  - {name: first, type: double, count: 1, role: output}
+  - {name: verdicts, type: float, count: 8, role: output}
   - {name: n, type: int, value: n}
-verify: {reference: {kernel: expect_true, arguments: [d, verdicts, first], launch: {block: 8, grid: 1}}}
+verify: {reference: {files: {verdicts: true.npy}}}
 )");
   expect_all_right(1);
 }
