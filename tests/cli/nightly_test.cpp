@@ -91,6 +91,16 @@ TEST(Regression, AnAcceptedOneThatPassesLeavesNoRoomForTheNext) {
   EXPECT_EQ(project.autotune("space.yaml --fail-on-regression 5%", "SCRIPTED_SLOWDOWNS=1.2").status, 1);
 }
 
+TEST(Regression, IsNotJudgedAcrossWaysOfTiming) {
+  for (const char* other : {"measure: {launches: single}", "measure: {l2: warm}"}) {
+    const ScriptedProject project;
+    project.tune();
+    project.rewrite({.more = other});
+    EXPECT_EQ(project.tune("--fail-on-regression 5%", "SCRIPTED_SLOWDOWNS=2")["winners"][0]["time_us"], 20);
+    EXPECT_EQ(project.autotune("space.yaml --fail-on-regression 5%", "SCRIPTED_SLOWDOWNS=3").status, 1);
+  }
+}
+
 TEST(Regression, IsSeenThroughRearrangedSizes) {
   const ScriptedProject project({.sizes = "4096, m: 8"});
   project.tune();

@@ -231,8 +231,8 @@ TEST_F(RowChecks, ACheckThatFindsNoMemoryIsNoPass) {
 TEST_F(RowChecks, BestIsAVariantWithNoBar) {
   tune(Fault::wrong, "tile == 3 && 4 * n * m > 2**32");
   EXPECT_EQ(shipped_tile(), 3);
-  EXPECT_EQ(project_.recorded()["best"]["tile"], 1);
-  EXPECT_NEAR(project_.recorded()["best_loss"].get<double>(), 0.2, 0.01);
+  EXPECT_EQ(project_.recorded()["best"]["tile"], 2);
+  EXPECT_NEAR(project_.recorded()["best_loss"].get<double>(), 0.1, 0.01);
 
   const std::string shipped = project_.shipped();
   tune_again();
@@ -246,6 +246,15 @@ TEST_F(RowChecks, BestIsCheckedAtLargeSizesThoughItIsNoRow) {
   EXPECT_EQ(project_.recorded()["best"]["tile"], 2);
   tune(Fault::wrong, "tile == 2 && 4 * n * m > 2**32");
   EXPECT_NE(project_.recorded()["best"]["tile"], 2);
+  EXPECT_TRUE(code_of(2).contains("limits"));
+}
+
+TEST_F(RowChecks, BestDoesNotGiveWayToAVariantThatWasNotCheckedAsFar) {
+  more_ = "verify: {reference: {kernel: kernel<1>, arguments: [out, counts, time_ns, time_ns]}}";
+  time_ns_ = "n * m / 1000 * (tile == 3 ? 1 : 10**4)";
+  EXPECT_THAT(notes_of(tune(Fault::out_of_bounds, "4 * n * m > 2**32")),
+              Contains(HasSubstr("That variant is `best`")));
+  EXPECT_EQ(project_.recorded()["best"]["tile"], 3);
 }
 
 TEST_F(RowChecks, WhereAllHaveBarsBestReachesAsFarAsTheDefault) {

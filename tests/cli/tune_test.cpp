@@ -94,14 +94,14 @@ TEST(Tune, PlacesABoundaryWhereOneRowOvertakesTheOther) {
 TEST(Tune, ShipsFewerInstantiationsWhereThatCostsLittle) {
   const Script script{.parameters = "{tile: [1, 2, 3], threads: [32]}",
                       .sizes = "[1000, 2000]",
-                      .time_ns = "tile == 3 ? 10150 : tile * 1000 == n ? 10000 : 15000"};
+                      .time_ns = "tile == 3 ? 10075 : tile * 1000 == n ? 10000 : 15000"};
   const ScriptedProject project(script);
   const auto summary = project.tune();
   EXPECT_EQ(winner_of(summary, 0), variant(1, 32));
   EXPECT_EQ(winner_of(summary, 1), variant(2, 32));
   for (const auto& row : nlohmann::json(project.recorded()["rows"])) {
     EXPECT_EQ(row["parameters"], variant(3, 32));
-    EXPECT_NEAR(row["loss"], 0.015, 1e-4);
+    EXPECT_NEAR(row["loss"], 0.0075, 1e-4);
   }
 }
 

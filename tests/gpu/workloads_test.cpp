@@ -155,6 +155,43 @@ arguments: [{name: y, type: float, count: 1, role: output}, {name: ns, type: int
   const nlohmann::json winner = project_.json("space.yaml")["winners"][0];
   EXPECT_EQ(winner["parameters"]["us"], 100);
   EXPECT_NEAR(winner["default_time_us"].get<double>() - winner["time_us"].get<double>(), 200, 3);
+  // Between launches, an H100 takes about 1 us. The events would add 3 more.
+  EXPECT_NEAR(winner["time_us"].get<double>(), 101, 1.8);
+}
+
+TEST_F(GpuWorkloads, NoLaunchOfARunGetsAnothersResults) {
+  for (const char* l2 : {"cold", "warm"}) {
+    write_space(R"(#include <cassert>
+__global__ void k(float* x) {
+  assert(x[threadIdx.x] < 1);
+  x[threadIdx.x] += 2;
+})",
+                fmt::format(R"(kernel: k
+parameters: {{threads: [32]}}
+launch: {{block: threads, grid: 1}}
+arguments: [{{name: x, type: float, count: 32, role: inout, fill: uniform}}]
+measure: {{l2: {}}}
+)",
+                            l2));
+    const nlohmann::json summary = project_.json("space.yaml");
+    EXPECT_EQ(summary["variants"]["ok"], 1);
+    EXPECT_THAT(summary["notes"].dump(), Not(HasSubstr("one at a time")));
+  }
+}
+
+TEST_F(GpuWorkloads, ABufferThatCannotBeCopiedIsNamed) {
+  write_space(
+      "__device__ float total[32];\n__global__ void k(const float* x) { total[threadIdx.x] += "
+      "x[threadIdx.x]; }",
+      R"(kernel: k
+parameters: {threads: [32]}
+launch: {block: threads, grid: 1}
+arguments:
+  - {name: x, type: float, count: 32, role: input, fill: uniform}
+  - {name: total, symbol: total, type: float, count: 32, role: inout, fill: 1}
+)");
+  EXPECT_THAT(project_.json("space.yaml")["notes"].dump(),
+              HasSubstr("one at a time, and not back to back, where the kernel reaches 'total'"));
 }
 
 }  // namespace

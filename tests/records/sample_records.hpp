@@ -59,6 +59,7 @@ arguments: [{name: out, type: float32, count: n, role: output}]
     Record made = sample_record(gpu, block);
     made.definition = space().definition;
     made.fingerprint = rehash_files(made, space().path);
+    made.fingerprint.back_to_back = true;
     made.revision = revision;
     return made;
   }

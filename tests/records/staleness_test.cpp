@@ -21,9 +21,11 @@ TEST(Staleness, UnchangedSourcesAreNotEnoughForARecordToBeCurrent) {
   Record record = checkout.record("A", 128);
   record.is_provisional = true;
   record.instances[0].checks = 0;
+  record.fingerprint.back_to_back = false;
   const RecordStatus status = status_of(record, checkout.space(), {});
   EXPECT_TRUE(status.has_same_sources);
-  EXPECT_THAT(status.reasons, ElementsAre(HasSubstr("checks"), HasSubstr("provisional")));
+  EXPECT_THAT(status.reasons, ElementsAre("launches are now timed back to back", HasSubstr("checks"),
+                                          HasSubstr("provisional")));
 }
 
 TEST(Staleness, ASpaceIsGoneOnceDeletedOrRenamedButNotWhileItHasAnError) {

@@ -52,6 +52,10 @@ void note_draws(const Target& target, Notes& notes) {
 void note_needs(const InstanceRecord& record, Notes& notes) {
   for (const ShippedCode& code : record.code) {
     const std::string variant = code.parameters.entries.empty() ? "The kernel" : to_text(code.parameters);
+    if (!record.ships(code.parameters)) {
+      notes.push_back(fmt::format("{} fails at large sizes, and is not in the header.", variant));
+      continue;
+    }
     std::vector<std::string> needs;
     needs.reserve(code.alignments.entries.size());
     for (const auto& [name, bytes] : code.alignments.entries)
@@ -88,7 +92,8 @@ void note_needs(const InstanceRecord& record, Notes& notes) {
 void note_unchecked_sizes(const InstanceRecord& record, Notes& notes) {
   std::vector<int64_t> bytes;
   for (const ShippedCode& code : record.code) {
-    if (code.limits.unchecked_bytes > 0) bytes.push_back(code.limits.unchecked_bytes);
+    if (code.limits.unchecked_bytes > 0 && record.ships(code.parameters))
+      bytes.push_back(code.limits.unchecked_bytes);
   }
   if (bytes.empty()) return;
   notes.push_back(fmt::format(

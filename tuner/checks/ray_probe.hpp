@@ -25,6 +25,8 @@ class RayProbe {
   const Result& first_failure(const Config& config) const { return failures_.at(config); }
   /// Whether that failure is only a disagreement with the default, so that either may be the wrong one.
   bool is_disputed(const Config& config);
+  /// The variant's time at the tuned size.
+  double tuned_us(const Config& config) const;
   /// Frees the buffers of the last size.
   void release();
 
@@ -37,7 +39,6 @@ class RayProbe {
     double most_bytes = HUGE_VAL;  ///< beyond which the set-up or the reference fails
   };
 
-  double tuned_us(const Config& config) const;
   double seconds_at(const Config& config, const Size& size, bool compares) const;
   double longest_seconds_at(const Config& config, const Size& size, bool compares) const;
   bool can_run_at(const Config& config, const Size& size, bool compares) const;

@@ -23,12 +23,15 @@ std::vector<size_t> shared_scratch(const Space& space, bool is_filled_by_launch)
   return shared;
 }
 
-std::vector<Experiment> all_pairs(const std::vector<EarlierLaunch>& launches,
+std::vector<Experiment> all_pairs(const Space& space, const std::vector<EarlierLaunch>& launches,
                                   const std::vector<size_t>& scratch) {
   std::vector<Experiment> experiments;
   for (const EarlierLaunch& second : launches) {
     for (EarlierLaunch first : launches) {
       first.scratch = scratch;
+      // With macros, each instantiation ships as a program of its own, though the pool may compile some together.
+      if (space.has_macros() && space.instantiation_of(first.config) != space.instantiation_of(second.config))
+        first.leaves_variables = false;
       experiments.push_back({.config = second.config,
                              .size = second.size,
                              .sampling = {.timed = false},
@@ -40,7 +43,7 @@ std::vector<Experiment> all_pairs(const std::vector<EarlierLaunch>& launches,
   return experiments;
 }
 
-std::string describe_leftovers(const Space& space, const EarlierLaunch& first, bool has_variables) {
+std::string describe_leftovers(const Space& space, const EarlierLaunch& first) {
   std::vector<std::string> names;
   names.reserve(first.scratch.size());
   for (const size_t buffer : first.scratch) names.push_back(space.buffers()[buffer]->name);
@@ -48,7 +51,7 @@ std::string describe_leftovers(const Space& space, const EarlierLaunch& first, b
   if (!names.empty())
     places.push_back(
         fmt::format("the scratch buffer '{}', which may need a `fill`", fmt::join(names, "' or '")));
-  if (has_variables) places.emplace_back("a `__device__` variable, which the kernel must reset");
+  if (first.leaves_variables) places.emplace_back("a `__device__` variable, which the kernel must reset");
   return fmt::format("what {}{} leaves in {}", to_text(space.describe(first.config)),
                      at_size(space.describe_size(first.size)), fmt::join(places, ", or in "));
 }
@@ -59,17 +62,16 @@ SharedStateFindings check_shared_state(MeasurementQueue& queue, const SizesByVar
   const Space& space = queue.target().space;
   const auto configs = std::views::keys(variants);
   std::vector<EarlierLaunch> launches;
-  bool has_variables = false;
   for (const auto& [config, code] :
        queue.space_compiler().compile_as_in_a_launcher({configs.begin(), configs.end()})) {
-    has_variables |= has_device_variables(*code->binary);
     const std::vector<Size>& sizes = variants.at(config);
     for (const Size& size : std::set{sizes.front(), sizes[sizes.size() / 2], sizes.back()})
-      launches.push_back({config, size, code, {}});
+      launches.push_back({config, size, code, {}, has_device_variables(*code->binary)});
   }
+  const bool has_variables = std::ranges::any_of(launches, &EarlierLaunch::leaves_variables);
   const auto first_failure = [&](const std::vector<size_t>& scratch) {
     return scratch.empty() && !has_variables ? std::nullopt
-                                             : queue.first_failure(all_pairs(launches, scratch));
+                                             : queue.first_failure(all_pairs(space, launches, scratch));
   };
 
   const std::vector<size_t> all = shared_scratch(space, false);
@@ -80,7 +82,7 @@ SharedStateFindings check_shared_state(MeasurementQueue& queue, const SizesByVar
   if (!failure) return {.needs_filled_scratch = true};
   auto& [experiment, outcome] = *failure;
   outcome.cause = fmt::format("it fails on {}: {}",
-                              describe_leftovers(space, *experiment.after, has_variables), outcome.cause);
+                              describe_leftovers(space, *experiment.after), outcome.cause);
   return {.failure = Result{.config = experiment.config, .size = experiment.size, .outcome = outcome}};
 }
 

@@ -85,6 +85,8 @@ class LimitSearch {
     for (const Route& route : routes_) {
       RayProbe probe(queue_, table_, route.ray, route.tuned, quick_seconds);
       std::vector<Config> open = route.configs;
+      // The first to run sets the pace, and a slow one would keep the others from sizes that they can reach.
+      std::ranges::stable_sort(open, {}, [&](const Config& config) { return probe.tuned_us(config); });
       for (const Ray::Point& point : route.ray.wrap_points())
         std::erase_if(open,
                       [&](const Config& config) { return settles_at(config, route.ray, probe, point); });

@@ -236,7 +236,7 @@ static cudaError_t dispatch({}) {{
 {}  return detail::dispatch<Space>({}, {});
 }}
 )",
-                     fmt::join(declarations, ", "), table.fills_scratch ? refusal : "",
+                     fmt::join(declarations, ", "), table.fills_scratch && has_scratch(space) ? refusal : "",
                      plan_call(space, namespaces, sizes, {}), visitor);
 }
 

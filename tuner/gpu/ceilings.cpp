@@ -1,26 +1,13 @@
 #include "gpu/ceilings.hpp"
 
-#include "trial/statistics.hpp"
+#include <algorithm>
 
 namespace autotune {
 namespace {
 
-/// Times launches in the same way as a variant's: one warm-up, and then samples queued behind a Timer::Gate.
-std::vector<double> gated_samples(const Stream& stream, Timer& timer, int samples,
-                                  const std::function<void()>& queue) {
-  queue();
-  timer.discard_samples();
-  {
-    const Timer::Gate gate(timer);
-    for (int i = 0; i < samples; ++i) timer.time(queue);
-  }
-  stream.synchronize();
-  return timer.take_samples();
-}
-
 /// The shortest of several samples, since the GPU's clock dips now and then.
-double shortest_time_us(const Stream& stream, Timer& timer, const std::function<void()>& queue) {
-  return std::ranges::min(gated_samples(stream, timer, 6, queue));
+double shortest_time_us(Timer& timer, const std::function<void()>& queue) {
+  return std::ranges::min(timer.gated_samples(6, queue));
 }
 
 /// Returns 0 if free memory is too small for a buffer much larger than the L2 cache.
@@ -33,15 +20,15 @@ double read_gb_per_s(const Stream& stream, Timer& timer, const Device& device, d
   if (bytes < 8 * l2_bytes) return 0;
   const DeviceMemory zeros(stream.ordinal(), bytes);
   stream.run_over("fill_pattern", zeros.data(), uint64_t{0});
-  const double time_us = shortest_time_us(stream, timer, [&] { stream.run_over("evict", zeros.data()); });
+  const double time_us = shortest_time_us(timer, [&] { stream.run_over("evict", zeros.data()); });
   return static_cast<double>(bytes) / (time_us - launch_us) / 1e3;
 }
 
 double fp32_gflop_per_s(const Stream& stream, Timer& timer, double launch_us) {
   constexpr int rounds = 256;
   constexpr uint64_t fills_any_gpu = uint64_t{1} << 40;
-  const double time_us = shortest_time_us(
-      stream, timer, [&] { stream.run("multiply_add", fills_any_gpu, rounds, 0.5F, uint64_t{0}); });
+  const double time_us =
+      shortest_time_us(timer, [&] { stream.run("multiply_add", fills_any_gpu, rounds, 0.5F, uint64_t{0}); });
   const double threads = static_cast<double>(stream.blocks_for(fills_any_gpu)) * helper_block_size;
   return 2 * threads * rounds * multiply_adds_per_round / (time_us - launch_us) / 1e3;
 }
@@ -49,8 +36,7 @@ double fp32_gflop_per_s(const Stream& stream, Timer& timer, double launch_us) {
 }  // namespace
 
 Ceilings measure_ceilings(const Stream& stream, Timer& timer, const Device& device) {
-  const double launch_us =
-      estimate(gated_samples(stream, timer, 32, [&] { stream.run("do_nothing", 0); })).time_us;
+  const double launch_us = timer.overhead().launch_us + timer.overhead().around_launch_us;
   // Arithmetic is measured first, since heavy memory traffic can push a card to its power cap and lower its
   // clock.
   const double gflop_per_s = fp32_gflop_per_s(stream, timer, launch_us);

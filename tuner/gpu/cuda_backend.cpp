@@ -40,6 +40,7 @@ CudaBackend::CudaBackend(int ordinal, const GpuInfo& gpu)
     : device_(gpu.device),
       stream_(ordinal, gpu.device),
       timer_(stream_, gpu.device),
+      runs_(gpu.device, [this](const Problem& kept) { return release_problems_but(&kept); }),
       watch_(stream_, gpu.card) {}
 
 void CudaBackend::add(AddBinary binary) { modules_.add(binary.id, std::move(binary.cubin)); }
@@ -74,7 +75,7 @@ Measured CudaBackend::measure(const Measure& request, const Announce& announce) 
       }
       if (!error.is_out_of_memory()) throw;
       entry.problem = nullptr;
-      if (release_problems_but(entry)) continue;
+      if (release_problems_but(nullptr) || runs_.release_copies()) continue;
       Outcome outcome = failure(Status::over_limit, out_of_memory(entry.workload, request.launch));
       outcome.out_of_memory = true;
       return {outcome};
@@ -93,9 +94,13 @@ Problem& CudaBackend::problem_of(Entry& entry) {
 
 ScratchCopy CudaBackend::run_predecessor(const Predecessor& predecessor) {
   Problem& problem = problem_of(entries_.at(predecessor.workload));
-  stream_.synchronize();
-  modules_.unload(predecessor.launch);  // so that it starts as in a new process
+  const auto reset_variables = [&] {
+    stream_.synchronize();
+    modules_.unload(predecessor.launch);
+  };
+  reset_variables();
   problem.run(problem.bind_launch(predecessor.launch), poisons[0]);
+  if (!predecessor.leaves_variables) reset_variables();
   return problem.buffers().copy_scratch(predecessor.scratch);
 }
 
@@ -104,7 +109,7 @@ Outcome CudaBackend::measure_on(Entry& entry, const Measure& request, const Anno
   const Purpose purpose = request.sampling.purpose;
   if (purpose == Purpose::survey) {
     progress.is_set_up = true;
-    return survey();
+    return survey(entry.workload);
   }
   if (purpose == Purpose::plain) {
     launch_plainly(stream_, modules_, entry.workload, request.launch, [&](const Running& running) {
@@ -128,10 +133,11 @@ Outcome CudaBackend::measure_on(Entry& entry, const Measure& request, const Anno
   bool is_repeated = false;
   const auto starting_state = [&]() -> const ScratchCopy& {
     // The attempt before has overwritten what the predecessor left in `__device__` variables.
-    if (std::exchange(is_repeated, true) && request.after) progress.scratch = run_predecessor(*request.after);
+    if (std::exchange(is_repeated, true) && request.after && request.after->leaves_variables)
+      progress.scratch = run_predecessor(*request.after);
     return *progress.scratch;
   };
-  Outcome outcome = sample_variant(timer_, problem, request, starting_state, announce);
+  Outcome outcome = sample_variant(timer_, runs_, problem, request, starting_state, announce);
   outcome.run_seconds = running.seconds();
   if (request.sampling.timed) outcome.disturbance = watch_.current(request.sampling.probe);
   outcome.setup_seconds = entry.setup_seconds;
@@ -143,18 +149,20 @@ Outcome CudaBackend::measure_on(Entry& entry, const Measure& request, const Anno
   return outcome;
 }
 
-Outcome CudaBackend::survey() {
+Outcome CudaBackend::survey(const Workload& workload) {
   if (!ceilings_) {
     const Ceilings measured = measure_ceilings(stream_, timer_, device_);
     if (watch_.current(true).empty()) ceilings_ = measured;
   }
-  return {.ceilings = ceilings_.value_or(Ceilings{})};
+  Outcome outcome{.ceilings = ceilings_.value_or(Ceilings{})};
+  if (ceilings_ && workload.back_to_back) outcome.ceilings.launch_us = timer_.overhead().launch_us;
+  return outcome;
 }
 
-bool CudaBackend::release_problems_but(const Entry& kept) {
+bool CudaBackend::release_problems_but(const Problem* kept) {
   bool released = false;
   for (auto& [id, entry] : entries_) {
-    if (&entry != &kept && std::exchange(entry.problem, nullptr)) released = true;
+    if (entry.problem.get() != kept && std::exchange(entry.problem, nullptr)) released = true;
   }
   return released;
 }
@@ -164,6 +172,7 @@ bool CudaBackend::release_problems_but(const Entry& kept) {
 void CudaBackend::recover(Entry& entry, const Launch& launch) {
   stream_.synchronize();
   modules_.unload(launch);
+  runs_.forget_copies();
   if (entry.problem) {
     entry.problem->restore();
   } else if (entry.workload.reference) {

@@ -5,6 +5,7 @@
 
 #include "gpu/disturbance.hpp"
 #include "gpu/problem.hpp"
+#include "gpu/runs.hpp"
 #include "gpu/timer.hpp"
 #include "worker/backend.hpp"
 
@@ -36,14 +37,15 @@ class CudaBackend : public WorkerBackend {
   Problem& problem_of(Entry& entry);
   Outcome measure_on(Entry& entry, const Measure& request, const Announce& announce, Progress& progress);
   ScratchCopy run_predecessor(const Predecessor& predecessor);
-  Outcome survey();
-  bool release_problems_but(const Entry& kept);
+  Outcome survey(const Workload& workload);
+  bool release_problems_but(const Problem* kept);
   void recover(Entry& entry, const Launch& launch);
 
   Device device_;
   Stream stream_;
   Modules modules_;
   Timer timer_;
+  RunMaker runs_;
   DisturbanceMonitor watch_;
   std::map<std::string, Entry> entries_;
   std::optional<Ceilings> ceilings_;

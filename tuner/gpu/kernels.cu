@@ -196,6 +196,15 @@ extern "C" __global__ void fill_random(Elements data, RandomFill fill) {
   }
 }
 
+/// Writes `count` copies of the source, one after another. Its address and size are multiples of 16.
+extern "C" __global__ void replicate(Bytes source, uint64_t target, int count) {
+  const uint64_t words = source.size / 16;
+  for (uint64_t i = first_index(); i < words; i += index_stride()) {
+    const ulonglong2 word = at<ulonglong2>(source.address, i);
+    for (int copy = 0; copy < count; ++copy) at<ulonglong2>(target, copy * words + i) = word;
+  }
+}
+
 /// Evicts the L2 cache by reading. Writing would leave dirty lines, whose write-back would slow the next
 /// kernel.
 extern "C" __global__ void evict(Bytes zeros) {

@@ -55,7 +55,7 @@ void Routine::run() const {
   if (!loop_) {
     queue_calls();
   } else if (graph_) {
-    DRIVER(cuGraphLaunch, graph_.get(), stream_.handle());
+    stream_.launch(graph_.get());
   } else {
     run_host_loop();
   }

@@ -25,9 +25,10 @@ Stream::Stream(int ordinal, const Device& device)
   stream_.reset(stream);
   // All kernels are loaded now, since lazy loading could deadlock while a Timer::Gate holds the stream.
   for (const char* name :
-       {"fill_pattern", "fill_guards", "fill_sm", "perturb", "clear_unchecked", "sort_step", "sort_tiles",
-        "note_sensitivity", "fill_random", "evict", "hash_bytes", "inspect_guards", "compare", "survey",
-        "watch_clock", "start_loop", "continue_loop", "do_nothing", "multiply_add"}) {
+       {"fill_pattern", "fill_guards", "fill_sm",          "perturb",     "clear_unchecked",
+        "sort_step",    "sort_tiles",  "note_sensitivity", "fill_random", "replicate",
+        "evict",        "hash_bytes",  "inspect_guards",   "compare",     "survey",
+        "watch_clock",  "start_loop",  "continue_loop",    "do_nothing",  "multiply_add"}) {
     DRIVER(cuModuleGetFunction, &kernels_[name], module_.get(), name);
   }
   DRIVER(cuFuncSetAttribute, kernels_.at("fill_sm"), CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
@@ -70,6 +71,18 @@ void Stream::capture(CUgraph graph, const std::function<void()>& queue) const {
     throw;
   }
   DRIVER(cuStreamEndCapture, handle(), &graph);
+}
+
+Owned<CUgraphExec> Stream::graph_of(const std::function<void()>& queue) const {
+  CUgraph graph = nullptr;
+  DRIVER(cuGraphCreate, &graph, 0);
+  const Owned<CUgraph> owned(graph, DRIVER_FUNCTION(cuGraphDestroy));
+  capture(graph, queue);
+  CUgraphExec executable = nullptr;
+  DRIVER(cuGraphInstantiate, &executable, graph, 0);
+  Owned<CUgraphExec> ready(executable, DRIVER_FUNCTION(cuGraphExecDestroy));
+  DRIVER(cuGraphUpload, executable, handle());
+  return ready;
 }
 
 void Stream::upload(Bytes to, const FileData& file) const {

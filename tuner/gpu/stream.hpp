@@ -46,6 +46,9 @@ class Stream {
 
   /// Captures the work that `queue` issues into the graph, instead of running it.
   void capture(CUgraph graph, const std::function<void()>& queue) const;
+  /// A graph of that work, ready to launch with no delay.
+  Owned<CUgraphExec> graph_of(const std::function<void()>& queue) const;
+  void launch(CUgraphExec graph) const { DRIVER(cuGraphLaunch, graph, handle()); }
 
   /// Copies as many bytes as the shorter of the two has.
   void copy(Bytes to, Bytes from) const;

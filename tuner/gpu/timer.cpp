@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "base/stopwatch.hpp"
+#include "trial/statistics.hpp"
 
 namespace autotune {
 
@@ -49,6 +50,35 @@ std::vector<double> Timer::take_samples() {
   }
   discard_samples();
   return samples_us;
+}
+
+std::vector<double> Timer::gated_samples(int samples, const std::function<void()>& queue) {
+  queue();
+  stream_.synchronize();
+  discard_samples();
+  {
+    const Gate gate(*this);
+    for (int i = 0; i < samples; ++i) time(queue);
+  }
+  stream_.synchronize();
+  return take_samples();
+}
+
+const Timer::Overhead& Timer::overhead() {
+  if (overhead_) return *overhead_;
+  const auto do_nothing = [&] { stream_.run("do_nothing", 0); };
+  const auto graph_us = [&](int launches) {
+    const Owned<CUgraphExec> graph = stream_.graph_of([&] {
+      for (int i = 0; i < launches; ++i) do_nothing();
+    });
+    return estimate(gated_samples(10, [&] { stream_.launch(graph.get()); })).time_us;
+  };
+  constexpr int few = 4;
+  constexpr int many = 16;
+  const double few_us = graph_us(few);
+  const double launch_us = (graph_us(many) - few_us) / (many - few);
+  return overhead_.emplace(Overhead{launch_us, estimate(gated_samples(32, do_nothing)).time_us - launch_us,
+                                    few_us - few * launch_us});
 }
 
 }  // namespace autotune

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "gpu/memory.hpp"
@@ -27,6 +28,13 @@ class Timer {
     Timer& timer_;
   };
 
+  /// What an empty kernel takes among others, and what a sample takes beyond its kernels.
+  struct Overhead {
+    double launch_us;
+    double around_launch_us;
+    double around_graph_us;
+  };
+
   void evict_l2() const;
   /// Records events around the work that `queue` issues. Returns the host's time for that, in microseconds:
   /// without a Gate, the sample may be too long by up to this much.
@@ -34,6 +42,10 @@ class Timer {
   /// The intervals since the last call, in microseconds. The stream must be idle.
   std::vector<double> take_samples();
   void discard_samples() { events_used_ = 0; }
+  /// Runs the work once to warm it up, and then times it behind a Gate. Discards any earlier samples.
+  std::vector<double> gated_samples(int samples, const std::function<void()>& queue);
+  /// It is measured at the first call, which discards any earlier samples.
+  const Overhead& overhead();
 
  private:
   CUevent next_event();
@@ -44,6 +56,7 @@ class Timer {
   uint32_t gates_opened_ = 0;
   std::vector<Owned<CUevent>> events_;
   size_t events_used_ = 0;
+  std::optional<Overhead> overhead_;
 };
 
 }  // namespace autotune

@@ -79,6 +79,7 @@ std::string study_key(const Space& space, const std::string& definition, const C
   for (const char* key : {"parameters", "sizes", "default", "dispatch"}) document.erase(key);
   std::vector<std::string> parts{AUTOTUNE_VERSION,
                                  std::to_string(checks_revision),
+                                 fingerprint.back_to_back ? "back to back" : "singly",
                                  document.dump(),
                                  to_text(space.describe(default_config)),
                                  toolchain,

@@ -251,7 +251,7 @@ Job MeasurementQueue::job_for(SizeState& state, const Pending& pending) {
   job.deadlines = deadlines_at(state, experiment.size);
   if (const std::optional<EarlierLaunch>& earlier = experiment.after) {
     Predecessor& after = job.measure.after.emplace(
-        Predecessor{{}, resolve_launch(space_, earlier->config, earlier->size, device), earlier->scratch});
+        Predecessor{{}, resolve_launch(space_, earlier->config, earlier->size, device), earlier->scratch, earlier->leaves_variables});
     after.workload = link_with_prerequisites(earlier->size, earlier->code, after.launch, job.prerequisites);
     job.deadlines.setup_seconds += deadlines_at(state_at(earlier->size), earlier->size).setup_seconds;
   }

@@ -27,6 +27,7 @@ struct EarlierLaunch {
   Size size;
   CompilePool::Result code;
   std::vector<size_t> scratch;  ///< as in Predecessor
+  bool leaves_variables = false;  ///< likewise
 };
 
 /// A request to run one variant at one size.

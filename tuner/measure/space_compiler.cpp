@@ -185,7 +185,7 @@ std::map<Config, CompilePool::Result> SpaceCompiler::compile_as_in_a_launcher(
       })) {
     Program all{programs.front().unit, {}};
     for (const Program& own : programs) std::ranges::copy(own.kernels, std::back_inserter(all.kernels));
-    const CompilePool::Result together = compile({all}).front();
+    const CompilePool::Result together = pool_.compile({all}, CompilePool::Priority::first).front();
     for (std::ptrdiff_t first = 0; CompilePool::Result & own : code) {
       Compiled part = *together;
       const std::ptrdiff_t count = std::ssize(programs.front().kernels);
@@ -197,7 +197,7 @@ std::map<Config, CompilePool::Result> SpaceCompiler::compile_as_in_a_launcher(
   }
   std::map<Config, CompilePool::Result> by_variant;
   for (size_t i = 0; i < configs.size(); ++i) {
-    require_usable(space_, {}, *code[i], "the launcher's kernels");
+    require_usable(space_, {}, *code[i], "the program with all the rows' kernels");
     by_variant[configs[i]] = code[i];
   }
   return by_variant;

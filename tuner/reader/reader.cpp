@@ -49,9 +49,11 @@ double read_duration(SpaceNode& node) {
 }
 
 void read_measurement(Reading& reading, SpaceNode& node) {
-  const Fields fields(node, "`measure`", {"l2", "bytes", "flops", "timeout", "compile_timeout"});
+  const Fields fields(node, "`measure`", {"l2", "launches", "bytes", "flops", "timeout", "compile_timeout"});
   Measurement& measure = reading.space.measure;
   if (const SpaceNode* l2 = fields.find("l2")) measure.cold_l2 = read_choice(*l2, {"cold", "warm"}) == 0;
+  if (const SpaceNode* launches = fields.find("launches"))
+    measure.single_launches = read_choice(*launches, {"stream", "single"}) == 1;
   if (SpaceNode* bytes = fields.find("bytes")) measure.bytes = reading.expression(*bytes, per_launch);
   if (SpaceNode* flops = fields.find("flops")) measure.flops = reading.expression(*flops, per_launch);
   if (SpaceNode* timeout = fields.find("timeout")) measure.timeout_seconds = read_duration(*timeout);

@@ -77,6 +77,7 @@ void fields_of(Fingerprint& fingerprint, const auto& field) {
   field("driver", fingerprint.driver);
   field("compiler", fingerprint.compiler, Optional{});
   field("build_options", fingerprint.build_options, Optional{});
+  field("back_to_back", fingerprint.back_to_back, Optional{});
 }
 
 void fields_of(Device& device, const auto& field) {
@@ -203,13 +204,19 @@ std::vector<Record> read_records(const fs::path& out, const std::optional<std::s
   return records;
 }
 
-bool SizeLimits::allows_all_of(const SizeLimits& others) const {
+bool SizeLimits::reaches_beyond(const SizeLimits& others) const {
   const auto is_no_tighter = [&](const auto& entry) {
     const Value* other = others.sizes.find(entry.first);
     return other != nullptr && *other <= entry.second;
   };
   return (buffer_bytes == 0 || (others.buffer_bytes > 0 && others.buffer_bytes <= buffer_bytes)) &&
-         std::ranges::all_of(sizes.entries, is_no_tighter);
+         std::ranges::all_of(sizes.entries, is_no_tighter) && !leaves_open(others) &&
+         (buffer_bytes != others.buffer_bytes || sizes != others.sizes);
+}
+
+bool InstanceRecord::ships(const Settings& parameters) const {
+  return parameters == best || parameters == default_parameters ||
+         std::ranges::count(rows, parameters, &Row::parameters) > 0;
 }
 
 bool same_model(const Device& a, const Device& b) {

@@ -53,12 +53,13 @@ struct SizeLimits {
   bool leaves_open(const SizeLimits& earlier) const {
     return buffer_bytes == 0 && unchecked_bytes > 0 && unchecked_bytes < earlier.buffer_bytes / 8 * 9;
   }
-  /// Whether these limits allow every size that the others do.
-  bool allows_all_of(const SizeLimits& others) const;
+  bool has_bar() const { return buffer_bytes > 0 || !sizes.entries.empty(); }
+  /// Whether these limits allow all that the others do, and were seen to allow more.
+  bool reaches_beyond(const SizeLimits& others) const;
   bool operator==(const SizeLimits&) const = default;
 };
 
-/// The resource use and the restrictions of a variant that is a row, the default, or a candidate for `best`.
+/// The resource use and the restrictions of a variant that is in the header, or that has a bar.
 struct ShippedCode {
   Settings parameters;
   std::vector<Resources> kernels;  ///< for each step
@@ -83,6 +84,9 @@ struct InstanceRecord {
   bool fills_scratch = false;  ///< `launch` must refill the scratch, since one row's leftovers break another
   int checks = 0;              ///< the checks_revision that the rows have passed
   bool lacks_sanitizer = false;  ///< compute-sanitizer could not check the rows; the next run tries again
+
+  /// Whether the variant is a row, the default or `best`.
+  bool ships(const Settings& parameters) const;
 };
 
 /// What the measurements depended on, besides the GPU and the space's definition.
@@ -94,6 +98,7 @@ struct Fingerprint {
   std::string driver;
   std::string compiler{};  ///< whose code the winners were checked and timed with; if empty, NVRTC's
   std::vector<std::string> build_options{};  ///< BuildSettings::recorded_options
+  bool back_to_back = false;                 ///< how the launches were timed
 
   std::string_view compiler_name() const { return compiler.empty() ? name_of(Compiler::nvrtc) : compiler; }
   bool operator==(const Fingerprint&) const = default;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "trial/settings_json.hpp"
+
 namespace autotune {
 namespace {
 
@@ -15,6 +17,14 @@ double noise_between(const Winner& a, const Winner& b) {
 }
 
 }  // namespace
+
+bool has_comparable_times(const Record& a, const Record& b) {
+  const auto method_of = [](const Record& record) {
+    return std::tuple(record.fingerprint.compiler_name(), record.fingerprint.back_to_back,
+                      OrderedJson::parse(record.definition)["measure"]["l2"] == "warm");
+  };
+  return method_of(a) == method_of(b);
+}
 
 std::vector<Slowdown> find_regressions(const InstanceRecord& earlier, const std::vector<Winner>& measured,
                                        double threshold) {

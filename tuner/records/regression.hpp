@@ -21,6 +21,10 @@ struct Slowdown {
   double fraction() const { return time_us / baseline_us - 1; }
 };
 
+/// Whether the times of one record can be baselines for the other's: both timed the same compiler's code, in
+/// the same way.
+bool has_comparable_times(const Record& a, const Record& b);
+
 /// The winners that are slower than their baselines in `earlier` by more than `threshold`, and by more than
 /// noise.
 std::vector<Slowdown> find_regressions(const InstanceRecord& earlier, const std::vector<Winner>& measured,

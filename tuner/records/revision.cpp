@@ -51,11 +51,13 @@ bool has_same_dispatch_rules(const Record& a, const Record& b) {
   return OrderedJson::parse(a.definition)["dispatch"] == OrderedJson::parse(b.definition)["dispatch"];
 }
 
-void keep_open_bars(const InstanceRecord& earlier, InstanceRecord& record) {
-  for (ShippedCode& code : record.code) {
-    for (const ShippedCode& before : earlier.code) {
-      if (before.parameters == code.parameters && code.limits.leaves_open(before.limits))
-        code.limits.buffer_bytes = before.limits.buffer_bytes;
+void keep_open_bars(const std::vector<ShippedCode>& earlier, InstanceRecord& record) {
+  for (const ShippedCode& before : earlier) {
+    const auto code = std::ranges::find(record.code, before.parameters, &ShippedCode::parameters);
+    if (code == record.code.end()) {
+      if (before.limits.has_bar()) record.code.push_back(before);
+    } else if (code->limits.leaves_open(before.limits)) {
+      code->limits.buffer_bytes = before.limits.buffer_bytes;
     }
   }
 }

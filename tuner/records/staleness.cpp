@@ -53,6 +53,8 @@ std::vector<std::string> changes_since(const Record& record, const std::string& 
     changes.push_back(fmt::format("the build's options changed from '{}' to '{}'",
                                   fmt::join(then.build_options, " "), fmt::join(now.build_options, " ")));
   }
+  if (now.back_to_back != then.back_to_back)
+    changes.push_back(fmt::format("launches are now timed {}", now.back_to_back ? "back to back" : "singly"));
   if (!now.compiler.empty() && now.compiler != then.compiler_name())
     changes.push_back(
         fmt::format("the finalists' compiler changed from {} to {}", then.compiler_name(), now.compiler));
@@ -64,7 +66,8 @@ std::vector<std::string> changes_since(const Record& record, const std::string& 
 }
 
 Fingerprint rehash_files(const Record& record, const fs::path& space_file) {
-  Fingerprint now{.build_options = record.fingerprint.build_options};
+  Fingerprint now{.build_options = record.fingerprint.build_options,
+                  .back_to_back = record.fingerprint.back_to_back};
   for (const auto& [name, hash] : record.fingerprint.files) {
     const fs::path path = space_file.parent_path() / name;
     if (!fs::is_regular_file(path)) continue;
@@ -109,6 +112,7 @@ RecordStatus status_of(const Record& record, const SpaceFile& file,
   }
   RecordStatus status{.has_same_sources = compiles && changes_since(record, file.definition, now).empty()};
   now.build_options = file.instances.front().build.recorded_options;
+  now.back_to_back = file.instances.front().is_timed_back_to_back();
   status.reasons = changes_since(record, file.definition, now);
   if (!compiles) status.reasons.emplace_back("it does not compile with the headers that are found now");
   if (std::ranges::any_of(record.instances,

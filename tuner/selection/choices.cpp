@@ -60,36 +60,20 @@ std::vector<Config> Choices::rows(bool keeps_rows) const {
   return is_over_cap ? choose_rows(space_, table_, space_.dispatch_tolerance) : rows;
 }
 
-Config Choices::best() const {
-  const std::vector<Config> ranked = rank_across_sizes(table_);
+Config Choices::best(const std::function<bool(const Config&)>& is_fit) const {
+  std::vector<Config> ranked = rank_across_sizes(table_);
   if (ranked.empty()) {
     throw AnswerIsNo(space_.title() +
                      ": no correct variant runs at all the tuned sizes; mend the default, or tune the "
                      "sizes as separate spaces");
   }
+  if (std::ranges::any_of(ranked, is_fit)) std::erase_if(ranked, std::not_fn(is_fit));
   if (std::ranges::count(ranked, incumbents_.best) == 0) return ranked.front();
   const Config& earlier = incumbents_.best.value();
   std::vector<double> ratios;
   ratios.reserve(table_.size());
   for (const auto& times : table_) ratios.push_back(times.at(ranked.front()) / times.at(earlier));
   return geometric_mean(ratios) <= 0.99 ? ranked.front() : earlier;
-}
-
-Config Choices::best_without_bar(const InstanceRecord& record) const {
-  std::map<Config, SizeLimits> checked;
-  for (const ShippedCode& code : record.code) {
-    if (const std::optional<Config> config = space_.find_config(code.parameters))
-      checked[*config] = code.limits;
-  }
-  std::vector<Config> ranked = rank_across_sizes(table_);
-  ranked.insert(ranked.begin(), space_.find_config(record.best).value());
-  for (const SizeLimits& wanted :
-       {SizeLimits{}, checked[space_.find_config(record.default_parameters).value()]}) {
-    for (const Config& config : ranked) {
-      if (checked.contains(config) && checked.at(config).allows_all_of(wanted)) return config;
-    }
-  }
-  return ranked.front();
 }
 
 }  // namespace autotune

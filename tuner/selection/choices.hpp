@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "selection/cover.hpp"
 #include "selection/incumbents.hpp"
 #include "trial/statistics.hpp"
@@ -23,12 +25,9 @@ class Choices {
   bool confirm_the_earlier_record() const;
   /// One for each size. Unless it `keeps_rows`, the earlier rows have no advantage.
   std::vector<Config> rows(bool keeps_rows) const;
-  /// Throws AnswerIsNo if no variant is right at all sizes.
-  Config best() const;
-  /// `best` is a constant, which no bar can keep from a large size. So if the record's has a bar, this gives
-  /// the fastest variant in its `code` that has none; failing that, the fastest that reaches as far as the
-  /// default.
-  Config best_without_bar(const InstanceRecord& record) const;
+  /// The fastest across the sizes that `is_fit`, or the fastest of all if none is. Throws AnswerIsNo if no variant
+  /// is right at all sizes.
+  Config best(const std::function<bool(const Config&)>& is_fit = [](const Config&) { return true; }) const;
   /// Against the size's winner: 0.01 is 1% slower.
   double loss_of(size_t size, const Config& config) const { return autotune::loss_of(table_, size, config); }
 

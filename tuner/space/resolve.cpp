@@ -220,7 +220,7 @@ bool can_run(const Space& space, const Config& config, const Size& size, const D
 Workload resolve_workload(const Space& space, const Config& default_config, const Size& size,
                           const Device& device) {
   const std::vector<int64_t> values = space.bind(default_config, size, device);
-  Workload workload{.cold_l2 = space.measure.cold_l2};
+  Workload workload{.cold_l2 = space.measure.cold_l2, .back_to_back = space.is_timed_back_to_back()};
   bool needs_reference = false;
   for (const Argument& argument : space.arguments) {
     if (!argument.is_buffer()) continue;

@@ -176,6 +176,7 @@ struct Helper {
 /// The keys under `measure`.
 struct Measurement {
   bool cold_l2 = true;
+  bool single_launches = false;
   std::optional<Expression> bytes;
   std::optional<Expression> flops;
   std::optional<double> timeout_seconds;          ///< of one launch; unset: follows the default's time
@@ -224,7 +225,7 @@ struct Space {
   Measurement measure;
   std::optional<int> max_instantiations;  ///< `dispatch.max_instantiations`
   std::optional<size_t> dispatch_by;      ///< `dispatch.by`
-  double dispatch_tolerance = 0.02;       ///< `dispatch.tolerance`
+  double dispatch_tolerance = 0.01;       ///< `dispatch.tolerance`
 
   // Expressions read their variables from an array of slots. In order, these are the parameters, the sizes,
   // device_limits, `occupancy`, and the element index `i`.
@@ -248,6 +249,8 @@ struct Space {
   /// Whether variants differ in the text that stands before the source, and so cannot share a translation
   /// unit.
   bool has_macros() const { return !defines.empty() || register_cap; }
+  /// A loop is a run of launches already.
+  bool is_timed_back_to_back() const { return !measure.single_launches && !loop; }
 
   /// The compiler options: the build's, and then the space's own, including its `include_dirs`.
   std::vector<CompilerOption> all_options() const;

@@ -40,7 +40,7 @@ struct Sampling {
   int samples = 0;
   double budget_us = 0;   ///< if set, fewer samples are taken when they would need longer, but at least two
   double give_up_us = 0;  ///< if set and the first launch takes longer, its time is the only sample
-  bool check_every_launch = false;
+  bool check_every_launch = false;  ///< so they are not launched back to back
   bool timed = true;   ///< otherwise there are no gates, evictions or probes, and the samples are only rough
   bool probe = false;  ///< look for a disturbance now, whenever the last look was
   Purpose purpose = Purpose::measure;
@@ -63,6 +63,7 @@ struct Outcome {
   double run_seconds = 0;         ///< for the launches and their checks
   bool passes_untouched = false;  ///< doing nothing would pass the check
   bool passes_other_inputs = false;  ///< the results for other inputs would
+  std::string obstacle_to_runs{};    ///< why launches that were to be timed back to back were timed singly
 };
 
 }  // namespace autotune

@@ -203,6 +203,7 @@ struct Workload {
   std::optional<Launch> default_variant{};  ///< if it is valid here; it shows how far right results vary
   std::optional<Launch> checker{};          ///< its kernel takes one more argument, for its verdict
   SizeKind size_kind = SizeKind::ordinary;
+  bool back_to_back = false;  ///< a sample is a run of launches, and leaves out the events' own time
 
   /// Whether a variant is only launched once, to see whether it does visible harm.
   bool is_uncompared() const { return size_kind == SizeKind::huge && !reference && !checker; }

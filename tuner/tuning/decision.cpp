@@ -48,9 +48,9 @@ class Decider {
       runner_.settle(finals_);
       const Choices choices = choose_winners();
       reporter_.enter_phase("dispatch");
-      InstanceRecord record =
-          same_.inputs && choices.confirm_the_earlier_record() ? *incumbents_.record : new_record(choices);
-      if (are_all_finalists_right() && rows_pass(record, choices)) return conclude(record, choices);
+      const bool is_as_before = same_.inputs && passed_over_.empty() && choices.confirm_the_earlier_record();
+      InstanceRecord record = is_as_before ? *incumbents_.record : new_record(choices);
+      if (are_all_finalists_right() && rows_pass(record, choices.winners())) return conclude(record, choices);
     }
   }
 
@@ -76,9 +76,10 @@ class Decider {
   }
 
   InstanceRecord new_record(const Choices& choices) {
-    const Config best = choices.best();
-    InstanceRecord record{.instance = space_.instance, .default_parameters = space_.describe(fallback(best))};
-    set_best(record, choices, best);
+    const Config best = choices.best([&](const Config& config) { return may_be_best(config); });
+    InstanceRecord record{.instance = space_.instance,
+                          .default_parameters = space_.describe(fallback(best)),
+                          .best = space_.describe(best)};
     const std::vector<Config> rows = choices.rows(same_.dispatch);
     std::vector<std::optional<Box>> earlier(rows.size());
     for (size_t size = 0; size < rows.size(); ++size) {
@@ -93,15 +94,34 @@ class Decider {
       const bool is_as_before = earlier[size] && has_the_earlier_winner(choices, size);
       Row& row = record.rows.emplace_back(row_of(space_, space_.sizes[size], rows[size], boxes[size]));
       row.loss = is_as_before ? incumbents_.at[size].recorded_row->loss : choices.loss_of(size, rows[size]);
+      record.best_loss = std::max(record.best_loss, choices.loss_of(size, best));
     }
     return record;
   }
 
-  void set_best(InstanceRecord& record, const Choices& choices, const Config& best) const {
-    record.best = space_.describe(best);
-    record.best_loss = 0;
-    for (size_t size = 0; size < space_.sizes.size(); ++size)
-      record.best_loss = std::max(record.best_loss, choices.loss_of(size, best));
+  /// Each new candidate costs a check at large sizes, so after a few only those that have had it are taken.
+  bool may_be_best(const Config& config) const {
+    constexpr size_t most_passed_over = 3;
+    const Settings parameters = space_.describe(config);
+    return std::ranges::count(passed_over_, parameters, &ShippedCode::parameters) == 0 &&
+           (passed_over_.size() < most_passed_over || reaching_further_.contains(config));
+  }
+
+  /// `best` is a constant, which no bar can keep from a large size. So it gives way if another variant has
+  /// shown that its fault is not common to all.
+  bool passes_over_best(const InstanceRecord& record) {
+    const ShippedCode& best = *std::ranges::find(record.code, record.best, &ShippedCode::parameters);
+    reaching_further_.clear();
+    for (const ShippedCode& other : record.code) {
+      if (record.ships(other.parameters) && other.limits.reaches_beyond(best.limits))
+        reaching_further_.insert(space_.find_config(other.parameters).value());
+    }
+    // If it has been passed over before, there is no other.
+    if (reaching_further_.empty() ||
+        std::ranges::count(passed_over_, record.best, &ShippedCode::parameters) > 0)
+      return false;
+    passed_over_.push_back(best);
+    return true;
   }
 
   /// Whether the inputs and this size's winner are unchanged. If so, the record keeps its earlier numbers, so
@@ -139,17 +159,15 @@ class Decider {
     });
   }
 
-  /// Returns whether the rows pass their checks, and notes in the record what they need.
-  bool rows_pass(InstanceRecord& record, const Choices& choices) {
+  /// Returns whether the rows and `best` pass their checks, and notes in the record what they need.
+  bool rows_pass(InstanceRecord& record, const std::vector<Config>& winners) {
     if (record.checks == checks_revision && !record.lacks_sanitizer) return true;
     const InstanceRecord* earlier = incumbents_.record;
     const bool can_reuse = same_.inputs && earlier != nullptr && earlier->checks == checks_revision;
-    if (row_checks_.check(record, choices.winners(),
-                          can_reuse ? earlier->code : std::vector<ShippedCode>())) {
-      if (same_.sources) keep_open_bars(*earlier, record);
-      const Config best = choices.best_without_bar(record);
-      if (space_.describe(best) != record.best) set_best(record, choices, best);
-      return true;
+    if (row_checks_.check(record, winners, can_reuse ? earlier->code : std::vector<ShippedCode>())) {
+      keep_open_bars(passed_over_, record);
+      if (same_.sources) keep_open_bars(earlier->code, record);
+      return !passes_over_best(record);
     }
     // The other finalists often share the fault, so they are checked at the sizes where it showed.
     reporter_.enter_phase("checks");
@@ -186,6 +204,7 @@ class Decider {
     decision.notes =
         notes_on_bits(target_.default_config, runner_.output_hashes(), incumbents_, choices.winners());
     std::ranges::copy(notes_on_checks(target_, table_, decision.record), std::back_inserter(decision.notes));
+    std::ranges::copy(runner_.notes(), std::back_inserter(decision.notes));
     std::ranges::copy(row_checks_.notes(), std::back_inserter(decision.notes));
     decision.changes = describe_changes(space_, table_, choices.times(), incumbents_, decision.record);
     return decision;
@@ -202,6 +221,8 @@ class Decider {
   RowChecks row_checks_;
   Finals finals_;
   FinalsRunner runner_;
+  std::vector<ShippedCode> passed_over_;  ///< as `best`
+  std::set<Config> reaching_further_;     ///< than the last of those
 };
 
 }  // namespace

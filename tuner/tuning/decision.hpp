@@ -14,7 +14,7 @@ namespace autotune {
 struct UnchangedInputs {
   bool inputs = false;    ///< the space and the fingerprint are the same, and the record is not provisional
   bool sources = false;   ///< the space and its files are the same
-  bool dispatch = false;  ///< the space's `dispatch` section is the same
+  bool dispatch = false;  ///< the space's `dispatch` section and the way of timing are the same
   bool variants = false;  ///< nothing has been screened since
 };
 

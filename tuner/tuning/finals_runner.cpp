@@ -58,8 +58,10 @@ void FinalsRunner::admit(Finals& finals, const std::vector<Finalist>& entries) {
     const Finalist entry = entry_of(result);
     const Outcome& outcome = result.outcome.value();
     output_hashes_[{entry.config, entry.size}] = outcome.output_hash;
-    // Checking between launches disturbs a warm cache, but not one that is emptied anyway.
-    if (space_.measure.cold_l2) finals.add_samples(entry, outcome.samples_us);
+    // Checking between launches breaks up a run and disturbs a warm cache, but not one that is emptied
+    // anyway.
+    if (space_.measure.cold_l2 && !space_.is_timed_back_to_back())
+      finals.add_samples(entry, outcome.samples_us);
   }
   reporter_.enter_phase("checks");
   checks_.check(entries);
@@ -84,6 +86,7 @@ std::vector<Result> FinalsRunner::run_round(std::vector<Experiment> experiments)
   while (true) {
     std::vector<Result> results = queue_.run(experiments);
     std::erase_if(results, [&](const Result& result) { return !checks_.accept(result); });
+    for (const Result& result : results) note_obstacle(result.outcome.value());
     const std::string disturbance = disturbance_among(results);
     if (disturbance.empty()) return results;
     if (repeats_left_ == 0) {
@@ -107,6 +110,13 @@ std::optional<std::pair<Estimate, Estimate>> FinalsRunner::head_to_head(const Co
   for (const Result& result : results)
     std::ranges::copy(result.outcome.value().samples_us, std::back_inserter(samples_us[result.config]));
   return std::pair(estimate(samples_us[first]), estimate(samples_us[second]));
+}
+
+void FinalsRunner::note_obstacle(const Outcome& outcome) {
+  constexpr double long_enough_us = 100;
+  if (outcome.obstacle_to_runs.empty() || outcome.samples_us.front() > long_enough_us) return;
+  notes_.insert(fmt::format("Launches were timed one at a time, and not back to back, where {}.",
+                            outcome.obstacle_to_runs));
 }
 
 void FinalsRunner::throw_no_variant(size_t size) {

@@ -27,8 +27,11 @@ class FinalsRunner {
   const OutputHashes& output_hashes() const { return output_hashes_; }
   /// Why the times cannot be trusted, if so.
   const std::string& disturbance() const { return disturbance_; }
+  /// Where short launches could not be timed as the space asks.
+  const std::set<std::string>& notes() const { return notes_; }
 
  private:
+  void note_obstacle(const Outcome& outcome);
   void admit(Finals& finals, const std::vector<Finalist>& entries);
   std::vector<Result> sample(const std::vector<Finalist>& entries, const Sampling& sampling);
   std::vector<Result> run_round(std::vector<Experiment> experiments);
@@ -43,6 +46,7 @@ class FinalsRunner {
   std::mt19937_64 random_;
   OutputHashes output_hashes_;
   std::string disturbance_;
+  std::set<std::string> notes_;
   int repeats_left_ = 4;  ///< of disturbed rounds
 };
 

@@ -125,7 +125,8 @@ class SpaceTuner {
                                   .toolkit = toolkit.version,
                                   .driver = gpu_.driver,
                                   .compiler = std::string(name_of(toolkit.compiler)),
-                                  .build_options = space.build.recorded_options};
+                                  .build_options = space.build.recorded_options,
+                                  .back_to_back = space.is_timed_back_to_back()};
     Record& record = report_.record;
     record.system_includes = compiler.sources().system_headers(space.source, Compiler::nvcc);
     record.build_folders = space.build.recorded_folders;
@@ -144,7 +145,8 @@ class SpaceTuner {
     if (incumbents.record == nullptr) return {};
     return {.inputs = report_.had_current_record,
             .sources = earlier_->has_same_sources(report_.record),
-            .dispatch = has_same_dispatch_rules(*earlier_, report_.record),
+            .dispatch = has_same_dispatch_rules(*earlier_, report_.record) &&
+                        has_comparable_times(*earlier_, report_.record),
             .variants = study_results.is_as_last_finished()};
   }
 
@@ -159,9 +161,7 @@ class SpaceTuner {
       has_failed[config] = study_results.table().results_of(config).is_disqualified();
     const bool has_same_sources = recorded != nullptr && earlier_->has_same_sources(report_.record);
     decision.record.failing = failing_choices(space, has_failed, has_same_sources ? recorded : nullptr);
-    // One compiler's times are no baseline for the other's.
-    const bool has_baselines =
-        recorded != nullptr && earlier_->fingerprint.compiler_name() == report_.record.fingerprint.compiler;
+    const bool has_baselines = recorded != nullptr && has_comparable_times(*earlier_, report_.record);
     carry_baselines(has_baselines ? recorded : nullptr, decision.record);
     if (has_baselines && is_trusted) compare_with_baselines(space, *recorded, options_, decision, report_);
     report_.record.is_provisional |= !is_trusted;

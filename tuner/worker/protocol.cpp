@@ -21,12 +21,13 @@ AUTOTUNE_MESSAGE(Fill, kind, element, low, high, file, source, generator, values
 AUTOTUNE_MESSAGE(Tolerance, rtol, atol, allow_nonfinite)
 AUTOTUNE_MESSAGE(Buffer, name, type, count, role, fill, tolerance, expected, coverage, texture, lanes,
                  is_unordered, checked, tuned_scale)
-AUTOTUNE_MESSAGE(Workload, buffers, reference, cold_l2, setup, default_variant, checker, size_kind)
+AUTOTUNE_MESSAGE(Workload, buffers, reference, cold_l2, setup, default_variant, checker, size_kind,
+                 back_to_back)
 AUTOTUNE_MESSAGE(Sampling, samples, budget_us, give_up_us, check_every_launch, timed, probe, purpose)
 AUTOTUNE_MESSAGE(Ceilings, gb_per_s, gflop_per_s, launch_us)
 AUTOTUNE_MESSAGE(Outcome, status, cause, setup_failed, out_of_memory, samples_us, output_hash, disturbance,
                  unwritten, setup_seconds, ceilings, scales, run_seconds, passes_untouched,
-                 passes_other_inputs)
+                 passes_other_inputs, obstacle_to_runs)
 AUTOTUNE_MESSAGE(Device, name, compute_major, compute_minor, sm_count, warp_size, max_threads_per_block,
                  max_threads_per_sm, max_blocks_per_sm, max_shared_per_block, max_shared_per_sm,
                  registers_per_sm, l2_bytes)
@@ -34,7 +35,7 @@ AUTOTUNE_MESSAGE(Device, name, compute_major, compute_minor, sm_count, warp_size
 AUTOTUNE_MESSAGE(AddBinary, id, cubin)
 AUTOTUNE_MESSAGE(AddWorkload, id, workload)
 AUTOTUNE_MESSAGE(Forget, id)
-AUTOTUNE_MESSAGE(Predecessor, workload, launch, scratch)
+AUTOTUNE_MESSAGE(Predecessor, workload, launch, scratch, leaves_variables)
 AUTOTUNE_MESSAGE(Measure, workload, launch, sampling, after)
 AUTOTUNE_MESSAGE(GpuInfo, device, card, driver, device_count, tool, memory_bytes)
 AUTOTUNE_MESSAGE(Running, launches, with_reference)

@@ -30,12 +30,12 @@ struct Forget {
   std::string id;
 };
 
-/// A launch that runs before the measured one, and leaves it the scratch buffers. If both are in one
-/// binary, it also leaves it the `__device__` variables.
+/// A launch that runs before the measured one, and leaves it the scratch buffers.
 struct Predecessor {
   std::string workload;
   Launch launch;
   std::vector<size_t> scratch;  ///< the buffers that are handed on
+  bool leaves_variables = false;  ///< it also hands on the `__device__` variables of the binary that both are in
 };
 
 /// Asks the worker to check and time one variant on a workload.
