@@ -21,7 +21,7 @@ WITH_GPU = {
     "quiet-nights": Benchmark(
         "quiet_nights/quiet_nights.py", "Does retuning an unchanged space change out/?"
     ),
-    "accuracy": Benchmark("accuracy/regret.py", "How far is the winner behind the true best variant?"),
+    "accuracy": Benchmark("accuracy/accuracy.py", "How far is the shipped choice behind the best variant?"),
     "mutation": Benchmark("mutation/mutation.py", "How many faulty kernels do the checks catch?"),
     "templates-reduce": Benchmark("templates/reduce_vs_cub.py", "How fast is the reduction, beside CUB's?"),
     "templates-memory": Benchmark("templates/memory_bound.py", "How fast are transpose, softmax and jacobi?"),

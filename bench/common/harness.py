@@ -43,11 +43,14 @@ def running(*command: object, env: Mapping[str, Path] | None = None) -> Iterator
             process.terminate()
 
 
-def run(*command: object, env: Mapping[str, Path] | None = None) -> Finished:
-    """Runs a program with extra environment variables, and ends this one if it fails."""
+def run(*command: object, env: Mapping[str, Path] | None = None, timeout: float | None = None) -> Finished:
+    """Runs a program with extra environment variables, and ends this one if it fails or is too slow."""
     start = time.perf_counter()
     with running(*command, env=env) as process:
-        output, _ = process.communicate()
+        try:
+            output, _ = process.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            sys.exit(f"{shlex.join(map(str, command))} took over {timeout} s")
     if process.returncode != 0:
         sys.exit(f"{output}{shlex.join(map(str, command))} exited with {process.returncode}")
     return Finished(output, time.perf_counter() - start)

@@ -58,6 +58,13 @@ __global__ void read_zeros(Chunk* zeros, size_t count) {
   if (bits != 0) zeros->x = bits;  // never happens, but keeps the loads
 }
 
+/// Without the lowest and the highest tenth, and of three or more without one at each end at least.
+inline double trimmed_mean(std::vector<double> samples) {
+  std::sort(samples.begin(), samples.end());
+  const size_t cut = samples.size() < 3 ? 0 : std::max<size_t>(samples.size() / 10, 1);
+  return std::accumulate(samples.begin() + cut, samples.end() - cut, 0.0) / (samples.size() - 2 * cut);
+}
+
 class ColdTimer {
  public:
   static constexpr int samples_per_round = 16;
@@ -81,37 +88,52 @@ class ColdTimer {
 
   /// Each launch's trimmed mean in microseconds. Rounds are shuffled, so that drift favours none.
   std::vector<double> race(const std::vector<Launch>& launches, int rounds) {
-    warm_up(launches);
+    for (const Launch& launch : launches) warm_up(launch);
     std::vector<std::vector<double>> samples(launches.size());
     std::vector<size_t> order(launches.size());
     std::iota(order.begin(), order.end(), 0);
     for (int round = 0; round < rounds; ++round) {
       std::shuffle(order.begin(), order.end(), random_);
-      for (const size_t i : order) add_samples(launches[i], samples[i]);
+      for (const size_t i : order) add_round(launches[i], samples[i]);
     }
     std::vector<double> means(launches.size());
     std::transform(samples.begin(), samples.end(), means.begin(), trimmed_mean);
     return means;
   }
 
- private:
-  /// Loading a kernel behind a closed gate can deadlock, so each runs once before.
-  void warm_up(const std::vector<Launch>& launches) {
+  /// Loading a kernel behind a closed gate can deadlock, so whatever the calls below launch must first run
+  /// here.
+  void warm_up(const Launch& launch) {
     check(cudaDeviceSynchronize());
     evict_l2();
-    for (const Launch& launch : launches) check(launch(stream_));
+    check(launch(stream_));
     check(cudaStreamSynchronize(stream_));
   }
 
+  /// Appends `samples_per_round` times in microseconds. `prepare` runs before each, outside the timing.
+  void add_round(const Launch& launch, std::vector<double>& samples, const Launch& prepare = {}) {
+    check(launch(stream_));  // brings its code back into the caches, as the tuner does
+    take_samples(launch, prepare, samples_per_round);
+    for (int i = 0; i < samples_per_round; ++i) samples.push_back(microseconds(i));
+  }
+
+  /// One time in microseconds. `prepare` runs before it, outside the timing.
+  double time_once(const Launch& launch, const Launch& prepare) {
+    take_samples(launch, prepare, 1);
+    return microseconds(0);
+  }
+
+ private:
   void evict_l2() {
     read_zeros<<<4 * device_.multiProcessorCount, 512, 0, stream_>>>(zeros_.data(), zeros_.size());
     check(cudaGetLastError());
   }
 
-  void add_samples(const Launch& launch, std::vector<double>& samples) {
-    check(launch(stream_));  // brings its code back into the caches, as the tuner does
+  void take_samples(const Launch& launch, const Launch& prepare, int count) {
     gate_.close(stream_);
-    for (const auto& [start, stop] : events_) {
+    for (int i = 0; i < count; ++i) {
+      const auto& [start, stop] = events_[i];
+      if (prepare) check(prepare(stream_));
       evict_l2();
       check(cudaEventRecord(start, stream_));
       check(launch(stream_));
@@ -119,18 +141,13 @@ class ColdTimer {
     }
     gate_.open();
     check(cudaStreamSynchronize(stream_));
-    for (const auto& [start, stop] : events_) {
-      float milliseconds = 0;
-      check(cudaEventElapsedTime(&milliseconds, start, stop));
-      samples.push_back(1000.0 * milliseconds);
-    }
   }
 
-  /// Without the lowest and the highest tenth.
-  static double trimmed_mean(std::vector<double> samples) {
-    std::sort(samples.begin(), samples.end());
-    const size_t cut = samples.size() / 10;
-    return std::accumulate(samples.begin() + cut, samples.end() - cut, 0.0) / (samples.size() - 2 * cut);
+  double microseconds(int sample) const {
+    const auto& [start, stop] = events_[sample];
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start, stop));
+    return 1000.0 * milliseconds;
   }
 
   cudaDeviceProp device_ = current_device();

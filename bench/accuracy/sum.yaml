@@ -1,9 +1,11 @@
-# What regret.py tunes: a short kernel whose best variants lie close together.
+# A sum of 4 MiB, whose best variants lie close together.
 source: ../../templates/reduce.cuh
 kernel: reduce<float, reduction::Sum, block_size, vector_width, unroll, prefetch>
 
 sizes:
   n: [1048576]
+requires:
+  - n <= 2**22  # spares each run the checks at large sizes
 
 parameters:
   block_size: [128, 256, 512, 1024]
