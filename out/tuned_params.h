@@ -510,10 +510,10 @@ namespace tuned::jacobi { using namespace ::tuned_3323720f::jacobi_2a9f876f; }
 
 // ---- reduce
 
-#ifndef TUNED_reduce_c4107909_values
-#define TUNED_reduce_c4107909_values
+#ifndef TUNED_reduce_5845b5a3_values
+#define TUNED_reduce_5845b5a3_values
 
-namespace tuned_3323720f::reduce_c4107909 {
+namespace tuned_3323720f::reduce_5845b5a3 {
 
 using gpus_43c55823::gpu;
 using detail::no_lower;
@@ -539,13 +539,13 @@ struct Parameters {
 
 // GPU, tuned size {n}, first and last size served, {block_size, vector_width, unroll, prefetch, blocks_per_sm, cache_config}
 inline constexpr detail::Row<gpu, Parameters, 1> tuned_rows[] = {
-    {gpu::h100_80gb_hbm3, {{4096}}, {{no_lower}}, {{11775}}, {256, 4, 4, 2, 2, cache_config::shared}},
-    {gpu::h100_80gb_hbm3, {{65536}}, {{11776}}, {{262143}}, {128, 1, 2, 4, 2, cache_config::l1}},
-    {gpu::h100_80gb_hbm3, {{1048576}}, {{262144}}, {{2097151}}, {256, 4, 4, 2, 1, cache_config::none}},
-    {gpu::h100_80gb_hbm3, {{4194304}}, {{2097152}}, {{8388607}}, {256, 4, 4, 2, 2, cache_config::none}},
-    {gpu::h100_80gb_hbm3, {{16777216}}, {{8388608}}, {{33554431}}, {256, 4, 4, 2, 2, cache_config::shared}},
-    {gpu::h100_80gb_hbm3, {{67108864}}, {{33554432}}, {{134217727}}, {256, 4, 4, 2, 2, cache_config::shared}},
-    {gpu::h100_80gb_hbm3, {{268435456}}, {{134217728}}, {{no_upper}}, {256, 4, 4, 2, 2, cache_config::shared}},
+    {gpu::h100_80gb_hbm3, {{4096}}, {{no_lower}}, {{21503}}, {128, 2, 4, 4, 1, cache_config::none}},
+    {gpu::h100_80gb_hbm3, {{65536}}, {{21504}}, {{155647}}, {128, 1, 2, 4, 2, cache_config::l1}},
+    {gpu::h100_80gb_hbm3, {{1048576}}, {{155648}}, {{2097151}}, {256, 1, 8, 4, 4, cache_config::none}},
+    {gpu::h100_80gb_hbm3, {{4194304}}, {{2097152}}, {{8388607}}, {256, 1, 8, 4, 2, cache_config::none}},
+    {gpu::h100_80gb_hbm3, {{16777216}}, {{8388608}}, {{33554431}}, {256, 1, 8, 4, 2, cache_config::l1}},
+    {gpu::h100_80gb_hbm3, {{67108864}}, {{33554432}}, {{134217727}}, {128, 2, 4, 4, 4, cache_config::l1}},
+    {gpu::h100_80gb_hbm3, {{268435456}}, {{134217728}}, {{no_upper}}, {128, 2, 4, 4, 4, cache_config::none}},
     {gpu::h200, {{4096}}, {{no_lower}}, {{16383}}, {256, 4, 4, 2, 2, cache_config::l1}},
     {gpu::h200, {{65536}}, {{16384}}, {{262143}}, {256, 4, 4, 2, 2, cache_config::none}},
     {gpu::h200, {{1048576}}, {{262144}}, {{2097151}}, {256, 4, 4, 2, 8, cache_config::l1}},
@@ -568,15 +568,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::reduce_c4107909
+}  // namespace tuned_3323720f::reduce_5845b5a3
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_3323720f::reduce_c4107909; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_3323720f::reduce_5845b5a3; }
 #elif !defined(TUNED_space_reduce)
-#define TUNED_space_reduce 0xc4107909
-namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_c4107909; }
+#define TUNED_space_reduce 0x5845b5a3
+namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_5845b5a3; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_REDUCE_BLOCK_SIZE 256
@@ -609,7 +609,7 @@ namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_c4107909; }
 #define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #endif
 #endif
-#elif TUNED_space_reduce != 0xc4107909 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_reduce != 0x5845b5a3 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'reduce'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
@@ -1402,8 +1402,8 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 
 // ---- The constraints of reduce
 
-#ifndef TUNED_reduce_c4107909_select
-#define TUNED_reduce_c4107909_select
+#ifndef TUNED_reduce_5845b5a3_select
+#define TUNED_reduce_5845b5a3_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
@@ -1411,10 +1411,10 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 namespace tuned_3323720f::detail {
 
 template <>
-struct TableOf<reduce_c4107909::Parameters> {
-  using Parameters = reduce_c4107909::Parameters;
+struct TableOf<reduce_5845b5a3::Parameters> {
+  using Parameters = reduce_5845b5a3::Parameters;
   using Size = Sizes<1>;
-  static constexpr const auto& rows = reduce_c4107909::tuned_rows;
+  static constexpr const auto& rows = reduce_5845b5a3::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size&, const DeviceInfo&) {
     const Checked vector_width = p.vector_width;
@@ -1427,7 +1427,7 @@ struct TableOf<reduce_c4107909::Parameters> {
 
 }  // namespace tuned_3323720f::detail
 
-namespace tuned_3323720f::reduce_c4107909 {
+namespace tuned_3323720f::reduce_5845b5a3 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long n) {
   return detail::select<Parameters>(device, {{n}});
@@ -1436,7 +1436,7 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
   return detail::select<Parameters>(device_info(device), {{n}});
 }
 
-}  // namespace tuned_3323720f::reduce_c4107909
+}  // namespace tuned_3323720f::reduce_5845b5a3
 
 #pragma GCC diagnostic pop
 

@@ -2,27 +2,31 @@
 // The launcher of reduce. Include reduce.cuh before it.
 #include "reduce.h"  // the tuned values
 
-#ifndef TUNED_reduce_c4107909_launcher
-#define TUNED_reduce_c4107909_launcher
+#ifndef TUNED_reduce_5845b5a3_launcher
+#define TUNED_reduce_5845b5a3_launcher
 
 #include "detail/kernel_address.cuh"
 
 template <class>
-static const void* tuned_kernel_of_reduce_c4107909(int tuned_row, int tuned_index) {
+static const void* tuned_kernel_of_reduce_5845b5a3(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
     case 1:
       return ::tuned_3323720f::detail::pick_address(tuned_index,
           ::tuned_3323720f::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 128, 1, 2, 4>));
+    case 0:
+    case 5:
+    case 6:
+      return ::tuned_3323720f::detail::pick_address(tuned_index,
+          ::tuned_3323720f::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 128, 2, 4, 4>));
     case 14:
       return ::tuned_3323720f::detail::pick_address(tuned_index,
           ::tuned_3323720f::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 1, 1, 1>));
-    case 0:
     case 2:
     case 3:
     case 4:
-    case 5:
-    case 6:
+      return ::tuned_3323720f::detail::pick_address(tuned_index,
+          ::tuned_3323720f::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 1, 8, 4>));
     case 7:
     case 8:
     case 9:
@@ -47,11 +51,11 @@ static const void* tuned_kernel_of_reduce_c4107909(int tuned_row, int tuned_inde
 namespace tuned_3323720f::detail {
 
 template <>
-struct LauncherOf<reduce_c4107909::Parameters> : LauncherDefaults {
-  using Parameters = reduce_c4107909::Parameters;
+struct LauncherOf<reduce_5845b5a3::Parameters> : LauncherDefaults {
+  using Parameters = reduce_5845b5a3::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75, 75, 75, 75, 75, 75, 90, 90, 90, 90, 90, 90, 90, 75};  // of each row
-  using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1, 2, 3, 0, 0, 0, 7, 3, 9, 7, 7, 12, 13, 14>;
+  using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 7, 7, 12, 13, 14>;
 
   template <class Buffers>
   static cudaError_t fill_scratch([[maybe_unused]] const Buffers& buffer, [[maybe_unused]] const Size& size,
@@ -112,8 +116,8 @@ struct LauncherOf<reduce_c4107909::Parameters> : LauncherDefaults {
 };
 
 template <int tuned_row>
-struct ConstantsOf<reduce_c4107909::Parameters, tuned_row> {
-  using Parameters = reduce_c4107909::Parameters;
+struct ConstantsOf<reduce_5845b5a3::Parameters, tuned_row> {
+  using Parameters = reduce_5845b5a3::Parameters;
   static constexpr auto block_size = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_size;
   static constexpr auto vector_width = detail::TableOf<Parameters>::rows[tuned_row].parameters.vector_width;
   static constexpr auto unroll = detail::TableOf<Parameters>::rows[tuned_row].parameters.unroll;
@@ -126,7 +130,7 @@ struct ConstantsOf<reduce_c4107909::Parameters, tuned_row> {
 
 #pragma GCC diagnostic pop
 
-namespace tuned_3323720f::reduce_c4107909::tuned_launcher {
+namespace tuned_3323720f::reduce_5845b5a3::tuned_launcher {
 
 /// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
@@ -137,7 +141,7 @@ static cudaError_t launch(
     Buffer<unsigned> ticket,
     long long n,
     cudaStream_t stream = nullptr) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_reduce_c4107909<Space>>::plan({{n}}, {});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_reduce_5845b5a3<Space>>::plan({{n}}, {});
   const void* step_0[] = {&in.address, &out.address, &partials.address, &ticket.address, &plan.scalars.n};
   const void** const steps[] = {step_0};
   return detail::launch(plan, steps, stream);
@@ -147,7 +151,7 @@ static cudaError_t launch(
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch(long long n, Visitor&& visitor) {
-  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_reduce_c4107909<Space>>::plan({{n}}, {}), visitor);
+  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_reduce_5845b5a3<Space>>::plan({{n}}, {}), visitor);
 }
 
 /// The same, but it first fills the scratch on the stream if `launch` would.
@@ -158,7 +162,7 @@ static cudaError_t dispatch(
     [[maybe_unused]] long long n,
     [[maybe_unused]] cudaStream_t stream,
     Visitor&& visitor) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_reduce_c4107909<Space>>::plan({{n}}, {});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_reduce_5845b5a3<Space>>::plan({{n}}, {});
   return detail::dispatch<Space>(plan, visitor);
 }
 
@@ -179,12 +183,12 @@ static cudaError_t init_scratch(Buffer<float> partials, Buffer<unsigned> ticket,
   return detail::fill_scratch<Space>(detail::any_row, {partials.address, ticket.address}, {{n}}, stream);
 }
 
-}  // namespace tuned_3323720f::reduce_c4107909::tuned_launcher
+}  // namespace tuned_3323720f::reduce_5845b5a3::tuned_launcher
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_3323720f::reduce_c4107909::tuned_launcher; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_3323720f::reduce_5845b5a3::tuned_launcher; }
 #else
-namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_c4107909::tuned_launcher; }
+namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_5845b5a3::tuned_launcher; }
 #endif
