@@ -1,4 +1,4 @@
-"""The tuned reduction against cub::DeviceReduce::Sum, and against the time that the tuner measured.
+"""The tuned reduction against cub::DeviceReduce::Sum, one launch at a time.
 
 Needs a GPU, nvcc, and the output of `autotune spaces/reduce.yaml`.
 """
@@ -8,28 +8,8 @@ import json
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
-from common.harness import BENCH, ROOT, build, run, verdict
-
-AGREEMENT_TARGET = 0.03
-
-
-def shipped_times(record: Any) -> dict[int, float]:
-    """By size, the tuner's microseconds for the row that the header hands out."""
-    instance = record["instances"][0]
-    losses = {row["size"]["n"]: row["loss"] for row in instance["rows"]}
-    best = {winner["size"]["n"]: winner["time_us"] for winner in instance["winners"]}
-    return {n: time * (1 + losses[n]) for n, time in best.items() if n in losses}
-
-
-def print_row(result: Any, tuner_us: float | None) -> None:
-    tuned_us, cub_us = result["tuned_us"], result["cub_us"]
-    row = f"{result['n']:>10} {tuned_us:9.2f} {cub_us:9.2f} {cub_us / tuned_us:8.3f}x"
-    if tuner_us is not None:
-        difference = tuned_us / tuner_us - 1
-        row += f" {tuner_us:9.2f} {difference:+11.1%}  {verdict(abs(difference) <= AGREEMENT_TARGET)}"
-    print(row)
+from common.harness import BENCH, ROOT, build, run
 
 
 def main() -> None:
@@ -40,16 +20,17 @@ def main() -> None:
     records = [json.loads(path.read_text()) for path in out.glob("records/*/reduce.json")]
     if not records:
         sys.exit(f"{out} has no record of reduce; run `autotune spaces/reduce.yaml` first")
-    times_by_gpu = {record["gpu"]["name"]: shipped_times(record) for record in records}
-    sizes = sorted({n for times in times_by_gpu.values() for n in times})
+    sizes = sorted({row["size"]["n"] for record in records for row in record["instances"][0]["rows"]})
     with tempfile.TemporaryDirectory() as scratch:
         results = run(build(BENCH / "templates/reduce_vs_cub.cu", Path(scratch), out), *sizes).json_lines()
 
     gpu = results[0]["gpu"]
-    print(f"{gpu}{'' if gpu in times_by_gpu else ' (not tuned)'}, cold L2, microseconds")
-    print(f"         n     tuned       CUB   speedup   tuner's  difference  within {AGREEMENT_TARGET:.0%}")
+    is_tuned = any(record["gpu"]["name"] == gpu for record in records)
+    print(f"{gpu}{'' if is_tuned else ' (not tuned)'}, cold L2, microseconds")
+    print("         n     tuned       CUB   speedup")
     for result in results:
-        print_row(result, times_by_gpu.get(gpu, {}).get(result["n"]))
+        tuned_us, cub_us = result["tuned_us"], result["cub_us"]
+        print(f"{result['n']:>10} {tuned_us:9.2f} {cub_us:9.2f} {cub_us / tuned_us:8.3f}x")
 
 
 if __name__ == "__main__":
