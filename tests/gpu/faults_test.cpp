@@ -25,7 +25,7 @@ TEST_F(GpuFaults, TheRightModeWinsAndEachOtherHasItsStatus) {
       {"changes_input", {"wrong_result", "the input 'x' was changed"}},
       {"reads_past_input", {"wrong_result", "y[65535] is nan"}},
       {"leaves_scratch_dirty", {"wrong_result", "on a repeated launch"}},
-      {"races", {"wrong_result", "on a repeated launch"}},
+      {"races", {"wrong_result", "y[65535] is 0"}},
       {"drops_ragged_end", {"wrong_result", "at n="}},
       {"fails_when_tiny", {"wrong_result", "at n=1:"}},
       {"overruns", {"out_of_bounds", "y[65536] was written"}},

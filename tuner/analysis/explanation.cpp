@@ -28,6 +28,7 @@ struct Shares {
     const double usable = 1 - launch;
     if (bandwidth >= near_bandwidth * usable && bandwidth >= arithmetic) return Bound::bandwidth;
     if (arithmetic >= near_arithmetic * usable) return Bound::arithmetic;
+    if (launch >= 1.0 / 3) return Bound::launch;
     return bandwidth > 0 ? Bound::latency : Bound::unknown;
   }
 

@@ -29,7 +29,8 @@ std::vector<Experiment> all_pairs(const Space& space, const std::vector<EarlierL
   for (const EarlierLaunch& second : launches) {
     for (EarlierLaunch first : launches) {
       first.scratch = scratch;
-      // With macros, each instantiation ships as a program of its own, though the pool may compile some together.
+      // With macros, each instantiation ships as a program of its own, though the pool may compile some
+      // together.
       if (space.has_macros() && space.instantiation_of(first.config) != space.instantiation_of(second.config))
         first.leaves_variables = false;
       experiments.push_back({.config = second.config,
@@ -81,8 +82,8 @@ SharedStateFindings check_shared_state(MeasurementQueue& queue, const SizesByVar
   if (unfilled != all) failure = first_failure(unfilled);
   if (!failure) return {.needs_filled_scratch = true};
   auto& [experiment, outcome] = *failure;
-  outcome.cause = fmt::format("it fails on {}: {}",
-                              describe_leftovers(space, *experiment.after), outcome.cause);
+  outcome.cause =
+      fmt::format("it fails on {}: {}", describe_leftovers(space, *experiment.after), outcome.cause);
   return {.failure = Result{.config = experiment.config, .size = experiment.size, .outcome = outcome}};
 }
 

@@ -76,6 +76,7 @@ Measured CudaBackend::measure(const Measure& request, const Announce& announce) 
       if (!error.is_out_of_memory()) throw;
       entry.problem = nullptr;
       if (release_problems_but(nullptr) || runs_.release_copies()) continue;
+      runs_.forget_copies();  // so that the next variant gets some again
       Outcome outcome = failure(Status::over_limit, out_of_memory(entry.workload, request.launch));
       outcome.out_of_memory = true;
       return {outcome};
@@ -88,6 +89,8 @@ Problem& CudaBackend::problem_of(Entry& entry) {
     const Stopwatch setting_up;
     entry.problem = std::make_unique<Problem>(stream_, modules_, entry.workload);
     entry.setup_seconds = setting_up.seconds();
+    // Copies may hold addresses that a `setup` stored in the buffers that these replace.
+    if (!entry.workload.setup.empty()) runs_.forget_copies();
   }
   return *entry.problem;
 }
@@ -139,7 +142,7 @@ Outcome CudaBackend::measure_on(Entry& entry, const Measure& request, const Anno
   };
   Outcome outcome = sample_variant(timer_, runs_, problem, request, starting_state, announce);
   outcome.run_seconds = running.seconds();
-  if (request.sampling.timed) outcome.disturbance = watch_.current(request.sampling.probe);
+  if (request.sampling.timed) outcome.disturbance = disturbance(request.sampling.probe);
   outcome.setup_seconds = entry.setup_seconds;
   for (const Expectation& expected : problem.draw().results) {
     outcome.unwritten.push_back(expected.unwritten);
@@ -149,10 +152,16 @@ Outcome CudaBackend::measure_on(Entry& entry, const Measure& request, const Anno
   return outcome;
 }
 
+std::string CudaBackend::disturbance(bool looks_now) {
+  std::string found = watch_.current(looks_now);
+  if (!found.empty()) timer_.forget_overhead();
+  return found;
+}
+
 Outcome CudaBackend::survey(const Workload& workload) {
   if (!ceilings_) {
     const Ceilings measured = measure_ceilings(stream_, timer_, device_);
-    if (watch_.current(true).empty()) ceilings_ = measured;
+    if (disturbance(true).empty()) ceilings_ = measured;
   }
   Outcome outcome{.ceilings = ceilings_.value_or(Ceilings{})};
   if (ceilings_ && workload.back_to_back) outcome.ceilings.launch_us = timer_.overhead().launch_us;

@@ -37,6 +37,8 @@ class CudaBackend : public WorkerBackend {
   Problem& problem_of(Entry& entry);
   Outcome measure_on(Entry& entry, const Measure& request, const Announce& announce, Progress& progress);
   ScratchCopy run_predecessor(const Predecessor& predecessor);
+  /// As DisturbanceMonitor::current(). What was calibrated meanwhile is measured again.
+  std::string disturbance(bool looks_now);
   Outcome survey(const Workload& workload);
   bool release_problems_but(const Problem* kept);
   void recover(Entry& entry, const Launch& launch);

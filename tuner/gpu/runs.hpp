@@ -49,7 +49,7 @@ class RunMaker {
                             std::string& obstacle);
   /// Frees the copies, and makes none until another workload comes. Returns whether there were any.
   bool release_copies() { return std::exchange(copies_, nullptr) != nullptr; }
-  /// Has the copies made anew when they are next needed, since a faulty kernel may have damaged them.
+  /// Has the copies made anew when they are next needed, as after a faulty kernel that may have damaged them.
   void forget_copies() { copied_for_ = {}; }
 
  private:

@@ -108,7 +108,7 @@ Outcome sample_variant(Timer& timer, RunMaker& runs, Problem& problem, const Mea
     const bool is_too_slow = sampling.give_up_us > 0 && first_us - host_us > sampling.give_up_us;
     const bool goes_on = !is_too_slow && !inspector.mismatch();
     if (goes_on && is_back_to_back && !sampling.check_every_launch) {
-      launcher.run = runs.make(problem, request, first_us, outcome.obstacle_to_runs);
+      launcher.run = runs.make(problem, request, first_us - host_us, outcome.obstacle_to_runs);
     }
     samples = goes_on ? samples_within_budget(sampling, first_us * launcher.launches_per_sample()) : 0;
 

@@ -16,7 +16,8 @@ class Timer {
 
   /// Blocks the stream for as long as it exists. The work that is queued meanwhile then runs back to back, so
   /// no sample includes the time that the host took to queue it. The driver deadlocks if it has to wait for
-  /// the stream meanwhile, so queue only a few commands, and only kernels that have run before.
+  /// the stream meanwhile, so queue only a few commands, only kernels that have run before, and only graphs
+  /// that are uploaded.
   class Gate {
    public:
     explicit Gate(Timer& timer);
@@ -46,6 +47,7 @@ class Timer {
   std::vector<double> gated_samples(int samples, const std::function<void()>& queue);
   /// It is measured at the first call, which discards any earlier samples.
   const Overhead& overhead();
+  void forget_overhead() { overhead_.reset(); }
 
  private:
   CUevent next_event();

@@ -250,8 +250,11 @@ Job MeasurementQueue::job_for(SizeState& state, const Pending& pending) {
   if (cuts_loop_short(state)) job.measure.launch.loop->limit = 1;
   job.deadlines = deadlines_at(state, experiment.size);
   if (const std::optional<EarlierLaunch>& earlier = experiment.after) {
-    Predecessor& after = job.measure.after.emplace(
-        Predecessor{{}, resolve_launch(space_, earlier->config, earlier->size, device), earlier->scratch, earlier->leaves_variables});
+    Predecessor& after =
+        job.measure.after.emplace(Predecessor{{},
+                                              resolve_launch(space_, earlier->config, earlier->size, device),
+                                              earlier->scratch,
+                                              earlier->leaves_variables});
     after.workload = link_with_prerequisites(earlier->size, earlier->code, after.launch, job.prerequisites);
     job.deadlines.setup_seconds += deadlines_at(state_at(earlier->size), earlier->size).setup_seconds;
   }

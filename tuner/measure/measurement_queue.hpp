@@ -26,7 +26,7 @@ struct EarlierLaunch {
   Config config;
   Size size;
   CompilePool::Result code;
-  std::vector<size_t> scratch;  ///< as in Predecessor
+  std::vector<size_t> scratch;    ///< as in Predecessor
   bool leaves_variables = false;  ///< likewise
 };
 

@@ -25,7 +25,8 @@ void keep_unchanged_inputs(const Record& earlier, const fs::path& space_file, Re
 bool has_same_dispatch_rules(const Record& a, const Record& b);
 
 /// Keeps each earlier bar on large sizes that the new checks did not reach. A run with less memory or time
-/// may not get as far as the one that found the fault. That includes the bars of variants which no longer ship. The sources must be the same.
+/// may not get as far as the one that found the fault. That includes the bars of variants which no longer
+/// ship. The sources must be the same.
 void keep_open_bars(const std::vector<ShippedCode>& earlier, InstanceRecord& record);
 
 }  // namespace autotune

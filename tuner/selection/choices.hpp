@@ -25,8 +25,8 @@ class Choices {
   bool confirm_the_earlier_record() const;
   /// One for each size. Unless it `keeps_rows`, the earlier rows have no advantage.
   std::vector<Config> rows(bool keeps_rows) const;
-  /// The fastest across the sizes that `is_fit`, or the fastest of all if none is. Throws AnswerIsNo if no variant
-  /// is right at all sizes.
+  /// The fastest across the sizes that `is_fit`, or the fastest of all if none is. Throws AnswerIsNo if no
+  /// variant is right at all sizes.
   Config best(const std::function<bool(const Config&)>& is_fit = [](const Config&) { return true; }) const;
   /// Against the size's winner: 0.01 is 1% slower.
   double loss_of(size_t size, const Config& config) const { return autotune::loss_of(table_, size, config); }

@@ -164,10 +164,14 @@ class Decider {
     if (record.checks == checks_revision && !record.lacks_sanitizer) return true;
     const InstanceRecord* earlier = incumbents_.record;
     const bool can_reuse = same_.inputs && earlier != nullptr && earlier->checks == checks_revision;
-    if (row_checks_.check(record, winners, can_reuse ? earlier->code : std::vector<ShippedCode>())) {
+    const bool was_checked = record.checks == checks_revision;
+    // The entries of other variants may be from another toolkit, and are kept only for their bars.
+    std::vector<ShippedCode> known = can_reuse ? earlier->code : std::vector<ShippedCode>();
+    std::erase_if(known, [&](const ShippedCode& code) { return !earlier->ships(code.parameters); });
+    if (row_checks_.check(record, winners, known)) {
       keep_open_bars(passed_over_, record);
       if (same_.sources) keep_open_bars(earlier->code, record);
-      return !passes_over_best(record);
+      return was_checked || !passes_over_best(record);
     }
     // The other finalists often share the fault, so they are checked at the sizes where it showed.
     reporter_.enter_phase("checks");

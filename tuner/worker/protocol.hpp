@@ -35,7 +35,8 @@ struct Predecessor {
   std::string workload;
   Launch launch;
   std::vector<size_t> scratch;  ///< the buffers that are handed on
-  bool leaves_variables = false;  ///< it also hands on the `__device__` variables of the binary that both are in
+  bool leaves_variables =
+      false;  ///< it also hands on the `__device__` variables of the binary that both are in
 };
 
 /// Asks the worker to check and time one variant on a workload.

@@ -70,7 +70,7 @@ __global__ void __launch_bounds__(mode == refused ? 32 : 256)
   if (mode == changes_input) x[i] = 0;
   if (mode == reads_past_input) y[i] += 0 * x[n];
   if (mode == leaves_scratch_dirty) indices[i] += (*used)++;
-  if (mode == races && ++launches_so_far == 17) y[i] = 0;
+  if (mode == races && ++launches_so_far % 17 == 0) y[i] = 0;
   if (mode == fails_when_tiny && n < 32) indices[i] = 0;
   if (mode == overruns) y[n] = 0;
   if (mode == underruns) indices[-1] = 0;
