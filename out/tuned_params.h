@@ -11,11 +11,11 @@
 // The tuned values come first, after a few types. The code of `select` follows them. Each namespace's name ends
 // with a hash of its contents, so that libraries with different output folders can be linked together.
 
-#ifndef TUNED_types_3323720f
-#define TUNED_types_3323720f
+#ifndef TUNED_types_1db3b05e
+#define TUNED_types_1db3b05e
 
 // The types in which tuned values are written.
-namespace tuned_3323720f {
+namespace tuned_1db3b05e {
 
 /// A model of GPU: its driver's name, and the numbers that a space knows as `device.*`.
 struct DeviceInfo {
@@ -73,16 +73,16 @@ struct Row {
 };
 
 }  // namespace detail
-}  // namespace tuned_3323720f
+}  // namespace tuned_1db3b05e
 
 #endif
 
 // ---- The GPUs
 
-#ifndef TUNED_gpus_43c55823
-#define TUNED_gpus_43c55823
+#ifndef TUNED_gpus_eaee730f
+#define TUNED_gpus_eaee730f
 
-namespace tuned_3323720f::gpus_43c55823 {
+namespace tuned_1db3b05e::gpus_eaee730f {
 
 enum class gpu : int {
   h100_80gb_hbm3,
@@ -101,7 +101,7 @@ inline constexpr const char* tuned_gpu_names[] = {
 constexpr const DeviceInfo& device_info(gpu model) { return tuned_devices[static_cast<int>(model)]; }
 constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<int>(model)]; }
 
-}  // namespace tuned_3323720f::gpus_43c55823
+}  // namespace tuned_1db3b05e::gpus_eaee730f
 
 // TUNED_CHOICE is the number of the GPU that TUNED_GPU names, or 0.
 #define TUNED_IS_h100_80gb_hbm3_ 0x17651f88ae7db
@@ -114,24 +114,24 @@ constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE { using namespace ::tuned_3323720f; }
-namespace TUNED_NAMESPACE { using namespace ::tuned_3323720f::gpus_43c55823; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_1db3b05e; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_1db3b05e::gpus_eaee730f; }
 #elif !defined(TUNED_gpu_list)
-#define TUNED_gpu_list 0x43c55823
-namespace tuned { using namespace ::tuned_3323720f; }
-namespace tuned { using namespace ::tuned_3323720f::gpus_43c55823; }
-#elif TUNED_gpu_list != 0x43c55823 && !defined(TUNED_KERNELS_ONLY)
+#define TUNED_gpu_list 0xeaee730f
+namespace tuned { using namespace ::tuned_1db3b05e; }
+namespace tuned { using namespace ::tuned_1db3b05e::gpus_eaee730f; }
+#elif TUNED_gpu_list != 0xeaee730f && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'gpus'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- conv2d
 
-#ifndef TUNED_conv2d_7f898051_values
-#define TUNED_conv2d_7f898051_values
+#ifndef TUNED_conv2d_0468838b_values
+#define TUNED_conv2d_0468838b_values
 
-namespace tuned_3323720f::conv2d_7f898051::f3 {
+namespace tuned_1db3b05e::conv2d_0468838b::f3 {
 
-using gpus_43c55823::gpu;
+using gpus_eaee730f::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -189,11 +189,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::conv2d_7f898051::f3
+}  // namespace tuned_1db3b05e::conv2d_0468838b::f3
 
-namespace tuned_3323720f::conv2d_7f898051::f7 {
+namespace tuned_1db3b05e::conv2d_0468838b::f7 {
 
-using gpus_43c55823::gpu;
+using gpus_eaee730f::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -251,11 +251,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::conv2d_7f898051::f7
+}  // namespace tuned_1db3b05e::conv2d_0468838b::f7
 
-namespace tuned_3323720f::conv2d_7f898051::f15 {
+namespace tuned_1db3b05e::conv2d_0468838b::f15 {
 
-using gpus_43c55823::gpu;
+using gpus_eaee730f::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -313,19 +313,19 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::conv2d_7f898051::f15
+}  // namespace tuned_1db3b05e::conv2d_0468838b::f15
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_3323720f::conv2d_7f898051::f3; }
-namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_3323720f::conv2d_7f898051::f7; }
-namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_3323720f::conv2d_7f898051::f15; }
+namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_1db3b05e::conv2d_0468838b::f3; }
+namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_1db3b05e::conv2d_0468838b::f7; }
+namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_1db3b05e::conv2d_0468838b::f15; }
 #elif !defined(TUNED_space_conv2d)
-#define TUNED_space_conv2d 0x7f898051
-namespace tuned::conv2d::f3 { using namespace ::tuned_3323720f::conv2d_7f898051::f3; }
-namespace tuned::conv2d::f7 { using namespace ::tuned_3323720f::conv2d_7f898051::f7; }
-namespace tuned::conv2d::f15 { using namespace ::tuned_3323720f::conv2d_7f898051::f15; }
+#define TUNED_space_conv2d 0x0468838b
+namespace tuned::conv2d::f3 { using namespace ::tuned_1db3b05e::conv2d_0468838b::f3; }
+namespace tuned::conv2d::f7 { using namespace ::tuned_1db3b05e::conv2d_0468838b::f7; }
+namespace tuned::conv2d::f15 { using namespace ::tuned_1db3b05e::conv2d_0468838b::f15; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_CONV2D_F3_BLOCK_X 128
@@ -428,18 +428,18 @@ namespace tuned::conv2d::f15 { using namespace ::tuned_3323720f::conv2d_7f898051
 #define TUNED_CONV2D_F15_CACHE_CONFIG (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_conv2d != 0x7f898051 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_conv2d != 0x0468838b && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'conv2d'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- jacobi
 
-#ifndef TUNED_jacobi_2a9f876f_values
-#define TUNED_jacobi_2a9f876f_values
+#ifndef TUNED_jacobi_64f9f6da_values
+#define TUNED_jacobi_64f9f6da_values
 
-namespace tuned_3323720f::jacobi_2a9f876f {
+namespace tuned_1db3b05e::jacobi_64f9f6da {
 
-using gpus_43c55823::gpu;
+using gpus_eaee730f::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -476,15 +476,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::jacobi_2a9f876f
+}  // namespace tuned_1db3b05e::jacobi_64f9f6da
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_3323720f::jacobi_2a9f876f; }
+namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_1db3b05e::jacobi_64f9f6da; }
 #elif !defined(TUNED_space_jacobi)
-#define TUNED_space_jacobi 0x2a9f876f
-namespace tuned::jacobi { using namespace ::tuned_3323720f::jacobi_2a9f876f; }
+#define TUNED_space_jacobi 0x64f9f6da
+namespace tuned::jacobi { using namespace ::tuned_1db3b05e::jacobi_64f9f6da; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_JACOBI_BLOCK_X 64
@@ -504,18 +504,18 @@ namespace tuned::jacobi { using namespace ::tuned_3323720f::jacobi_2a9f876f; }
 #define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_jacobi != 0x2a9f876f && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_jacobi != 0x64f9f6da && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'jacobi'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- reduce
 
-#ifndef TUNED_reduce_5845b5a3_values
-#define TUNED_reduce_5845b5a3_values
+#ifndef TUNED_reduce_d9bf9bc3_values
+#define TUNED_reduce_d9bf9bc3_values
 
-namespace tuned_3323720f::reduce_5845b5a3 {
+namespace tuned_1db3b05e::reduce_d9bf9bc3 {
 
-using gpus_43c55823::gpu;
+using gpus_eaee730f::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -568,15 +568,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::reduce_5845b5a3
+}  // namespace tuned_1db3b05e::reduce_d9bf9bc3
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_3323720f::reduce_5845b5a3; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_1db3b05e::reduce_d9bf9bc3; }
 #elif !defined(TUNED_space_reduce)
-#define TUNED_space_reduce 0x5845b5a3
-namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_5845b5a3; }
+#define TUNED_space_reduce 0xd9bf9bc3
+namespace tuned::reduce { using namespace ::tuned_1db3b05e::reduce_d9bf9bc3; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_REDUCE_BLOCK_SIZE 256
@@ -609,18 +609,18 @@ namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_5845b5a3; }
 #define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #endif
 #endif
-#elif TUNED_space_reduce != 0x5845b5a3 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_reduce != 0xd9bf9bc3 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'reduce'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- sgemm
 
-#ifndef TUNED_sgemm_70751dd8_values
-#define TUNED_sgemm_70751dd8_values
+#ifndef TUNED_sgemm_162b51c3_values
+#define TUNED_sgemm_162b51c3_values
 
-namespace tuned_3323720f::sgemm_70751dd8 {
+namespace tuned_1db3b05e::sgemm_162b51c3 {
 
-using gpus_43c55823::gpu;
+using gpus_eaee730f::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -656,15 +656,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::sgemm_70751dd8
+}  // namespace tuned_1db3b05e::sgemm_162b51c3
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_3323720f::sgemm_70751dd8; }
+namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_1db3b05e::sgemm_162b51c3; }
 #elif !defined(TUNED_space_sgemm)
-#define TUNED_space_sgemm 0x70751dd8
-namespace tuned::sgemm { using namespace ::tuned_3323720f::sgemm_70751dd8; }
+#define TUNED_space_sgemm 0x162b51c3
+namespace tuned::sgemm { using namespace ::tuned_1db3b05e::sgemm_162b51c3; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SGEMM_TILE_M 64
@@ -708,18 +708,18 @@ namespace tuned::sgemm { using namespace ::tuned_3323720f::sgemm_70751dd8; }
 #define TUNED_SGEMM_BAND (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_sgemm != 0x70751dd8 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_sgemm != 0x162b51c3 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'sgemm'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- softmax
 
-#ifndef TUNED_softmax_b572c922_values
-#define TUNED_softmax_b572c922_values
+#ifndef TUNED_softmax_7ff8a01e_values
+#define TUNED_softmax_7ff8a01e_values
 
-namespace tuned_3323720f::softmax_b572c922::float32 {
+namespace tuned_1db3b05e::softmax_7ff8a01e::float32 {
 
-using gpus_43c55823::gpu;
+using gpus_eaee730f::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -765,11 +765,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::softmax_b572c922::float32
+}  // namespace tuned_1db3b05e::softmax_7ff8a01e::float32
 
-namespace tuned_3323720f::softmax_b572c922::bfloat16 {
+namespace tuned_1db3b05e::softmax_7ff8a01e::bfloat16 {
 
-using gpus_43c55823::gpu;
+using gpus_eaee730f::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -815,17 +815,17 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::softmax_b572c922::bfloat16
+}  // namespace tuned_1db3b05e::softmax_7ff8a01e::bfloat16
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_3323720f::softmax_b572c922::float32; }
-namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_3323720f::softmax_b572c922::bfloat16; }
+namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_1db3b05e::softmax_7ff8a01e::float32; }
+namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_1db3b05e::softmax_7ff8a01e::bfloat16; }
 #elif !defined(TUNED_space_softmax)
-#define TUNED_space_softmax 0xb572c922
-namespace tuned::softmax::float32 { using namespace ::tuned_3323720f::softmax_b572c922::float32; }
-namespace tuned::softmax::bfloat16 { using namespace ::tuned_3323720f::softmax_b572c922::bfloat16; }
+#define TUNED_space_softmax 0x7ff8a01e
+namespace tuned::softmax::float32 { using namespace ::tuned_1db3b05e::softmax_7ff8a01e::float32; }
+namespace tuned::softmax::bfloat16 { using namespace ::tuned_1db3b05e::softmax_7ff8a01e::bfloat16; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
@@ -870,18 +870,18 @@ namespace tuned::softmax::bfloat16 { using namespace ::tuned_3323720f::softmax_b
 #define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_softmax != 0xb572c922 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_softmax != 0x7ff8a01e && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'softmax'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- transpose
 
-#ifndef TUNED_transpose_d12a16be_values
-#define TUNED_transpose_d12a16be_values
+#ifndef TUNED_transpose_62250490_values
+#define TUNED_transpose_62250490_values
 
-namespace tuned_3323720f::transpose_d12a16be {
+namespace tuned_1db3b05e::transpose_62250490 {
 
-using gpus_43c55823::gpu;
+using gpus_eaee730f::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -919,15 +919,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::transpose_d12a16be
+}  // namespace tuned_1db3b05e::transpose_62250490
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_3323720f::transpose_d12a16be; }
+namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_1db3b05e::transpose_62250490; }
 #elif !defined(TUNED_space_transpose)
-#define TUNED_space_transpose 0xd12a16be
-namespace tuned::transpose { using namespace ::tuned_3323720f::transpose_d12a16be; }
+#define TUNED_space_transpose 0x62250490
+namespace tuned::transpose { using namespace ::tuned_1db3b05e::transpose_62250490; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_TRANSPOSE_BLOCK_SIZE 128
@@ -950,14 +950,14 @@ namespace tuned::transpose { using namespace ::tuned_3323720f::transpose_d12a16b
 #define TUNED_TRANSPOSE_VECTOR_WIDTH (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_transpose != 0xd12a16be && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_transpose != 0x62250490 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'transpose'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- Supporting code
 
-#ifndef TUNED_checked_arithmetic_3323720f
-#define TUNED_checked_arithmetic_3323720f
+#ifndef TUNED_checked_arithmetic_1db3b05e
+#define TUNED_checked_arithmetic_1db3b05e
 
 // 64-bit arithmetic that detects overflow and division by zero. Such a result has `ok` false, and so has
 // everything computed from it. The tuner evaluates expressions with this file, and generated code has a copy.
@@ -968,7 +968,7 @@ namespace tuned::transpose { using namespace ::tuned_3323720f::transpose_d12a16b
 #define TUNED_CONSTEXPR constexpr
 #endif
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 /// A 64-bit integer that remembers whether an overflow or a division by zero went into it.
 struct Checked {
@@ -1084,17 +1084,17 @@ TUNED_CONSTEXPR Checked operator!(Checked a) { return a == 0; }
 TUNED_CONSTEXPR Checked operator&&(Checked a, Checked b) { return choose(a, b != 0, 0); }
 TUNED_CONSTEXPR Checked operator||(Checked a, Checked b) { return choose(a, 1, b != 0); }
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
 #undef TUNED_CONSTEXPR
 
 #endif
 
-#ifndef TUNED_selection_3323720f
-#define TUNED_selection_3323720f
+#ifndef TUNED_selection_1db3b05e
+#define TUNED_selection_1db3b05e
 
 // Chooses a row of parameters for a GPU and a size. Needs types.hpp.
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 /// Specialised for each space. `rows` is grouped by GPU and ends with the default. `is_valid` checks the
 /// space's constraints.
@@ -1208,25 +1208,25 @@ constexpr Selection<Parameters> select(const DeviceInfo& device, const typename 
   return {Table::rows[row].parameters, candidates.matched, true};
 }
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
 #endif
 
 // ---- The constraints of conv2d
 
-#ifndef TUNED_conv2d_7f898051_select
-#define TUNED_conv2d_7f898051_select
+#ifndef TUNED_conv2d_0468838b_select
+#define TUNED_conv2d_0468838b_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 template <>
-struct TableOf<conv2d_7f898051::f3::Parameters> {
-  using Parameters = conv2d_7f898051::f3::Parameters;
+struct TableOf<conv2d_0468838b::f3::Parameters> {
+  using Parameters = conv2d_0468838b::f3::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_7f898051::f3::tuned_rows;
+  static constexpr const auto& rows = conv2d_0468838b::f3::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1253,9 +1253,9 @@ struct TableOf<conv2d_7f898051::f3::Parameters> {
   }
 };
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
-namespace tuned_3323720f::conv2d_7f898051::f3 {
+namespace tuned_1db3b05e::conv2d_0468838b::f3 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1264,15 +1264,15 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_3323720f::conv2d_7f898051::f3
+}  // namespace tuned_1db3b05e::conv2d_0468838b::f3
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 template <>
-struct TableOf<conv2d_7f898051::f7::Parameters> {
-  using Parameters = conv2d_7f898051::f7::Parameters;
+struct TableOf<conv2d_0468838b::f7::Parameters> {
+  using Parameters = conv2d_0468838b::f7::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_7f898051::f7::tuned_rows;
+  static constexpr const auto& rows = conv2d_0468838b::f7::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1299,9 +1299,9 @@ struct TableOf<conv2d_7f898051::f7::Parameters> {
   }
 };
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
-namespace tuned_3323720f::conv2d_7f898051::f7 {
+namespace tuned_1db3b05e::conv2d_0468838b::f7 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1310,15 +1310,15 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_3323720f::conv2d_7f898051::f7
+}  // namespace tuned_1db3b05e::conv2d_0468838b::f7
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 template <>
-struct TableOf<conv2d_7f898051::f15::Parameters> {
-  using Parameters = conv2d_7f898051::f15::Parameters;
+struct TableOf<conv2d_0468838b::f15::Parameters> {
+  using Parameters = conv2d_0468838b::f15::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_7f898051::f15::tuned_rows;
+  static constexpr const auto& rows = conv2d_0468838b::f15::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1345,9 +1345,9 @@ struct TableOf<conv2d_7f898051::f15::Parameters> {
   }
 };
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
-namespace tuned_3323720f::conv2d_7f898051::f15 {
+namespace tuned_1db3b05e::conv2d_0468838b::f15 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1356,7 +1356,7 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_3323720f::conv2d_7f898051::f15
+}  // namespace tuned_1db3b05e::conv2d_0468838b::f15
 
 #pragma GCC diagnostic pop
 
@@ -1364,28 +1364,28 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
 
 // ---- The constraints of jacobi
 
-#ifndef TUNED_jacobi_2a9f876f_select
-#define TUNED_jacobi_2a9f876f_select
+#ifndef TUNED_jacobi_64f9f6da_select
+#define TUNED_jacobi_64f9f6da_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 template <>
-struct TableOf<jacobi_2a9f876f::Parameters> {
-  using Parameters = jacobi_2a9f876f::Parameters;
+struct TableOf<jacobi_64f9f6da::Parameters> {
+  using Parameters = jacobi_64f9f6da::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = jacobi_2a9f876f::tuned_rows;
+  static constexpr const auto& rows = jacobi_64f9f6da::tuned_rows;
 
   static constexpr bool is_valid(const Parameters&, const Size&, const DeviceInfo&) {
     return true;
   }
 };
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
-namespace tuned_3323720f::jacobi_2a9f876f {
+namespace tuned_1db3b05e::jacobi_64f9f6da {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1394,7 +1394,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_3323720f::jacobi_2a9f876f
+}  // namespace tuned_1db3b05e::jacobi_64f9f6da
 
 #pragma GCC diagnostic pop
 
@@ -1402,19 +1402,19 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 
 // ---- The constraints of reduce
 
-#ifndef TUNED_reduce_5845b5a3_select
-#define TUNED_reduce_5845b5a3_select
+#ifndef TUNED_reduce_d9bf9bc3_select
+#define TUNED_reduce_d9bf9bc3_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 template <>
-struct TableOf<reduce_5845b5a3::Parameters> {
-  using Parameters = reduce_5845b5a3::Parameters;
+struct TableOf<reduce_d9bf9bc3::Parameters> {
+  using Parameters = reduce_d9bf9bc3::Parameters;
   using Size = Sizes<1>;
-  static constexpr const auto& rows = reduce_5845b5a3::tuned_rows;
+  static constexpr const auto& rows = reduce_d9bf9bc3::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size&, const DeviceInfo&) {
     const Checked vector_width = p.vector_width;
@@ -1425,9 +1425,9 @@ struct TableOf<reduce_5845b5a3::Parameters> {
   }
 };
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
-namespace tuned_3323720f::reduce_5845b5a3 {
+namespace tuned_1db3b05e::reduce_d9bf9bc3 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long n) {
   return detail::select<Parameters>(device, {{n}});
@@ -1436,7 +1436,7 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
   return detail::select<Parameters>(device_info(device), {{n}});
 }
 
-}  // namespace tuned_3323720f::reduce_5845b5a3
+}  // namespace tuned_1db3b05e::reduce_d9bf9bc3
 
 #pragma GCC diagnostic pop
 
@@ -1444,19 +1444,19 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
 
 // ---- The constraints of sgemm
 
-#ifndef TUNED_sgemm_70751dd8_select
-#define TUNED_sgemm_70751dd8_select
+#ifndef TUNED_sgemm_162b51c3_select
+#define TUNED_sgemm_162b51c3_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 template <>
-struct TableOf<sgemm_70751dd8::Parameters> {
-  using Parameters = sgemm_70751dd8::Parameters;
+struct TableOf<sgemm_162b51c3::Parameters> {
+  using Parameters = sgemm_162b51c3::Parameters;
   using Size = Sizes<3>;
-  static constexpr const auto& rows = sgemm_70751dd8::tuned_rows;
+  static constexpr const auto& rows = sgemm_162b51c3::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked tile_m = p.tile_m;
@@ -1490,9 +1490,9 @@ struct TableOf<sgemm_70751dd8::Parameters> {
   }
 };
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
-namespace tuned_3323720f::sgemm_70751dd8 {
+namespace tuned_1db3b05e::sgemm_162b51c3 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long m, long long n, long long k) {
   return detail::select<Parameters>(device, {{m, n, k}});
@@ -1501,7 +1501,7 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
   return detail::select<Parameters>(device_info(device), {{m, n, k}});
 }
 
-}  // namespace tuned_3323720f::sgemm_70751dd8
+}  // namespace tuned_1db3b05e::sgemm_162b51c3
 
 #pragma GCC diagnostic pop
 
@@ -1509,19 +1509,19 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
 
 // ---- The constraints of softmax
 
-#ifndef TUNED_softmax_b572c922_select
-#define TUNED_softmax_b572c922_select
+#ifndef TUNED_softmax_7ff8a01e_select
+#define TUNED_softmax_7ff8a01e_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 template <>
-struct TableOf<softmax_b572c922::float32::Parameters> {
-  using Parameters = softmax_b572c922::float32::Parameters;
+struct TableOf<softmax_7ff8a01e::float32::Parameters> {
+  using Parameters = softmax_7ff8a01e::float32::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_b572c922::float32::tuned_rows;
+  static constexpr const auto& rows = softmax_7ff8a01e::float32::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -1546,9 +1546,9 @@ struct TableOf<softmax_b572c922::float32::Parameters> {
   }
 };
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
-namespace tuned_3323720f::softmax_b572c922::float32 {
+namespace tuned_1db3b05e::softmax_7ff8a01e::float32 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1557,15 +1557,15 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_3323720f::softmax_b572c922::float32
+}  // namespace tuned_1db3b05e::softmax_7ff8a01e::float32
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 template <>
-struct TableOf<softmax_b572c922::bfloat16::Parameters> {
-  using Parameters = softmax_b572c922::bfloat16::Parameters;
+struct TableOf<softmax_7ff8a01e::bfloat16::Parameters> {
+  using Parameters = softmax_7ff8a01e::bfloat16::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_b572c922::bfloat16::tuned_rows;
+  static constexpr const auto& rows = softmax_7ff8a01e::bfloat16::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -1590,9 +1590,9 @@ struct TableOf<softmax_b572c922::bfloat16::Parameters> {
   }
 };
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
-namespace tuned_3323720f::softmax_b572c922::bfloat16 {
+namespace tuned_1db3b05e::softmax_7ff8a01e::bfloat16 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1601,7 +1601,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_3323720f::softmax_b572c922::bfloat16
+}  // namespace tuned_1db3b05e::softmax_7ff8a01e::bfloat16
 
 #pragma GCC diagnostic pop
 
@@ -1609,19 +1609,19 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 
 // ---- The constraints of transpose
 
-#ifndef TUNED_transpose_d12a16be_select
-#define TUNED_transpose_d12a16be_select
+#ifndef TUNED_transpose_62250490_select
+#define TUNED_transpose_62250490_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 template <>
-struct TableOf<transpose_d12a16be::Parameters> {
-  using Parameters = transpose_d12a16be::Parameters;
+struct TableOf<transpose_62250490::Parameters> {
+  using Parameters = transpose_62250490::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = transpose_d12a16be::tuned_rows;
+  static constexpr const auto& rows = transpose_62250490::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_size = p.block_size;
@@ -1644,9 +1644,9 @@ struct TableOf<transpose_d12a16be::Parameters> {
   }
 };
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
-namespace tuned_3323720f::transpose_d12a16be {
+namespace tuned_1db3b05e::transpose_62250490 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1655,7 +1655,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_3323720f::transpose_d12a16be
+}  // namespace tuned_1db3b05e::transpose_62250490
 
 #pragma GCC diagnostic pop
 

@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_reduce_5845b5a3_values
-#define TUNED_reduce_5845b5a3_values
+#ifndef TUNED_reduce_d9bf9bc3_values
+#define TUNED_reduce_d9bf9bc3_values
 
-namespace tuned_3323720f::reduce_5845b5a3 {
+namespace tuned_1db3b05e::reduce_d9bf9bc3 {
 
-using gpus_43c55823::gpu;
+using gpus_eaee730f::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -61,15 +61,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::reduce_5845b5a3
+}  // namespace tuned_1db3b05e::reduce_d9bf9bc3
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_3323720f::reduce_5845b5a3; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_1db3b05e::reduce_d9bf9bc3; }
 #elif !defined(TUNED_space_reduce)
-#define TUNED_space_reduce 0x5845b5a3
-namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_5845b5a3; }
+#define TUNED_space_reduce 0xd9bf9bc3
+namespace tuned::reduce { using namespace ::tuned_1db3b05e::reduce_d9bf9bc3; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_REDUCE_BLOCK_SIZE 256
@@ -102,26 +102,26 @@ namespace tuned::reduce { using namespace ::tuned_3323720f::reduce_5845b5a3; }
 #define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #endif
 #endif
-#elif TUNED_space_reduce != 0x5845b5a3 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_reduce != 0xd9bf9bc3 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'reduce'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_reduce_5845b5a3_select
-#define TUNED_reduce_5845b5a3_select
+#ifndef TUNED_reduce_d9bf9bc3_select
+#define TUNED_reduce_d9bf9bc3_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 template <>
-struct TableOf<reduce_5845b5a3::Parameters> {
-  using Parameters = reduce_5845b5a3::Parameters;
+struct TableOf<reduce_d9bf9bc3::Parameters> {
+  using Parameters = reduce_d9bf9bc3::Parameters;
   using Size = Sizes<1>;
-  static constexpr const auto& rows = reduce_5845b5a3::tuned_rows;
+  static constexpr const auto& rows = reduce_d9bf9bc3::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size&, const DeviceInfo&) {
     const Checked vector_width = p.vector_width;
@@ -132,9 +132,9 @@ struct TableOf<reduce_5845b5a3::Parameters> {
   }
 };
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
-namespace tuned_3323720f::reduce_5845b5a3 {
+namespace tuned_1db3b05e::reduce_d9bf9bc3 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long n) {
   return detail::select<Parameters>(device, {{n}});
@@ -143,7 +143,7 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
   return detail::select<Parameters>(device_info(device), {{n}});
 }
 
-}  // namespace tuned_3323720f::reduce_5845b5a3
+}  // namespace tuned_1db3b05e::reduce_d9bf9bc3
 
 #pragma GCC diagnostic pop
 

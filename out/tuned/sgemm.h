@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_sgemm_70751dd8_values
-#define TUNED_sgemm_70751dd8_values
+#ifndef TUNED_sgemm_162b51c3_values
+#define TUNED_sgemm_162b51c3_values
 
-namespace tuned_3323720f::sgemm_70751dd8 {
+namespace tuned_1db3b05e::sgemm_162b51c3 {
 
-using gpus_43c55823::gpu;
+using gpus_eaee730f::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -44,15 +44,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::sgemm_70751dd8
+}  // namespace tuned_1db3b05e::sgemm_162b51c3
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_3323720f::sgemm_70751dd8; }
+namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_1db3b05e::sgemm_162b51c3; }
 #elif !defined(TUNED_space_sgemm)
-#define TUNED_space_sgemm 0x70751dd8
-namespace tuned::sgemm { using namespace ::tuned_3323720f::sgemm_70751dd8; }
+#define TUNED_space_sgemm 0x162b51c3
+namespace tuned::sgemm { using namespace ::tuned_1db3b05e::sgemm_162b51c3; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SGEMM_TILE_M 64
@@ -96,26 +96,26 @@ namespace tuned::sgemm { using namespace ::tuned_3323720f::sgemm_70751dd8; }
 #define TUNED_SGEMM_BAND (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_sgemm != 0x70751dd8 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_sgemm != 0x162b51c3 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'sgemm'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_sgemm_70751dd8_select
-#define TUNED_sgemm_70751dd8_select
+#ifndef TUNED_sgemm_162b51c3_select
+#define TUNED_sgemm_162b51c3_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 template <>
-struct TableOf<sgemm_70751dd8::Parameters> {
-  using Parameters = sgemm_70751dd8::Parameters;
+struct TableOf<sgemm_162b51c3::Parameters> {
+  using Parameters = sgemm_162b51c3::Parameters;
   using Size = Sizes<3>;
-  static constexpr const auto& rows = sgemm_70751dd8::tuned_rows;
+  static constexpr const auto& rows = sgemm_162b51c3::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked tile_m = p.tile_m;
@@ -149,9 +149,9 @@ struct TableOf<sgemm_70751dd8::Parameters> {
   }
 };
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
-namespace tuned_3323720f::sgemm_70751dd8 {
+namespace tuned_1db3b05e::sgemm_162b51c3 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long m, long long n, long long k) {
   return detail::select<Parameters>(device, {{m, n, k}});
@@ -160,7 +160,7 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
   return detail::select<Parameters>(device_info(device), {{m, n, k}});
 }
 
-}  // namespace tuned_3323720f::sgemm_70751dd8
+}  // namespace tuned_1db3b05e::sgemm_162b51c3
 
 #pragma GCC diagnostic pop
 

@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_softmax_b572c922_values
-#define TUNED_softmax_b572c922_values
+#ifndef TUNED_softmax_7ff8a01e_values
+#define TUNED_softmax_7ff8a01e_values
 
-namespace tuned_3323720f::softmax_b572c922::float32 {
+namespace tuned_1db3b05e::softmax_7ff8a01e::float32 {
 
-using gpus_43c55823::gpu;
+using gpus_eaee730f::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -54,11 +54,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::softmax_b572c922::float32
+}  // namespace tuned_1db3b05e::softmax_7ff8a01e::float32
 
-namespace tuned_3323720f::softmax_b572c922::bfloat16 {
+namespace tuned_1db3b05e::softmax_7ff8a01e::bfloat16 {
 
-using gpus_43c55823::gpu;
+using gpus_eaee730f::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -104,17 +104,17 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::softmax_b572c922::bfloat16
+}  // namespace tuned_1db3b05e::softmax_7ff8a01e::bfloat16
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_3323720f::softmax_b572c922::float32; }
-namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_3323720f::softmax_b572c922::bfloat16; }
+namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_1db3b05e::softmax_7ff8a01e::float32; }
+namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_1db3b05e::softmax_7ff8a01e::bfloat16; }
 #elif !defined(TUNED_space_softmax)
-#define TUNED_space_softmax 0xb572c922
-namespace tuned::softmax::float32 { using namespace ::tuned_3323720f::softmax_b572c922::float32; }
-namespace tuned::softmax::bfloat16 { using namespace ::tuned_3323720f::softmax_b572c922::bfloat16; }
+#define TUNED_space_softmax 0x7ff8a01e
+namespace tuned::softmax::float32 { using namespace ::tuned_1db3b05e::softmax_7ff8a01e::float32; }
+namespace tuned::softmax::bfloat16 { using namespace ::tuned_1db3b05e::softmax_7ff8a01e::bfloat16; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
@@ -159,26 +159,26 @@ namespace tuned::softmax::bfloat16 { using namespace ::tuned_3323720f::softmax_b
 #define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_softmax != 0xb572c922 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_softmax != 0x7ff8a01e && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'softmax'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_softmax_b572c922_select
-#define TUNED_softmax_b572c922_select
+#ifndef TUNED_softmax_7ff8a01e_select
+#define TUNED_softmax_7ff8a01e_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 template <>
-struct TableOf<softmax_b572c922::float32::Parameters> {
-  using Parameters = softmax_b572c922::float32::Parameters;
+struct TableOf<softmax_7ff8a01e::float32::Parameters> {
+  using Parameters = softmax_7ff8a01e::float32::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_b572c922::float32::tuned_rows;
+  static constexpr const auto& rows = softmax_7ff8a01e::float32::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -203,9 +203,9 @@ struct TableOf<softmax_b572c922::float32::Parameters> {
   }
 };
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
-namespace tuned_3323720f::softmax_b572c922::float32 {
+namespace tuned_1db3b05e::softmax_7ff8a01e::float32 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -214,15 +214,15 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_3323720f::softmax_b572c922::float32
+}  // namespace tuned_1db3b05e::softmax_7ff8a01e::float32
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 template <>
-struct TableOf<softmax_b572c922::bfloat16::Parameters> {
-  using Parameters = softmax_b572c922::bfloat16::Parameters;
+struct TableOf<softmax_7ff8a01e::bfloat16::Parameters> {
+  using Parameters = softmax_7ff8a01e::bfloat16::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_b572c922::bfloat16::tuned_rows;
+  static constexpr const auto& rows = softmax_7ff8a01e::bfloat16::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -247,9 +247,9 @@ struct TableOf<softmax_b572c922::bfloat16::Parameters> {
   }
 };
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
-namespace tuned_3323720f::softmax_b572c922::bfloat16 {
+namespace tuned_1db3b05e::softmax_7ff8a01e::bfloat16 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -258,7 +258,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_3323720f::softmax_b572c922::bfloat16
+}  // namespace tuned_1db3b05e::softmax_7ff8a01e::bfloat16
 
 #pragma GCC diagnostic pop
 

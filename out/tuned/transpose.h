@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_transpose_d12a16be_values
-#define TUNED_transpose_d12a16be_values
+#ifndef TUNED_transpose_62250490_values
+#define TUNED_transpose_62250490_values
 
-namespace tuned_3323720f::transpose_d12a16be {
+namespace tuned_1db3b05e::transpose_62250490 {
 
-using gpus_43c55823::gpu;
+using gpus_eaee730f::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -46,15 +46,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_3323720f::transpose_d12a16be
+}  // namespace tuned_1db3b05e::transpose_62250490
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_3323720f::transpose_d12a16be; }
+namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_1db3b05e::transpose_62250490; }
 #elif !defined(TUNED_space_transpose)
-#define TUNED_space_transpose 0xd12a16be
-namespace tuned::transpose { using namespace ::tuned_3323720f::transpose_d12a16be; }
+#define TUNED_space_transpose 0x62250490
+namespace tuned::transpose { using namespace ::tuned_1db3b05e::transpose_62250490; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_TRANSPOSE_BLOCK_SIZE 128
@@ -77,26 +77,26 @@ namespace tuned::transpose { using namespace ::tuned_3323720f::transpose_d12a16b
 #define TUNED_TRANSPOSE_VECTOR_WIDTH (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_transpose != 0xd12a16be && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_transpose != 0x62250490 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'transpose'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_transpose_d12a16be_select
-#define TUNED_transpose_d12a16be_select
+#ifndef TUNED_transpose_62250490_select
+#define TUNED_transpose_62250490_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_3323720f::detail {
+namespace tuned_1db3b05e::detail {
 
 template <>
-struct TableOf<transpose_d12a16be::Parameters> {
-  using Parameters = transpose_d12a16be::Parameters;
+struct TableOf<transpose_62250490::Parameters> {
+  using Parameters = transpose_62250490::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = transpose_d12a16be::tuned_rows;
+  static constexpr const auto& rows = transpose_62250490::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_size = p.block_size;
@@ -119,9 +119,9 @@ struct TableOf<transpose_d12a16be::Parameters> {
   }
 };
 
-}  // namespace tuned_3323720f::detail
+}  // namespace tuned_1db3b05e::detail
 
-namespace tuned_3323720f::transpose_d12a16be {
+namespace tuned_1db3b05e::transpose_62250490 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -130,7 +130,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_3323720f::transpose_d12a16be
+}  // namespace tuned_1db3b05e::transpose_62250490
 
 #pragma GCC diagnostic pop
 

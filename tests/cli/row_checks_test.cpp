@@ -205,6 +205,15 @@ TEST_F(RowChecks, ScratchThatAnotherRowSpoilsIsFilledByTheLauncher) {
   EXPECT_EQ(project_.recorded()["fills_scratch"], true);
 }
 
+TEST_F(RowChecks, ARowThatSpoilsItsOwnScratchLosesUnlessTheDefaultDoesToo) {
+  tune(Fault::needs_new_scratch, "tile == 3", ", fill: 0");
+  EXPECT_EQ(shipped_tile(), 2);
+  EXPECT_FALSE(project_.recorded().contains("fills_scratch"));
+  tune(Fault::needs_new_scratch, "true", ", fill: 0");
+  EXPECT_EQ(shipped_tile(), 3);
+  EXPECT_EQ(project_.recorded()["fills_scratch"], true);
+}
+
 TEST_F(RowChecks, ARowThatOthersSpoilLosesIfItsScratchHasNoFill) {
   tune(Fault::needs_own_scratch, "tile == 3");
   EXPECT_EQ(shipped_tile(), 2);

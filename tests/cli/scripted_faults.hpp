@@ -28,6 +28,7 @@ enum class Fault : uint8_t {
   refused_under_a_tool = 17,  ///< it is not launched for a profiler or sanitizer
   needs_own_variables = 18,   ///< like needs_own_scratch, but only if that variant is in the same binary
   no_room_to_move = 19,       ///< the GPU runs out of memory if the first buffer is moved
+  needs_new_scratch = 20,     ///< it fails on what any variant leaves, itself included
 };
 
 }  // namespace autotune::testing

@@ -144,6 +144,9 @@ class ScriptedBackend : public WorkerBackend {
         if (request.after && fault_of(request.after->launch) != Fault::needs_own_scratch)
           return failure(Status::wrong_result);
         break;
+      case Fault::needs_new_scratch:
+        if (request.after) return failure(Status::wrong_result);
+        break;
       case Fault::needs_own_variables:
         if (request.after && fault_of(request.after->launch) != fault &&
             request.after->launch.calls.front().kernel.binary == request.launch.calls.front().kernel.binary)

@@ -43,6 +43,26 @@ TEST(Launcher, KeepsToWhatTheChecksFoundOfItsRows) {
       FailsSaying("dispatch must fill it"));
 }
 
+TEST(Launcher, SizesScratchForABestThatIsNoRow) {
+  const Project project;
+  Record record = project.record(R"(
+name: sum
+source: kernel.cuh
+kernel: k<blocks>
+parameters: {blocks: [4, 8, 64]}
+launch: {block: 32, grid: blocks}
+arguments: [{name: out, type: int32, count: 1, role: output}, {name: work, type: int32, count: blocks, role: scratch}]
+)",
+                                 h100(), {{"blocks=8"}});
+  record.instances.front().best = settings_from("blocks=64");
+  project.emit({record});
+  project.write("sum.cpp", R"(template <int> void k(int*, int*) {}
+#include "tuned/sum.cuh"
+int main() { return tuned::sum::scratch_bytes().work == 64 * sizeof(int) ? 0 : 1; })");
+  EXPECT_THAT(project.run(fmt::format("g++ {} -Iout -isystem fake_cuda sum.cpp && ./a.out", Project::strict)),
+              Succeeds());
+}
+
 TEST(Launcher, DropsTheGraphOfALoopAfterADeviceReset) {
   const Project project;
   project.emit({project.record(R"(

@@ -55,6 +55,17 @@ TEST_F(AfterAnEdit, AnOldFindingStaysUntilANewCheckCoversIt) {
   EXPECT_THAT(limits(), ElementsAre(0));
 }
 
+TEST_F(AfterAnEdit, BestGivesWayToABarThatOnlyAnotherGpuFound) {
+  const auto best = [&] { return space.describe(records().usable_rows(space, stale).best); };
+  stale.instances[0].code = {{.parameters = with_block(128), .limits = {.unchecked_bytes = 1 << 10}}};
+  EXPECT_EQ(best(), with_block(128));
+  fresh.instances[0].code = {{.parameters = with_block(128), .limits = {.buffer_bytes = 1 << 20}},
+                             {.parameters = with_block(64)}};
+  EXPECT_EQ(best(), with_block(64));
+  fresh.instances[0].code[1].limits = {.buffer_bytes = 1 << 20};
+  EXPECT_EQ(best(), with_block(128));
+}
+
 TEST_F(AfterAnEdit, BuildOptionsMayDifferInTheGpuAlone) {
   stale.fingerprint.build_options = {"-DX=1", "-arch=sm_90a", "-DTUNED_GPU=a"};
   fresh.fingerprint.build_options = {"-DX=1", "-DTUNED_GPU=b"};

@@ -70,16 +70,23 @@ SharedStateFindings check_shared_state(MeasurementQueue& queue, const SizesByVar
       launches.push_back({config, size, code, {}, has_device_variables(*code->binary)});
   }
   const bool has_variables = std::ranges::any_of(launches, &EarlierLaunch::leaves_variables);
-  const auto first_failure = [&](const std::vector<size_t>& scratch) {
-    return scratch.empty() && !has_variables ? std::nullopt
-                                             : queue.first_failure(all_pairs(space, launches, scratch));
+  const auto first_failure = [&](const std::vector<size_t>& scratch, const auto& is_wanted) {
+    std::vector<Experiment> pairs = all_pairs(space, launches, scratch);
+    std::erase_if(pairs, std::not_fn(is_wanted));
+    return scratch.empty() && !has_variables ? std::nullopt : queue.first_failure(pairs);
+  };
+  const auto any_pair = [](const Experiment&) { return true; };
+  const auto follows_itself = [](const Experiment& pair) { return pair.config == pair.after->config; };
+  const auto default_follows_itself = [&](const Experiment& pair) {
+    return follows_itself(pair) && pair.config == queue.target().default_config;
   };
 
   const std::vector<size_t> all = shared_scratch(space, false);
   const std::vector<size_t> unfilled = shared_scratch(space, true);
-  auto failure = first_failure(all);
+  auto failure = first_failure(all, any_pair);
   if (!failure) return {};
-  if (unfilled != all) failure = first_failure(unfilled);
+  if (unfilled != all) failure = first_failure(unfilled, any_pair);
+  if (!failure && !first_failure(all, default_follows_itself)) failure = first_failure(all, follows_itself);
   if (!failure) return {.needs_filled_scratch = true};
   auto& [experiment, outcome] = *failure;
   outcome.cause =

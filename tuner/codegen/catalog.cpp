@@ -63,6 +63,11 @@ Table make_table(const Space& space, const SpaceRecords& records, Catalog& catal
       const UsableRows usable = records.usable_rows(space, *record);
       for (const UsableRow& row : usable.rows) add_row(gpu, row);
       table.best.push_back({gpu, usable.best});
+      if (usable.replaces_best) {
+        catalog.warnings.push_back(fmt::format(
+            "the fastest variant of {} on {} fails at large sizes on another GPU, so `best` there is '{}'",
+            space.title(), gpu.identifier, to_text(space.describe(usable.best))));
+      }
     } catch (const UnusableRecord& reason) {
       catalog.warnings.push_back(fmt::format("{} counts as untuned on {}: {}; retune it there", space.title(),
                                              gpu.identifier, reason.what()));

@@ -6,6 +6,7 @@
 
 #include "codegen/cpp_text.hpp"
 #include "codegen/expression_code.hpp"
+#include "codegen/spelling.hpp"
 
 namespace autotune::codegen {
 namespace {
@@ -94,6 +95,17 @@ std::string alignment_element(const Table& table, const Argument& argument) {
                  fmt::format("maximum({},\n            {}1)", checked_code(table.space, stated), found));
 }
 
+/// The variants for which `scratch_bytes` must be enough.
+std::string shipped_variants(const Table& table, const std::string& own) {
+  std::set<Config> configs;
+  for (const TableRow& row : table.rows) configs.insert(row.config);
+  for (const BestConfig& best : table.best) configs.insert(best.config);
+  std::string lines;
+  for (const Config& config : configs)
+    lines += fmt::format("      {},\n", parameters_literal(table.space, config, own + "::"));
+  return fmt::format("\n  static constexpr Parameters shipped[] = {{\n{}  }};\n", lines);
+}
+
 std::string compute_function(const Space& space, const LaunchSignature& signature) {
   std::string members;
   std::string body;
@@ -146,17 +158,18 @@ std::string launcher_formulas(const Table& table, const LaunchSignature& signatu
     if (slots.empty() || slots.back() < space.device_slot(0)) continue;
     device_macros.push_back(element(space, define.macro, define.value));
   }
-  return fmt::format(R"(template <>
+  return fmt::format(
+      R"(template <>
 struct LauncherOf<{0}::Parameters> : LauncherDefaults {{
   using Parameters = {0}::Parameters;
   using Size = TableOf<Parameters>::Size;
 {8}{1}{2}{3}{4}{5}{6}{7}}};
 )",
-                     own, geometry_function(space), list_function(space, "loop", loop),
-                     list_function(space, "symbol_bytes", symbols),
-                     list_function(space, "alignments", alignments),
-                     list_function(space, "device_macros", device_macros),
-                     list_function(space, "scratch", scratch), compute_function(space, signature), more);
+      own, geometry_function(space), list_function(space, "loop", loop),
+      list_function(space, "symbol_bytes", symbols), list_function(space, "alignments", alignments),
+      list_function(space, "device_macros", device_macros),
+      scratch.empty() ? "" : shipped_variants(table, own) + list_function(space, "scratch", scratch),
+      compute_function(space, signature), more);
 }
 
 }  // namespace autotune::codegen

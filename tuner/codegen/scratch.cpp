@@ -43,7 +43,7 @@ std::string bytes_function(const Space& space, const LaunchSignature& signature)
 struct ScratchBytes {{
 {}}};
 
-/// The size of each scratch buffer: enough for any row on the current GPU.
+/// The size of each scratch buffer: enough for any row, and for `best`, on the current GPU.
 inline ScratchBytes scratch_bytes({}) {{
   return {{{}}};
 }}

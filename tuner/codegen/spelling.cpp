@@ -15,8 +15,9 @@
 namespace autotune::codegen {
 namespace {
 
-std::string value_literal(const Space& space, const Parameter& parameter, int64_t value) {
-  if (parameter.kind == ValueKind::word) return parameter.name + "::" + enumerator_of(space, value);
+std::string value_literal(const Space& space, const Parameter& parameter, int64_t value,
+                          const std::string& scope) {
+  if (parameter.kind == ValueKind::word) return scope + parameter.name + "::" + enumerator_of(space, value);
   return parameter.kind == ValueKind::boolean ? fmt::to_string(value != 0) : integer_literal(value);
 }
 
@@ -45,11 +46,11 @@ std::string parameter_type(const Parameter& parameter) {
   return std::ranges::all_of(parameter.values, fits_int) ? "int" : "long long";
 }
 
-std::string parameters_literal(const Space& space, const Config& config) {
+std::string parameters_literal(const Space& space, const Config& config, const std::string& scope) {
   std::vector<std::string> values;
   values.reserve(config.size());
   for (size_t i = 0; i < config.size(); ++i)
-    values.push_back(value_literal(space, space.parameters[i], config[i]));
+    values.push_back(value_literal(space, space.parameters[i], config[i], scope));
   return fmt::format("{{{}}}", fmt::join(values, ", "));
 }
 

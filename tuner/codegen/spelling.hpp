@@ -26,7 +26,8 @@ std::string enumerator_of(const Space& space, int64_t word);
 std::string parameter_type(const Parameter& parameter);
 
 /// An initializer of the space's `Parameters`.
-std::string parameters_literal(const Space& space, const Config& config);
+/// `scope`, such as "reduce::", stands before the name of each enum.
+std::string parameters_literal(const Space& space, const Config& config, const std::string& scope = "");
 
 std::vector<const Argument*> symbols_of(const Space& space);
 /// The name as the tuner compiled it, qualified so that it means the same in any scope.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 
 #include "reader/reader.hpp"
 #include "records/kernel_interface.hpp"
@@ -97,9 +98,41 @@ UsableRows SpaceRecords::usable_rows(const Space& space, const Record& record) c
     require_valid(space, row.config, row.size, record.gpu);
     require_valid(space, usable.best, row.size, record.gpu);
   }
+  keep_best_within_bars(space, record.gpu, usable);
   return usable;
 } catch (const InputError& error) {  // from reading an old definition, or from evaluating a constraint
   throw UnusableRecord(error.what());
+}
+
+/// `best` is a constant, which no bar can keep from a large size. A GPU with more memory may have found a bar
+/// that this one could not. The first row, or the default, that was seen to reach further then takes its
+/// place.
+void SpaceRecords::keep_best_within_bars(const Space& space, const Device& device, UsableRows& usable) const {
+  const auto limits_of = [&](const Config& config) {
+    std::vector<SizeLimits> limits;
+    for (const auto& [variant, code] : findings(space, {config})) limits.push_back(code.limits);
+    return limits;
+  };
+  const auto reaches_beyond = [&](const Config& config, const SizeLimits& bar) {
+    const std::vector<SizeLimits> limits = limits_of(config);
+    const auto is_beyond = [&](const SizeLimits& own) { return own.reaches_beyond(bar); };
+    return std::ranges::any_of(limits, is_beyond) && std::ranges::all_of(limits, [&](const SizeLimits& own) {
+             return !own.has_bar() || is_beyond(own);
+           });
+  };
+  std::vector<Config> others;
+  for (const UsableRow& row : usable.rows | std::views::reverse) others.push_back(row.config);
+  others.push_back(default_variant(space));
+  for (const SizeLimits& bar : limits_of(usable.best)) {
+    const auto other = std::ranges::find_if(others, [&](const Config& config) {
+      return reaches_beyond(config, bar) && std::ranges::all_of(usable.rows, [&](const UsableRow& row) {
+               return is_valid_at(space, config, row.size, device);
+             });
+    });
+    if (other == others.end()) continue;
+    usable.best = *other;
+    usable.replaces_best = true;
+  }
 }
 
 void SpaceRecords::require_none_failing(const InstanceRecord& tuned) const {

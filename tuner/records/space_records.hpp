@@ -31,7 +31,8 @@ struct UsableRow {
 /// The rows of a record, in terms of the space's present definition.
 struct UsableRows {
   std::vector<UsableRow> rows;
-  Config best;  ///< across the tuned sizes
+  Config best;                 ///< across the tuned sizes
+  bool replaces_best = false;  ///< whether another GPU barred the record's `best`, so that `best` is another
 };
 
 /// All GPUs' records of one space. In each method, `space` is an instance of the newest record's definition.
@@ -64,6 +65,7 @@ class SpaceRecords {
 
  private:
   void require_none_failing(const InstanceRecord& tuned) const;
+  void keep_best_within_bars(const Space& space, const Device& device, UsableRows& usable) const;
   Config default_variant(const Space& space) const;
 
   std::vector<const Record*> records_;

@@ -95,13 +95,13 @@ cudaError_t dispatch(const Plan plan, Visitor& visitor) {
 #endif
 }
 
-/// The largest size that any row needs for one scratch buffer.
+/// The largest size that any row, or any GPU's `best`, needs for one scratch buffer.
 template <class Parameters>
 std::size_t scratch_bytes(std::size_t buffer, const typename TableOf<Parameters>::Size& size) {
   const DeviceInfo device = current_device();
   long long most = 0;
-  for (const auto& row : TableOf<Parameters>::rows) {
-    const Checked bytes = LauncherOf<Parameters>::scratch(row.parameters, size, device)[buffer];
+  for (const Parameters& parameters : LauncherOf<Parameters>::shipped) {
+    const Checked bytes = LauncherOf<Parameters>::scratch(parameters, size, device)[buffer];
     if (bytes.ok && bytes.value > most) most = bytes.value;
   }
   return static_cast<std::size_t>(most);
