@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "compile/diagnostics.hpp"
-
 namespace autotune {
 namespace {
 
@@ -67,7 +65,7 @@ SharedStateFindings check_shared_state(MeasurementQueue& queue, const SizesByVar
        queue.space_compiler().compile_as_in_a_launcher({configs.begin(), configs.end()})) {
     const std::vector<Size>& sizes = variants.at(config);
     for (const Size& size : std::set{sizes.front(), sizes[sizes.size() / 2], sizes.back()})
-      launches.push_back({config, size, code, {}, has_device_variables(*code->binary)});
+      launches.push_back({config, size, code, {}, code->uses_variables()});
   }
   const bool has_variables = std::ranges::any_of(launches, &EarlierLaunch::leaves_variables);
   const auto first_failure = [&](const std::vector<size_t>& scratch, const auto& is_wanted) {

@@ -85,15 +85,27 @@ Resources resources_in(const std::string& assembler_report, const std::string& l
 
 }  // namespace
 
-bool has_device_variables(const Binary& binary) {
-  return !sections_named(binary.cubin, ".nv.global").empty();
+bool uses_device_variables(std::string_view ptx) {
+  return std::ranges::any_of(lines_of(ptx), [&](std::string_view line) {
+    // Such as ".global .align 4 .u32 counter = 1;" or ".visible .global .align 1 .b8 table[2];".
+    if (!line.starts_with('.') || line.find(".global ") == std::string::npos) return false;
+    line = line.substr(0, std::min(line.find_first_of("[;"), line.find(" =")));
+    const std::string_view name = line.substr(line.rfind(' ') + 1);
+    // The compiler makes these for string literals, function names and the tables of mathematical functions.
+    const bool is_constant =
+        name.starts_with("$str") || name.starts_with("__unnamed_") || name.starts_with("__cudart_");
+    return !is_constant && ptx.find(name, name.end() - ptx.begin()) != std::string::npos;
+  });
 }
 
 CompilerMessage describe_output(const Build& build, CompilerOutput output) {
   const std::map<std::string, std::string_view> code = code_sections(output.cubin);
+  const bool uses_variables =
+      !sections_named(output.cubin, ".nv.global").empty() && uses_device_variables(output.ptx);
   Built built;
   for (size_t i = 0; i < build.program.kernels.size(); ++i) {
-    CompiledKernel& kernel = built.kernels.emplace_back(CompiledKernel{.symbol = output.symbols.at(i)});
+    CompiledKernel& kernel = built.kernels.emplace_back(
+        CompiledKernel{.symbol = output.symbols.at(i), .uses_variables = uses_variables});
     if (build.program.kernels[i].starts_with('&')) continue;
     const std::string entry = fmt::format(".entry {}(", kernel.symbol);
     if (output.ptx.find(entry) == std::string::npos || !code.contains(kernel.symbol)) {

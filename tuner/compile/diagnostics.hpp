@@ -20,8 +20,8 @@ struct CompilerOutput {
 /// Built, with each kernel's signature and resources. Rejected if a name is not that of a kernel.
 CompilerMessage describe_output(const Build& build, CompilerOutput output);
 
-/// Whether the code has any `__device__` variable, in which one launch could leave state for the next.
-bool has_device_variables(const Binary& binary);
+/// Whether any code refers to a `__device__` variable. Library headers declare many that nothing uses.
+bool uses_device_variables(std::string_view ptx);
 
 /// The text of table_symbols.awk, which the tuner and the generated build both run.
 std::string_view table_symbols_script();

@@ -65,6 +65,7 @@ struct CompiledKernel {
   Resources resources;
   std::string code_hash;  ///< of its machine code
   int code_bytes = 0;
+  bool uses_variables = false;  ///< whether any code of its binary refers to a `__device__` variable
 };
 
 /// The machine code of one compilation, which may hold the kernels of several variants.
@@ -103,6 +104,8 @@ struct Compiled {
   CompileCost cost{};
 
   bool is_ok() const { return status == Status::ok; }
+  /// Whether one launch could leave state for the next in a `__device__` variable.
+  bool uses_variables() const { return std::ranges::any_of(kernels, &CompiledKernel::uses_variables); }
   /// Whether both compiled, to the same instructions with the same resource use.
   bool has_same_code(const Compiled& other) const {
     return is_ok() && other.is_ok() &&

@@ -12,7 +12,7 @@ AUTOTUNE_MESSAGE(Build, program, processor_seconds, wants_ptx, folder, launcher_
 AUTOTUNE_MESSAGE(Toolkit, compiler, version, path, architectures, problem)
 AUTOTUNE_MESSAGE(KernelParameter, bytes, kind)
 AUTOTUNE_MESSAGE(Resources, registers, spill_bytes, shared_bytes)
-AUTOTUNE_MESSAGE(CompiledKernel, symbol, parameters, resources, code_hash, code_bytes)
+AUTOTUNE_MESSAGE(CompiledKernel, symbol, parameters, resources, code_hash, code_bytes, uses_variables)
 AUTOTUNE_MESSAGE(OpenedFiles, user_files, system_files, absent_files)
 AUTOTUNE_MESSAGE(Built, cubin, kernels, ptx, assembler_seconds, files)
 AUTOTUNE_MESSAGE(Rejected, log, files, blames_options)

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "compile/diagnostics.hpp"
 #include "compile/signature_check.hpp"
 #include "space/code.hpp"
 
@@ -180,9 +179,7 @@ std::map<Config, CompilePool::Result> SpaceCompiler::compile_as_in_a_launcher(
   for (const Config& config : configs) programs.push_back(program(config, final_compiler()));
   std::vector<CompilePool::Result> code = compile(programs);
   // Without variables, it makes no difference which binary a kernel is in.
-  if (!space_.has_macros() && std::ranges::any_of(code, [](const CompilePool::Result& own) {
-        return own->is_ok() && has_device_variables(*own->binary);
-      })) {
+  if (!space_.has_macros() && std::ranges::any_of(code, &Compiled::uses_variables)) {
     Program all{programs.front().unit, {}};
     for (const Program& own : programs) std::ranges::copy(own.kernels, std::back_inserter(all.kernels));
     const CompilePool::Result together = pool_.compile({all}, CompilePool::Priority::first).front();
