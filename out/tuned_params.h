@@ -11,11 +11,11 @@
 // The tuned values come first, after a few types. The code of `select` follows them. Each namespace's name ends
 // with a hash of its contents, so that libraries with different output folders can be linked together.
 
-#ifndef TUNED_types_1db3b05e
-#define TUNED_types_1db3b05e
+#ifndef TUNED_types_96d30d42
+#define TUNED_types_96d30d42
 
 // The types in which tuned values are written.
-namespace tuned_1db3b05e {
+namespace tuned_96d30d42 {
 
 /// A model of GPU: its driver's name, and the numbers that a space knows as `device.*`.
 struct DeviceInfo {
@@ -73,16 +73,16 @@ struct Row {
 };
 
 }  // namespace detail
-}  // namespace tuned_1db3b05e
+}  // namespace tuned_96d30d42
 
 #endif
 
 // ---- The GPUs
 
-#ifndef TUNED_gpus_eaee730f
-#define TUNED_gpus_eaee730f
+#ifndef TUNED_gpus_c1ac0e4b
+#define TUNED_gpus_c1ac0e4b
 
-namespace tuned_1db3b05e::gpus_eaee730f {
+namespace tuned_96d30d42::gpus_c1ac0e4b {
 
 enum class gpu : int {
   h100_80gb_hbm3,
@@ -101,7 +101,7 @@ inline constexpr const char* tuned_gpu_names[] = {
 constexpr const DeviceInfo& device_info(gpu model) { return tuned_devices[static_cast<int>(model)]; }
 constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<int>(model)]; }
 
-}  // namespace tuned_1db3b05e::gpus_eaee730f
+}  // namespace tuned_96d30d42::gpus_c1ac0e4b
 
 // TUNED_CHOICE is the number of the GPU that TUNED_GPU names, or 0.
 #define TUNED_IS_h100_80gb_hbm3_ 0x17651f88ae7db
@@ -114,24 +114,24 @@ constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE { using namespace ::tuned_1db3b05e; }
-namespace TUNED_NAMESPACE { using namespace ::tuned_1db3b05e::gpus_eaee730f; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_96d30d42; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_96d30d42::gpus_c1ac0e4b; }
 #elif !defined(TUNED_gpu_list)
-#define TUNED_gpu_list 0xeaee730f
-namespace tuned { using namespace ::tuned_1db3b05e; }
-namespace tuned { using namespace ::tuned_1db3b05e::gpus_eaee730f; }
-#elif TUNED_gpu_list != 0xeaee730f && !defined(TUNED_KERNELS_ONLY)
+#define TUNED_gpu_list 0xc1ac0e4b
+namespace tuned { using namespace ::tuned_96d30d42; }
+namespace tuned { using namespace ::tuned_96d30d42::gpus_c1ac0e4b; }
+#elif TUNED_gpu_list != 0xc1ac0e4b && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'gpus'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- conv2d
 
-#ifndef TUNED_conv2d_0468838b_values
-#define TUNED_conv2d_0468838b_values
+#ifndef TUNED_conv2d_34bd7860_values
+#define TUNED_conv2d_34bd7860_values
 
-namespace tuned_1db3b05e::conv2d_0468838b::f3 {
+namespace tuned_96d30d42::conv2d_34bd7860::f3 {
 
-using gpus_eaee730f::gpu;
+using gpus_c1ac0e4b::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -189,11 +189,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_1db3b05e::conv2d_0468838b::f3
+}  // namespace tuned_96d30d42::conv2d_34bd7860::f3
 
-namespace tuned_1db3b05e::conv2d_0468838b::f7 {
+namespace tuned_96d30d42::conv2d_34bd7860::f7 {
 
-using gpus_eaee730f::gpu;
+using gpus_c1ac0e4b::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -251,11 +251,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_1db3b05e::conv2d_0468838b::f7
+}  // namespace tuned_96d30d42::conv2d_34bd7860::f7
 
-namespace tuned_1db3b05e::conv2d_0468838b::f15 {
+namespace tuned_96d30d42::conv2d_34bd7860::f15 {
 
-using gpus_eaee730f::gpu;
+using gpus_c1ac0e4b::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -313,19 +313,19 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_1db3b05e::conv2d_0468838b::f15
+}  // namespace tuned_96d30d42::conv2d_34bd7860::f15
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_1db3b05e::conv2d_0468838b::f3; }
-namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_1db3b05e::conv2d_0468838b::f7; }
-namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_1db3b05e::conv2d_0468838b::f15; }
+namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f3; }
+namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f7; }
+namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f15; }
 #elif !defined(TUNED_space_conv2d)
-#define TUNED_space_conv2d 0x0468838b
-namespace tuned::conv2d::f3 { using namespace ::tuned_1db3b05e::conv2d_0468838b::f3; }
-namespace tuned::conv2d::f7 { using namespace ::tuned_1db3b05e::conv2d_0468838b::f7; }
-namespace tuned::conv2d::f15 { using namespace ::tuned_1db3b05e::conv2d_0468838b::f15; }
+#define TUNED_space_conv2d 0x34bd7860
+namespace tuned::conv2d::f3 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f3; }
+namespace tuned::conv2d::f7 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f7; }
+namespace tuned::conv2d::f15 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f15; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_CONV2D_F3_BLOCK_X 128
@@ -428,18 +428,18 @@ namespace tuned::conv2d::f15 { using namespace ::tuned_1db3b05e::conv2d_0468838b
 #define TUNED_CONV2D_F15_CACHE_CONFIG (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_conv2d != 0x0468838b && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_conv2d != 0x34bd7860 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'conv2d'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- jacobi
 
-#ifndef TUNED_jacobi_64f9f6da_values
-#define TUNED_jacobi_64f9f6da_values
+#ifndef TUNED_jacobi_aa39ac7b_values
+#define TUNED_jacobi_aa39ac7b_values
 
-namespace tuned_1db3b05e::jacobi_64f9f6da {
+namespace tuned_96d30d42::jacobi_aa39ac7b {
 
-using gpus_eaee730f::gpu;
+using gpus_c1ac0e4b::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -476,15 +476,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_1db3b05e::jacobi_64f9f6da
+}  // namespace tuned_96d30d42::jacobi_aa39ac7b
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_1db3b05e::jacobi_64f9f6da; }
+namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_96d30d42::jacobi_aa39ac7b; }
 #elif !defined(TUNED_space_jacobi)
-#define TUNED_space_jacobi 0x64f9f6da
-namespace tuned::jacobi { using namespace ::tuned_1db3b05e::jacobi_64f9f6da; }
+#define TUNED_space_jacobi 0xaa39ac7b
+namespace tuned::jacobi { using namespace ::tuned_96d30d42::jacobi_aa39ac7b; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_JACOBI_BLOCK_X 64
@@ -504,18 +504,18 @@ namespace tuned::jacobi { using namespace ::tuned_1db3b05e::jacobi_64f9f6da; }
 #define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_jacobi != 0x64f9f6da && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_jacobi != 0xaa39ac7b && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'jacobi'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- reduce
 
-#ifndef TUNED_reduce_d9bf9bc3_values
-#define TUNED_reduce_d9bf9bc3_values
+#ifndef TUNED_reduce_be442a56_values
+#define TUNED_reduce_be442a56_values
 
-namespace tuned_1db3b05e::reduce_d9bf9bc3 {
+namespace tuned_96d30d42::reduce_be442a56 {
 
-using gpus_eaee730f::gpu;
+using gpus_c1ac0e4b::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -568,15 +568,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #endif
 #endif
 
-}  // namespace tuned_1db3b05e::reduce_d9bf9bc3
+}  // namespace tuned_96d30d42::reduce_be442a56
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_1db3b05e::reduce_d9bf9bc3; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_96d30d42::reduce_be442a56; }
 #elif !defined(TUNED_space_reduce)
-#define TUNED_space_reduce 0xd9bf9bc3
-namespace tuned::reduce { using namespace ::tuned_1db3b05e::reduce_d9bf9bc3; }
+#define TUNED_space_reduce 0xbe442a56
+namespace tuned::reduce { using namespace ::tuned_96d30d42::reduce_be442a56; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_REDUCE_BLOCK_SIZE 256
@@ -609,18 +609,18 @@ namespace tuned::reduce { using namespace ::tuned_1db3b05e::reduce_d9bf9bc3; }
 #define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #endif
 #endif
-#elif TUNED_space_reduce != 0xd9bf9bc3 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_reduce != 0xbe442a56 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'reduce'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- sgemm
 
-#ifndef TUNED_sgemm_162b51c3_values
-#define TUNED_sgemm_162b51c3_values
+#ifndef TUNED_sgemm_37111dbf_values
+#define TUNED_sgemm_37111dbf_values
 
-namespace tuned_1db3b05e::sgemm_162b51c3 {
+namespace tuned_96d30d42::sgemm_37111dbf {
 
-using gpus_eaee730f::gpu;
+using gpus_c1ac0e4b::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -656,15 +656,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_1db3b05e::sgemm_162b51c3
+}  // namespace tuned_96d30d42::sgemm_37111dbf
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_1db3b05e::sgemm_162b51c3; }
+namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_96d30d42::sgemm_37111dbf; }
 #elif !defined(TUNED_space_sgemm)
-#define TUNED_space_sgemm 0x162b51c3
-namespace tuned::sgemm { using namespace ::tuned_1db3b05e::sgemm_162b51c3; }
+#define TUNED_space_sgemm 0x37111dbf
+namespace tuned::sgemm { using namespace ::tuned_96d30d42::sgemm_37111dbf; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SGEMM_TILE_M 64
@@ -708,18 +708,18 @@ namespace tuned::sgemm { using namespace ::tuned_1db3b05e::sgemm_162b51c3; }
 #define TUNED_SGEMM_BAND (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_sgemm != 0x162b51c3 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_sgemm != 0x37111dbf && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'sgemm'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- softmax
 
-#ifndef TUNED_softmax_7ff8a01e_values
-#define TUNED_softmax_7ff8a01e_values
+#ifndef TUNED_softmax_ba6d10f9_values
+#define TUNED_softmax_ba6d10f9_values
 
-namespace tuned_1db3b05e::softmax_7ff8a01e::float32 {
+namespace tuned_96d30d42::softmax_ba6d10f9::float32 {
 
-using gpus_eaee730f::gpu;
+using gpus_c1ac0e4b::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -765,11 +765,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_1db3b05e::softmax_7ff8a01e::float32
+}  // namespace tuned_96d30d42::softmax_ba6d10f9::float32
 
-namespace tuned_1db3b05e::softmax_7ff8a01e::bfloat16 {
+namespace tuned_96d30d42::softmax_ba6d10f9::bfloat16 {
 
-using gpus_eaee730f::gpu;
+using gpus_c1ac0e4b::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -815,17 +815,17 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_1db3b05e::softmax_7ff8a01e::bfloat16
+}  // namespace tuned_96d30d42::softmax_ba6d10f9::bfloat16
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_1db3b05e::softmax_7ff8a01e::float32; }
-namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_1db3b05e::softmax_7ff8a01e::bfloat16; }
+namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_96d30d42::softmax_ba6d10f9::float32; }
+namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_96d30d42::softmax_ba6d10f9::bfloat16; }
 #elif !defined(TUNED_space_softmax)
-#define TUNED_space_softmax 0x7ff8a01e
-namespace tuned::softmax::float32 { using namespace ::tuned_1db3b05e::softmax_7ff8a01e::float32; }
-namespace tuned::softmax::bfloat16 { using namespace ::tuned_1db3b05e::softmax_7ff8a01e::bfloat16; }
+#define TUNED_space_softmax 0xba6d10f9
+namespace tuned::softmax::float32 { using namespace ::tuned_96d30d42::softmax_ba6d10f9::float32; }
+namespace tuned::softmax::bfloat16 { using namespace ::tuned_96d30d42::softmax_ba6d10f9::bfloat16; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
@@ -870,18 +870,18 @@ namespace tuned::softmax::bfloat16 { using namespace ::tuned_1db3b05e::softmax_7
 #define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_softmax != 0x7ff8a01e && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_softmax != 0xba6d10f9 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'softmax'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- transpose
 
-#ifndef TUNED_transpose_62250490_values
-#define TUNED_transpose_62250490_values
+#ifndef TUNED_transpose_9fbc5a20_values
+#define TUNED_transpose_9fbc5a20_values
 
-namespace tuned_1db3b05e::transpose_62250490 {
+namespace tuned_96d30d42::transpose_9fbc5a20 {
 
-using gpus_eaee730f::gpu;
+using gpus_c1ac0e4b::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -919,15 +919,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_1db3b05e::transpose_62250490
+}  // namespace tuned_96d30d42::transpose_9fbc5a20
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_1db3b05e::transpose_62250490; }
+namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_96d30d42::transpose_9fbc5a20; }
 #elif !defined(TUNED_space_transpose)
-#define TUNED_space_transpose 0x62250490
-namespace tuned::transpose { using namespace ::tuned_1db3b05e::transpose_62250490; }
+#define TUNED_space_transpose 0x9fbc5a20
+namespace tuned::transpose { using namespace ::tuned_96d30d42::transpose_9fbc5a20; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_TRANSPOSE_BLOCK_SIZE 128
@@ -950,14 +950,14 @@ namespace tuned::transpose { using namespace ::tuned_1db3b05e::transpose_6225049
 #define TUNED_TRANSPOSE_VECTOR_WIDTH (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_transpose != 0x62250490 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_transpose != 0x9fbc5a20 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'transpose'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- Supporting code
 
-#ifndef TUNED_checked_arithmetic_1db3b05e
-#define TUNED_checked_arithmetic_1db3b05e
+#ifndef TUNED_checked_arithmetic_96d30d42
+#define TUNED_checked_arithmetic_96d30d42
 
 // 64-bit arithmetic that detects overflow and division by zero. Such a result has `ok` false, and so has
 // everything computed from it. The tuner evaluates expressions with this file, and generated code has a copy.
@@ -968,7 +968,7 @@ namespace tuned::transpose { using namespace ::tuned_1db3b05e::transpose_6225049
 #define TUNED_CONSTEXPR constexpr
 #endif
 
-namespace tuned_1db3b05e::detail {
+namespace tuned_96d30d42::detail {
 
 /// A 64-bit integer that remembers whether an overflow or a division by zero went into it.
 struct Checked {
@@ -1084,22 +1084,104 @@ TUNED_CONSTEXPR Checked operator!(Checked a) { return a == 0; }
 TUNED_CONSTEXPR Checked operator&&(Checked a, Checked b) { return choose(a, b != 0, 0); }
 TUNED_CONSTEXPR Checked operator||(Checked a, Checked b) { return choose(a, 1, b != 0); }
 
-}  // namespace tuned_1db3b05e::detail
+}  // namespace tuned_96d30d42::detail
 
 #undef TUNED_CONSTEXPR
 
 #endif
 
-#ifndef TUNED_selection_1db3b05e
-#define TUNED_selection_1db3b05e
+#ifndef TUNED_cost_rules_96d30d42
+#define TUNED_cost_rules_96d30d42
 
-// Chooses a row of parameters for a GPU and a size. Needs types.hpp.
-namespace tuned_1db3b05e::detail {
+// The arithmetic of a row's cost model. The tuner fits the models with it, and the header has a copy of this
+// file.
+//
+// A model estimates a launch's time as a sum of terms, each a weight times some sizes and a measure of the
+// grid. A correction then follows the caches and the alignment, which no such term can. Only the order of the
+// rows' costs means anything.
+
+namespace tuned_96d30d42::detail {
+
+/// Maps any size to a positive number, keeping the order, so that sizes below 1 can be compared by ratio too.
+constexpr double magnitude(long long size) {
+  return size >= 1 ? static_cast<double>(size) : 1 / (2 - static_cast<double>(size));
+}
+
+/// How a launch's blocks fill the GPU.
+struct GridLoad {
+  double blocks;
+  double blocks_per_sm;  ///< on the SM that gets the most
+  double waves;          ///< how many times that SM is filled
+};
+
+/// `occupancy` is how many blocks an SM holds at a time.
+constexpr GridLoad load_of(long long blocks, long long occupancy, long long sm_count) {
+  const long long per_sm = blocks < 1 ? 0 : (blocks - 1) / sm_count + 1;
+  const long long waves = blocks < 1 ? 0 : (per_sm - 1) / occupancy + 1;
+  return {static_cast<double>(blocks), static_cast<double>(per_sm), static_cast<double>(waves)};
+}
+
+/// The logarithm to base 2: exact at powers of two, and a straight line between them.
+constexpr double doublings(long long size) {
+  if (size < 1) return 0;
+  int whole = 0;
+  for (int bits = 32; bits > 0; bits /= 2) whole += (size >> (whole + bits)) != 0 ? bits : 0;
+  return whole - 1 + static_cast<double>(size) / static_cast<double>(1LL << whole);
+}
+
+constexpr bool is_ragged(long long size) { return size % 8 != 0; }
+
+/// A curve has a value at 1, 4, 16 and so on. It is straight between those, and level beyond the last.
+inline constexpr int doublings_per_value = 2;
+
+/// A place on a curve.
+struct CurvePlace {
+  int before;       ///< the index of the value to its left
+  double fraction;  ///< of the way to the next
+
+  constexpr double on(const double* curve) const {
+    return curve[before] + fraction * (curve[before + 1] - curve[before]);
+  }
+};
+
+/// For curves of two or more values.
+constexpr CurvePlace place_on_curves(double doubled, int values) {
+  const double place = doubled / doublings_per_value;
+  if (place >= values - 1) return {values - 2, 1};
+  const int before = static_cast<int>(place);
+  return {before, place - before};
+}
+
+/// The cost of a row that cannot take the size.
+inline constexpr double endless_cost = 1e300;
+
+/// Always positive.
+constexpr double corrected_cost(double terms, double correction) {
+  return (terms + 1e-3) * (correction > -0.9 ? 1 + correction : 0.1);
+}
+
+}  // namespace tuned_96d30d42::detail
+
+#endif
+
+#ifndef TUNED_selection_96d30d42
+#define TUNED_selection_96d30d42
+
+// Chooses a row of parameters for a GPU and a size. Needs types.hpp and cost_rules.hpp.
+namespace tuned_96d30d42::detail {
 
 /// Specialised for each space. `rows` is grouped by GPU and ends with the default. `is_valid` checks the
 /// space's constraints.
 template <class Parameters>
 struct TableOf;
+
+/// The base of every TableOf. One whose rows have cost models defines both members anew.
+struct TableDefaults {
+  static constexpr bool has_costs = false;
+  /// Sets the cost of each row of one GPU, whose first row is given. A row with no model keeps 0.
+  template <class Size>
+  static constexpr void estimate(int, const Size&, const DeviceInfo&, double*) {}
+};
 
 template <class Table>
 inline constexpr int default_row = static_cast<int>(sizeof Table::rows / sizeof Table::rows[0]) - 1;
@@ -1138,11 +1220,6 @@ constexpr Candidates candidates_for(const DeviceInfo& device) {
   return nearest;
 }
 
-/// Maps any size to a positive number, keeping the order, so that sizes below 1 can be compared by ratio too.
-constexpr double magnitude(long long size) {
-  return size >= 1 ? static_cast<double>(size) : 1 / (2 - static_cast<double>(size));
-}
-
 /// The product of the sizes' ratios. It ranks rows as the distance between logarithms would, but is
 /// constexpr.
 template <int count>
@@ -1164,42 +1241,66 @@ constexpr bool covers(const Row<Gpu, Parameters, count>& row, const Sizes<count>
   return true;
 }
 
-/// Among the rows that `accepts`: the one that covers the size, else the nearest, else the default; or -1.
-/// The last call of `accepts` is for the row that is returned.
-///
-/// The three searches are one loop because a launcher inlines `accepts`, and each copy is slow to compile.
-template <class Table, class Accepts>
-constexpr int choose_row(const Candidates& candidates, const typename Table::Size& size, Accepts accepts) {
-  enum class Search { covering, nearest, result };
-  Search search = Search::covering;
-  int nearest = default_row<Table>;
-  double least = 0;
-  for (int row = candidates.begin;; ++row) {
-    if (row == candidates.end && search == Search::covering) {
-      search = Search::nearest;
-      row = candidates.begin;
-    }
-    if (row == candidates.end) {
-      search = Search::result;
-      row = nearest;
-    }
-    if (search == Search::covering && !covers(Table::rows[row], size)) continue;
-    const double distance = search == Search::nearest ? size_distance(Table::rows[row].size, size) : 0;
-    if (search == Search::nearest && nearest != default_row<Table> && distance >= least) continue;
+/// Whether the row is valid at this size. If so, `load` describes its grid.
+template <class Table>
+constexpr bool find_load(int row, int occupancy, const typename Table::Size& size, const DeviceInfo& device,
+                         GridLoad& load) {
+  if (!Table::is_valid(Table::rows[row].parameters, size, device)) return false;
+  const auto blocks = Table::blocks(occupancy, Table::rows[row].parameters, size, device);
+  load = load_of(blocks.value, occupancy, device.sm_count);
+  return blocks.ok;
+}
 
-    const bool is_accepted = accepts(row);
-    if (search == Search::result) return is_accepted ? row : -1;
-    if (!is_accepted) continue;
-    if (search == Search::covering) return row;
-    nearest = row;
-    least = distance;
+/// Gives a GPU's valid rows one by one, and then the default. Rows with cost models come cheapest first, and
+/// others nearest first.
+template <class Table>
+class RowOrder {
+ public:
+  constexpr int next(const Candidates& candidates, const typename Table::Size& size,
+                     const DeviceInfo& device) {
+    if (last_row_ < 0) Table::estimate(candidates.begin, size, device, costs_);
+    int first = default_row<Table>;
+    double least = endless_cost;
+    for (int row = candidates.begin; row != candidates.end; ++row) {
+      const double cost = costs_[Table::has_costs ? row : 0];
+      const double rank = cost > 0 ? cost : size_distance(Table::rows[row].size, size);
+      const bool was_given = rank < last_rank_ || (rank <= last_rank_ && row <= last_row_);
+      if (rank >= least || was_given ||
+          !(cost > 0 || Table::is_valid(Table::rows[row].parameters, size, device)))
+        continue;
+      first = row;
+      least = rank;
+    }
+    last_rank_ = least;
+    return last_row_ = first;
+  }
+
+ private:
+  double costs_[Table::has_costs ? default_row<Table> : 1] = {};
+  int last_row_ = -1;
+  double last_rank_ = 0;
+};
+
+/// The first row that `accepts`: the one that covers the size, and then those of RowOrder. -1 if there is
+/// none.
+///
+/// It calls `accepts` in only one place, because a launcher inlines it, and each copy is slow to compile.
+template <class Table, class Accepts>
+constexpr int choose_row(const Candidates& candidates, const typename Table::Size& size,
+                         const DeviceInfo& device, Accepts accepts) {
+  int row = candidates.begin;
+  while (row != candidates.end && !covers(Table::rows[row], size)) ++row;
+  for (RowOrder<Table> order;; row = candidates.end) {
+    if (row == candidates.end) row = order.next(candidates, size, device);
+    if (accepts(row)) return row;
+    if (row == default_row<Table>) return -1;
   }
 }
 
 template <class Parameters, class Table = TableOf<Parameters>>
 constexpr Selection<Parameters> select(const DeviceInfo& device, const typename Table::Size& size) {
   const Candidates candidates = candidates_for<Table>(device);
-  const int row = choose_row<Table>(candidates, size, [&](int tried) {
+  const int row = choose_row<Table>(candidates, size, device, [&](int tried) {
     return Table::is_valid(Table::rows[tried].parameters, size, device);
   });
   if (row < 0 || row == default_row<Table>) {
@@ -1208,25 +1309,25 @@ constexpr Selection<Parameters> select(const DeviceInfo& device, const typename 
   return {Table::rows[row].parameters, candidates.matched, true};
 }
 
-}  // namespace tuned_1db3b05e::detail
+}  // namespace tuned_96d30d42::detail
 
 #endif
 
 // ---- The constraints of conv2d
 
-#ifndef TUNED_conv2d_0468838b_select
-#define TUNED_conv2d_0468838b_select
+#ifndef TUNED_conv2d_34bd7860_select
+#define TUNED_conv2d_34bd7860_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_1db3b05e::detail {
+namespace tuned_96d30d42::detail {
 
 template <>
-struct TableOf<conv2d_0468838b::f3::Parameters> {
-  using Parameters = conv2d_0468838b::f3::Parameters;
+struct TableOf<conv2d_34bd7860::f3::Parameters> : TableDefaults {
+  using Parameters = conv2d_34bd7860::f3::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_0468838b::f3::tuned_rows;
+  static constexpr const auto& rows = conv2d_34bd7860::f3::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1253,9 +1354,9 @@ struct TableOf<conv2d_0468838b::f3::Parameters> {
   }
 };
 
-}  // namespace tuned_1db3b05e::detail
+}  // namespace tuned_96d30d42::detail
 
-namespace tuned_1db3b05e::conv2d_0468838b::f3 {
+namespace tuned_96d30d42::conv2d_34bd7860::f3 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1264,15 +1365,15 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_1db3b05e::conv2d_0468838b::f3
+}  // namespace tuned_96d30d42::conv2d_34bd7860::f3
 
-namespace tuned_1db3b05e::detail {
+namespace tuned_96d30d42::detail {
 
 template <>
-struct TableOf<conv2d_0468838b::f7::Parameters> {
-  using Parameters = conv2d_0468838b::f7::Parameters;
+struct TableOf<conv2d_34bd7860::f7::Parameters> : TableDefaults {
+  using Parameters = conv2d_34bd7860::f7::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_0468838b::f7::tuned_rows;
+  static constexpr const auto& rows = conv2d_34bd7860::f7::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1299,9 +1400,9 @@ struct TableOf<conv2d_0468838b::f7::Parameters> {
   }
 };
 
-}  // namespace tuned_1db3b05e::detail
+}  // namespace tuned_96d30d42::detail
 
-namespace tuned_1db3b05e::conv2d_0468838b::f7 {
+namespace tuned_96d30d42::conv2d_34bd7860::f7 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1310,15 +1411,15 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_1db3b05e::conv2d_0468838b::f7
+}  // namespace tuned_96d30d42::conv2d_34bd7860::f7
 
-namespace tuned_1db3b05e::detail {
+namespace tuned_96d30d42::detail {
 
 template <>
-struct TableOf<conv2d_0468838b::f15::Parameters> {
-  using Parameters = conv2d_0468838b::f15::Parameters;
+struct TableOf<conv2d_34bd7860::f15::Parameters> : TableDefaults {
+  using Parameters = conv2d_34bd7860::f15::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_0468838b::f15::tuned_rows;
+  static constexpr const auto& rows = conv2d_34bd7860::f15::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1345,9 +1446,9 @@ struct TableOf<conv2d_0468838b::f15::Parameters> {
   }
 };
 
-}  // namespace tuned_1db3b05e::detail
+}  // namespace tuned_96d30d42::detail
 
-namespace tuned_1db3b05e::conv2d_0468838b::f15 {
+namespace tuned_96d30d42::conv2d_34bd7860::f15 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1356,7 +1457,7 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_1db3b05e::conv2d_0468838b::f15
+}  // namespace tuned_96d30d42::conv2d_34bd7860::f15
 
 #pragma GCC diagnostic pop
 
@@ -1364,28 +1465,28 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
 
 // ---- The constraints of jacobi
 
-#ifndef TUNED_jacobi_64f9f6da_select
-#define TUNED_jacobi_64f9f6da_select
+#ifndef TUNED_jacobi_aa39ac7b_select
+#define TUNED_jacobi_aa39ac7b_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_1db3b05e::detail {
+namespace tuned_96d30d42::detail {
 
 template <>
-struct TableOf<jacobi_64f9f6da::Parameters> {
-  using Parameters = jacobi_64f9f6da::Parameters;
+struct TableOf<jacobi_aa39ac7b::Parameters> : TableDefaults {
+  using Parameters = jacobi_aa39ac7b::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = jacobi_64f9f6da::tuned_rows;
+  static constexpr const auto& rows = jacobi_aa39ac7b::tuned_rows;
 
   static constexpr bool is_valid(const Parameters&, const Size&, const DeviceInfo&) {
     return true;
   }
 };
 
-}  // namespace tuned_1db3b05e::detail
+}  // namespace tuned_96d30d42::detail
 
-namespace tuned_1db3b05e::jacobi_64f9f6da {
+namespace tuned_96d30d42::jacobi_aa39ac7b {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1394,7 +1495,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_1db3b05e::jacobi_64f9f6da
+}  // namespace tuned_96d30d42::jacobi_aa39ac7b
 
 #pragma GCC diagnostic pop
 
@@ -1402,19 +1503,19 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 
 // ---- The constraints of reduce
 
-#ifndef TUNED_reduce_d9bf9bc3_select
-#define TUNED_reduce_d9bf9bc3_select
+#ifndef TUNED_reduce_be442a56_select
+#define TUNED_reduce_be442a56_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_1db3b05e::detail {
+namespace tuned_96d30d42::detail {
 
 template <>
-struct TableOf<reduce_d9bf9bc3::Parameters> {
-  using Parameters = reduce_d9bf9bc3::Parameters;
+struct TableOf<reduce_be442a56::Parameters> : TableDefaults {
+  using Parameters = reduce_be442a56::Parameters;
   using Size = Sizes<1>;
-  static constexpr const auto& rows = reduce_d9bf9bc3::tuned_rows;
+  static constexpr const auto& rows = reduce_be442a56::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size&, const DeviceInfo&) {
     const Checked vector_width = p.vector_width;
@@ -1425,9 +1526,9 @@ struct TableOf<reduce_d9bf9bc3::Parameters> {
   }
 };
 
-}  // namespace tuned_1db3b05e::detail
+}  // namespace tuned_96d30d42::detail
 
-namespace tuned_1db3b05e::reduce_d9bf9bc3 {
+namespace tuned_96d30d42::reduce_be442a56 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long n) {
   return detail::select<Parameters>(device, {{n}});
@@ -1436,7 +1537,7 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
   return detail::select<Parameters>(device_info(device), {{n}});
 }
 
-}  // namespace tuned_1db3b05e::reduce_d9bf9bc3
+}  // namespace tuned_96d30d42::reduce_be442a56
 
 #pragma GCC diagnostic pop
 
@@ -1444,19 +1545,19 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
 
 // ---- The constraints of sgemm
 
-#ifndef TUNED_sgemm_162b51c3_select
-#define TUNED_sgemm_162b51c3_select
+#ifndef TUNED_sgemm_37111dbf_select
+#define TUNED_sgemm_37111dbf_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_1db3b05e::detail {
+namespace tuned_96d30d42::detail {
 
 template <>
-struct TableOf<sgemm_162b51c3::Parameters> {
-  using Parameters = sgemm_162b51c3::Parameters;
+struct TableOf<sgemm_37111dbf::Parameters> : TableDefaults {
+  using Parameters = sgemm_37111dbf::Parameters;
   using Size = Sizes<3>;
-  static constexpr const auto& rows = sgemm_162b51c3::tuned_rows;
+  static constexpr const auto& rows = sgemm_37111dbf::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked tile_m = p.tile_m;
@@ -1490,9 +1591,9 @@ struct TableOf<sgemm_162b51c3::Parameters> {
   }
 };
 
-}  // namespace tuned_1db3b05e::detail
+}  // namespace tuned_96d30d42::detail
 
-namespace tuned_1db3b05e::sgemm_162b51c3 {
+namespace tuned_96d30d42::sgemm_37111dbf {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long m, long long n, long long k) {
   return detail::select<Parameters>(device, {{m, n, k}});
@@ -1501,7 +1602,7 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
   return detail::select<Parameters>(device_info(device), {{m, n, k}});
 }
 
-}  // namespace tuned_1db3b05e::sgemm_162b51c3
+}  // namespace tuned_96d30d42::sgemm_37111dbf
 
 #pragma GCC diagnostic pop
 
@@ -1509,19 +1610,19 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
 
 // ---- The constraints of softmax
 
-#ifndef TUNED_softmax_7ff8a01e_select
-#define TUNED_softmax_7ff8a01e_select
+#ifndef TUNED_softmax_ba6d10f9_select
+#define TUNED_softmax_ba6d10f9_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_1db3b05e::detail {
+namespace tuned_96d30d42::detail {
 
 template <>
-struct TableOf<softmax_7ff8a01e::float32::Parameters> {
-  using Parameters = softmax_7ff8a01e::float32::Parameters;
+struct TableOf<softmax_ba6d10f9::float32::Parameters> : TableDefaults {
+  using Parameters = softmax_ba6d10f9::float32::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_7ff8a01e::float32::tuned_rows;
+  static constexpr const auto& rows = softmax_ba6d10f9::float32::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -1546,9 +1647,9 @@ struct TableOf<softmax_7ff8a01e::float32::Parameters> {
   }
 };
 
-}  // namespace tuned_1db3b05e::detail
+}  // namespace tuned_96d30d42::detail
 
-namespace tuned_1db3b05e::softmax_7ff8a01e::float32 {
+namespace tuned_96d30d42::softmax_ba6d10f9::float32 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1557,15 +1658,15 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_1db3b05e::softmax_7ff8a01e::float32
+}  // namespace tuned_96d30d42::softmax_ba6d10f9::float32
 
-namespace tuned_1db3b05e::detail {
+namespace tuned_96d30d42::detail {
 
 template <>
-struct TableOf<softmax_7ff8a01e::bfloat16::Parameters> {
-  using Parameters = softmax_7ff8a01e::bfloat16::Parameters;
+struct TableOf<softmax_ba6d10f9::bfloat16::Parameters> : TableDefaults {
+  using Parameters = softmax_ba6d10f9::bfloat16::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_7ff8a01e::bfloat16::tuned_rows;
+  static constexpr const auto& rows = softmax_ba6d10f9::bfloat16::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -1590,9 +1691,9 @@ struct TableOf<softmax_7ff8a01e::bfloat16::Parameters> {
   }
 };
 
-}  // namespace tuned_1db3b05e::detail
+}  // namespace tuned_96d30d42::detail
 
-namespace tuned_1db3b05e::softmax_7ff8a01e::bfloat16 {
+namespace tuned_96d30d42::softmax_ba6d10f9::bfloat16 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1601,7 +1702,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_1db3b05e::softmax_7ff8a01e::bfloat16
+}  // namespace tuned_96d30d42::softmax_ba6d10f9::bfloat16
 
 #pragma GCC diagnostic pop
 
@@ -1609,19 +1710,19 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 
 // ---- The constraints of transpose
 
-#ifndef TUNED_transpose_62250490_select
-#define TUNED_transpose_62250490_select
+#ifndef TUNED_transpose_9fbc5a20_select
+#define TUNED_transpose_9fbc5a20_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_1db3b05e::detail {
+namespace tuned_96d30d42::detail {
 
 template <>
-struct TableOf<transpose_62250490::Parameters> {
-  using Parameters = transpose_62250490::Parameters;
+struct TableOf<transpose_9fbc5a20::Parameters> : TableDefaults {
+  using Parameters = transpose_9fbc5a20::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = transpose_62250490::tuned_rows;
+  static constexpr const auto& rows = transpose_9fbc5a20::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_size = p.block_size;
@@ -1644,9 +1745,9 @@ struct TableOf<transpose_62250490::Parameters> {
   }
 };
 
-}  // namespace tuned_1db3b05e::detail
+}  // namespace tuned_96d30d42::detail
 
-namespace tuned_1db3b05e::transpose_62250490 {
+namespace tuned_96d30d42::transpose_9fbc5a20 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1655,7 +1756,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_1db3b05e::transpose_62250490
+}  // namespace tuned_96d30d42::transpose_9fbc5a20
 
 #pragma GCC diagnostic pop
 

@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_jacobi_64f9f6da_values
-#define TUNED_jacobi_64f9f6da_values
+#ifndef TUNED_jacobi_aa39ac7b_values
+#define TUNED_jacobi_aa39ac7b_values
 
-namespace tuned_1db3b05e::jacobi_64f9f6da {
+namespace tuned_96d30d42::jacobi_aa39ac7b {
 
-using gpus_eaee730f::gpu;
+using gpus_c1ac0e4b::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -45,15 +45,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_1db3b05e::jacobi_64f9f6da
+}  // namespace tuned_96d30d42::jacobi_aa39ac7b
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_1db3b05e::jacobi_64f9f6da; }
+namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_96d30d42::jacobi_aa39ac7b; }
 #elif !defined(TUNED_space_jacobi)
-#define TUNED_space_jacobi 0x64f9f6da
-namespace tuned::jacobi { using namespace ::tuned_1db3b05e::jacobi_64f9f6da; }
+#define TUNED_space_jacobi 0xaa39ac7b
+namespace tuned::jacobi { using namespace ::tuned_96d30d42::jacobi_aa39ac7b; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_JACOBI_BLOCK_X 64
@@ -73,35 +73,36 @@ namespace tuned::jacobi { using namespace ::tuned_1db3b05e::jacobi_64f9f6da; }
 #define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_jacobi != 0x64f9f6da && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_jacobi != 0xaa39ac7b && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'jacobi'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
+#include "detail/cost_rules.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_jacobi_64f9f6da_select
-#define TUNED_jacobi_64f9f6da_select
+#ifndef TUNED_jacobi_aa39ac7b_select
+#define TUNED_jacobi_aa39ac7b_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_1db3b05e::detail {
+namespace tuned_96d30d42::detail {
 
 template <>
-struct TableOf<jacobi_64f9f6da::Parameters> {
-  using Parameters = jacobi_64f9f6da::Parameters;
+struct TableOf<jacobi_aa39ac7b::Parameters> : TableDefaults {
+  using Parameters = jacobi_aa39ac7b::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = jacobi_64f9f6da::tuned_rows;
+  static constexpr const auto& rows = jacobi_aa39ac7b::tuned_rows;
 
   static constexpr bool is_valid(const Parameters&, const Size&, const DeviceInfo&) {
     return true;
   }
 };
 
-}  // namespace tuned_1db3b05e::detail
+}  // namespace tuned_96d30d42::detail
 
-namespace tuned_1db3b05e::jacobi_64f9f6da {
+namespace tuned_96d30d42::jacobi_aa39ac7b {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -110,7 +111,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_1db3b05e::jacobi_64f9f6da
+}  // namespace tuned_96d30d42::jacobi_aa39ac7b
 
 #pragma GCC diagnostic pop
 

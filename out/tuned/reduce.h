@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_reduce_d9bf9bc3_values
-#define TUNED_reduce_d9bf9bc3_values
+#ifndef TUNED_reduce_be442a56_values
+#define TUNED_reduce_be442a56_values
 
-namespace tuned_1db3b05e::reduce_d9bf9bc3 {
+namespace tuned_96d30d42::reduce_be442a56 {
 
-using gpus_eaee730f::gpu;
+using gpus_c1ac0e4b::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -61,15 +61,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #endif
 #endif
 
-}  // namespace tuned_1db3b05e::reduce_d9bf9bc3
+}  // namespace tuned_96d30d42::reduce_be442a56
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_1db3b05e::reduce_d9bf9bc3; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_96d30d42::reduce_be442a56; }
 #elif !defined(TUNED_space_reduce)
-#define TUNED_space_reduce 0xd9bf9bc3
-namespace tuned::reduce { using namespace ::tuned_1db3b05e::reduce_d9bf9bc3; }
+#define TUNED_space_reduce 0xbe442a56
+namespace tuned::reduce { using namespace ::tuned_96d30d42::reduce_be442a56; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_REDUCE_BLOCK_SIZE 256
@@ -102,26 +102,27 @@ namespace tuned::reduce { using namespace ::tuned_1db3b05e::reduce_d9bf9bc3; }
 #define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #endif
 #endif
-#elif TUNED_space_reduce != 0xd9bf9bc3 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_reduce != 0xbe442a56 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'reduce'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
+#include "detail/cost_rules.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_reduce_d9bf9bc3_select
-#define TUNED_reduce_d9bf9bc3_select
+#ifndef TUNED_reduce_be442a56_select
+#define TUNED_reduce_be442a56_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_1db3b05e::detail {
+namespace tuned_96d30d42::detail {
 
 template <>
-struct TableOf<reduce_d9bf9bc3::Parameters> {
-  using Parameters = reduce_d9bf9bc3::Parameters;
+struct TableOf<reduce_be442a56::Parameters> : TableDefaults {
+  using Parameters = reduce_be442a56::Parameters;
   using Size = Sizes<1>;
-  static constexpr const auto& rows = reduce_d9bf9bc3::tuned_rows;
+  static constexpr const auto& rows = reduce_be442a56::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size&, const DeviceInfo&) {
     const Checked vector_width = p.vector_width;
@@ -132,9 +133,9 @@ struct TableOf<reduce_d9bf9bc3::Parameters> {
   }
 };
 
-}  // namespace tuned_1db3b05e::detail
+}  // namespace tuned_96d30d42::detail
 
-namespace tuned_1db3b05e::reduce_d9bf9bc3 {
+namespace tuned_96d30d42::reduce_be442a56 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long n) {
   return detail::select<Parameters>(device, {{n}});
@@ -143,7 +144,7 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
   return detail::select<Parameters>(device_info(device), {{n}});
 }
 
-}  // namespace tuned_1db3b05e::reduce_d9bf9bc3
+}  // namespace tuned_96d30d42::reduce_be442a56
 
 #pragma GCC diagnostic pop
 

@@ -70,6 +70,16 @@ TEST_F(ReportPage, ShowsEveryPanelForTheChosenGpuAndParameters) {
   EXPECT_THAT(document.substr(0, document.find("</main>")), Not(HasSubstr("NaN")));
 }
 
+TEST_F(ReportPage, MapsTheRowsOfARange) {
+  project.rewrite({.sizes = "{between: [16, 65536]}",
+                   .time_ns = "10000 + 1000 * ((tile == 2) != (n < 1000)) + 500 * (tile > 2)"});
+  project.tune();
+  open();
+  EXPECT_THAT(panel("map"), AllOf(HasSubstr("1: tile=2"), HasSubstr("2: tile=1"), HasSubstr("n=16: tile=2"),
+                                  HasSubstr("On 62 that were held out"), Not(HasSubstr("NaN"))));
+  EXPECT_GE(occurrences(panel("map"), "<circle"), 256);
+}
+
 TEST_F(ReportPage, NeedsOnlyTheRecords) {
   project.tune();
   fs::remove_all(project / "out/trials");

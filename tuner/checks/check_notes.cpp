@@ -25,7 +25,7 @@ void note_failures(const Target& target, const ResultTable& table, Notes& notes)
   for (const auto& [config, measured] : table.variants()) {
     const std::optional<size_t> size = measured.representative_size();
     if (!size || !measured.missing_sizes().empty()) continue;
-    const Status status = measured.verdicts[*size]->status;
+    const Status status = measured.verdict_at(*size)->status;
     if (status != Status::over_limit) has_failed[config] = disqualifies(status);
     has_wrong_results |= status == Status::wrong_result;
   }

@@ -34,11 +34,11 @@ void FinalistChecks::check(const std::vector<Finalist>& entries) {
   std::vector<Experiment> experiments;
   for (const Finalist& entry : entries) {
     if (!study_results_.table().results_of(entry.config).can_win_at(entry.size)) continue;
-    add_stress(entry.config, space.sizes[entry.size], experiments);
+    add_stress(entry.config, space.size_at(entry.size), experiments);
     const SizeTest is_allowed = [&](const Size& size) { return can_check(target_, entry.config, size); };
     for (const Size& size : failing_sizes_ | std::views::filter(is_allowed))
       add_stress(entry.config, size, experiments);
-    std::set<Size> sizes = ragged_and_tiny_sizes(space.sizes[entry.size], is_allowed);
+    std::set<Size> sizes = ragged_and_tiny_sizes(space.size_at(entry.size), is_allowed);
     std::ranges::copy_if(space.verify_sizes, std::inserter(sizes, sizes.end()), is_allowed);
     for (const Size& size : sizes) {
       if (!space.is_tuned(size) && checked_.emplace(entry.config, size).second)
@@ -49,7 +49,7 @@ void FinalistChecks::check(const std::vector<Finalist>& entries) {
 }
 
 std::vector<Size> FinalistChecks::row_sizes(const Finalist& entry) const {
-  return sizes_for_rows(target_.space, target_.space.sizes[entry.size],
+  return sizes_for_rows(target_.space, target_.space.size_at(entry.size),
                         [&](const Size& size) { return can_check(target_, entry.config, size); });
 }
 
@@ -74,14 +74,16 @@ bool FinalistChecks::accept(const Result& result) {
     return false;
   }
   const size_t tuned = target_.space.index_of(result.size);
-  if (outcome.status == Status::ok || (outcome.status == Status::over_limit && tuned == space.sizes.size())) {
+  if (outcome.status == Status::ok || (outcome.status == Status::over_limit && tuned == space.size_count())) {
     return outcome.status == Status::ok;
   }
   // Its times at the other sizes must not be taken for those of a working variant.
   const ResultTable::VariantResults& measured = study_results_.table().results_of(result.config);
   const bool was_disqualified = measured.is_disqualified();
-  for (size_t size = 0; size < space.sizes.size() && !was_disqualified; ++size) {
-    if (!measured.is_valid[size] || (size != tuned && !disqualifies(outcome.status))) continue;
+  for (size_t size = 0; size < space.size_count() && !was_disqualified; ++size) {
+    const bool has_run =
+        size < space.sizes.size() ? measured.is_valid[size] : measured.at_shapes.contains(size);
+    if (!has_run || (size != tuned && !disqualifies(outcome.status))) continue;
     Verdict verdict = verdict_of(outcome);
     if (size != tuned) verdict.failed_at = space.describe_size(result.size);
     study_results_.enter(result.config, size, verdict);
@@ -102,8 +104,7 @@ void FinalistChecks::warn_of_unchecked_sizes(ProgressReporter& reporter) const {
   for (const Size& size : space.verify_sizes) {
     const bool was_checked =
         std::ranges::any_of(checked_, [&](const auto& done) { return done.second == size; });
-    if (was_checked || target_.space.index_of(size) < space.sizes.size() || has_expected_files(space))
-      continue;
+    if (was_checked || space.is_tuned(size) || has_expected_files(space)) continue;
     reporter.warn(
         fmt::format("`verify.sizes` names {}, but no finalist could be checked there: `requires` or the "
                     "constraints rule out the "

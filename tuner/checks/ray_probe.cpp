@@ -48,8 +48,8 @@ void RayProbe::release() {
 }
 
 double RayProbe::tuned_us(const Config& config) const {
-  const std::optional<Verdict>& verdict = table_.results_of(config).verdicts[target_.space.index_of(tuned_)];
-  return verdict ? verdict->time.time_us : 0;
+  const Verdict* verdict = table_.results_of(config).verdict_at(target_.space.index_of(tuned_));
+  return verdict != nullptr ? verdict->time.time_us : 0;
 }
 
 double RayProbe::seconds_at(const Config& config, const Size& size, bool compares) const {

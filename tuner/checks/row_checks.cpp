@@ -19,17 +19,22 @@ bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners
   const Config fallback = space.find_config(record.default_parameters).value();
   std::vector<Finalist> launched;
   std::vector<Finalist> best;
-  std::vector<Finalist> all;
-  for (size_t size = 0; size < winners.size(); ++size) {
-    launched.push_back({space.find_config(record.rows[size].parameters).value(), size});
+  for (const Row& row : record.rows)
+    launched.push_back(
+        {space.find_config(row.parameters).value(), space.index_of(space.find_size(row.size).value())});
+  // Among shapes, these two have been checked at hundreds of sizes, so the largest tuned size will do here.
+  for (size_t size = space.has_shapes() ? space.sizes.size() - 1 : 0; size < space.sizes.size(); ++size) {
     launched.push_back({fallback, size});
     best.push_back({space.find_config(record.best).value(), size});
-    all.insert(all.end(), {{winners[size], size}, best.back()});
   }
+  std::vector<Finalist> all = best;
+  for (size_t size = 0; size < winners.size(); ++size) all.push_back({winners[size], size});
   all.insert(all.end(), launched.begin(), launched.end());
   std::map<Config, Size> unwatched;
   for (const Finalist& entry : all) {
-    if (!sanitized_.contains(entry.config)) unwatched[entry.config] = space.sizes[entry.size];
+    if (sanitized_.contains(entry.config)) continue;
+    Size& size = unwatched[entry.config];
+    if (size.empty() || space.index_of(size) < entry.size) size = space.size_at(entry.size);
   }
   SanitizerRun sanitizer(queue_, table_, unwatched);
   if (!finalist_checks_.check_rows(all)) return false;
@@ -78,16 +83,18 @@ RowChecks::Plan RowChecks::plan_for(const std::vector<Finalist>& launched) const
   for (const Finalist& entry : launched) {
     std::vector<Size>& sizes = plan[entry.config];
     std::ranges::copy(finalist_checks_.row_sizes(entry), std::back_inserter(sizes));
-    sizes.push_back(space.sizes[entry.size]);
+    sizes.push_back(space.size_at(entry.size));
   }
   for (auto& [config, sizes] : plan) {
     std::ranges::sort(sizes, {}, [](const Size& size) { return std::pair(volume_of(size), size); });
     sizes.erase(std::ranges::unique(sizes).begin(), sizes.end());
     // One tuned size is enough, since the large ones are slow to set up.
-    const Size smallest_tuned =
-        *std::ranges::find_if(sizes, [&](const Size& size) { return space.is_tuned(size); });
+    const auto is_tuned = [&](const Size& size) {
+      return std::ranges::count(launched, Finalist{config, space.index_of(size)}) > 0;
+    };
+    const Size smallest_tuned = *std::ranges::find_if(sizes, is_tuned);
     std::erase_if(sizes, [&](const Size& size) {
-      return space.is_tuned(size) ? size != smallest_tuned : !finalist_checks_.has_passed(config, size);
+      return is_tuned(size) ? size != smallest_tuned : !finalist_checks_.has_passed(config, size);
     });
   }
   return plan;

@@ -18,8 +18,8 @@ class RowChecks {
         finalist_checks_(finalist_checks) {}
 
   /// Returns false if a variant fails, which is then disqualified. Otherwise notes in the record what its
-  /// rows need, and marks it as checked. `winners` has one for each size, and `earlier` is as for
-  /// describe_shipped_code().
+  /// rows need, and marks it as checked. `winners` has one for each tuned size, or none, and `earlier` is as
+  /// for describe_shipped_code().
   bool check(InstanceRecord& record, const std::vector<Config>& winners,
              const std::vector<ShippedCode>& earlier);
   /// What the last check could not do.

@@ -70,7 +70,7 @@ void prepare_for_older_builds(MeasurementQueue& queue, const ResultTable& table)
   constexpr size_t likeliest = 8;
   const std::vector<int> older = queue.space_compiler().older_architectures();
   // If all code came from the cache, so will this.
-  if (older.empty() || queue.compile_seconds() == 0) return;
+  if (older.empty() || queue.compile_seconds() == 0 || target.space.has_shapes()) return;
   std::vector<Config> configs{target.default_config};
   for (size_t size = 0; size < target.space.sizes.size(); ++size) {
     const std::vector<RankedVariant> ranking = table.ranking(size);

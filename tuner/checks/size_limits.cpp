@@ -150,8 +150,8 @@ class LimitSearch {
       return is_by_bytes ? static_cast<int64_t>(ray.largest_buffer_at(size)) : size[d];
     };
     int64_t most = measure(last_right);
-    for (size_t size = 0; size < space_.sizes.size(); ++size) {
-      if (table_.results_of(config).can_win_at(size)) most = std::max(most, measure(space_.sizes[size]));
+    for (size_t size = 0; size < space_.size_count(); ++size) {
+      if (table_.results_of(config).can_win_at(size)) most = std::max(most, measure(space_.size_at(size)));
     }
     SizeLimits& limits = found_.limits[config];
     if (is_by_bytes) {

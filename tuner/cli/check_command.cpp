@@ -151,7 +151,8 @@ int check_command(const Arguments& arguments) {
   for (const SpaceFile& file : files) {
     CheckTotals totals;
     for (const Space& space : file.instances) {
-      const ValidSet set(space, device);
+      const Space wide = space.with_shapes_as_sizes();
+      const ValidSet set(wide, device);
       // The launch and the arguments of a space that can only be counted may mean nothing.
       if (space.unsupported.empty()) check_space(space, totals);
       totals.add_count(set);

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "cli/insight_text.hpp"
+#include "cli/row_map.hpp"
 #include "cli/table.hpp"
 #include "cli/time_summary.hpp"
 #include "selection/cover.hpp"
@@ -40,7 +41,8 @@ std::string winners_table(const Space& space, const Device& device, const std::v
   return format_table(rows);
 }
 
-std::string dispatch_line(const Space& space, const InstanceRecord& record) {
+std::string dispatch_line(const Space& space, const Device& device, const InstanceRecord& record) {
+  if (record.has_costs()) return row_map_text(space, device, record);
   if (record.rows.size() < 2) return {};
   std::set<Config> instantiations;
   double loss = 0;
@@ -131,7 +133,7 @@ std::string summary_text(const SpaceFile& file, const TuningResult& report, doub
     const Decision& decision = report.instances[i].decision;
     if (!space.instance.empty()) text += space.title() + "\n";
     text += winners_table(space, device, decision.measured) + insight_text(space, decision.measured) +
-            dispatch_line(space, decision.record) + variants_lines(space, report.instances[i]);
+            dispatch_line(space, device, decision.record) + variants_lines(space, report.instances[i]);
     for (const std::string& note : decision.notes) text += "  " + note + "\n";
     text += "  " + report.instances[i].compilers.text() + "\n";
   }
@@ -143,6 +145,7 @@ std::string summary_json(const TuningResult& report, const std::vector<Phase>& p
   for (const std::string_view status : status_names) variants[std::string(status)] = 0;
   OrderedJson winners = OrderedJson::array();
   OrderedJson notes = OrderedJson::array();
+  OrderedJson held_out = OrderedJson::array();
   size_t reused = 0;
   std::vector<CompilerChoice> compilers;
   for (const InstanceResult& instance : report.instances) {
@@ -161,6 +164,12 @@ std::string summary_json(const TuningResult& report, const std::vector<Phase>& p
       if (const std::string& name = instance.decision.record.instance; !name.empty())
         winners.back()["instance"] = name;
     }
+    if (const InstanceRecord& record = instance.decision.record; record.has_costs()) {
+      held_out.push_back({{"instance", record.instance},
+                          {"shapes", record.held_out.shapes},
+                          {"mean_loss", record.held_out.mean},
+                          {"worst_loss", record.held_out.worst}});
+    }
     for (const std::string& note : instance.decision.notes) notes.push_back(note);
   }
   OrderedJson regressions = OrderedJson::array();
@@ -175,6 +184,7 @@ std::string summary_json(const TuningResult& report, const std::vector<Phase>& p
                     {"variants", variants},
                     {"reused", reused},
                     {"winners", winners},
+                    {"held_out", held_out},
                     {"notes", notes},
                     {"changes", all_changes(report)},
                     {"regressions", regressions},

@@ -11,7 +11,6 @@
 #include "base/hash.hpp"
 #include "codegen/check.hpp"
 #include "codegen/cpp_text.hpp"
-#include "reader/reader.hpp"
 #include "records/space_records.hpp"
 
 namespace autotune::codegen {
@@ -53,8 +52,8 @@ Table make_table(const Space& space, const SpaceRecords& records, Catalog& catal
   table.sources_hash = hash_of(fmt::format("{} {}", sources.files, sources.build_options));
   std::set<Config> shipped;
   const auto add_row = [&](const NamedGpu& gpu, const UsableRow& row) {
-    table.rows.push_back(
-        {gpu, row.config, row.size, row.first, row.last, row.architecture, row.oldest_architecture});
+    table.rows.push_back({gpu, row.config, row.size, row.first, row.last, row.architecture,
+                          row.oldest_architecture, row.cost});
     shipped.insert(row.config);
   };
   for (const Record* record : records.all()) {
@@ -117,7 +116,7 @@ Catalog make_catalog(const std::vector<Record>& records) {
     const SpaceRecords of_space(group);
     const Record& newest = of_space.newest();
     warn_of_other_builds(of_space, catalog);
-    const SpaceFile& file = definitions.emplace_back(read_definition(newest.definition, newest.space_file));
+    const SpaceFile& file = definitions.emplace_back(recorded_space(newest, newest.space_file));
     catalog.files.push_back(
         {file.name, newest.system_includes, newest.fingerprint.build_options, newest.build_folders, {}});
     for (const Space& space : file.instances) {

@@ -24,6 +24,7 @@ struct TableRow {
   Size last;
   std::string architecture{};   ///< that it was compiled for, such as "sm_90a"
   int oldest_architecture = 0;  ///< code that was built for an older one must not run it
+  CostModel cost{};
 };
 
 /// The `best` of one GPU.

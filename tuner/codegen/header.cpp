@@ -84,9 +84,9 @@ GeneratedCode code_of_catalog(const codegen::Catalog& catalog) {
   GeneratedCode code{{{"tuned_params.h", codegen::params_header(catalog, namespaces)},
                       {"tuned/detail/gpus.hpp", codegen::gpus_header(catalog.gpus)}},
                      catalog.warnings};
-  add_runtime_files(
-      code, {"buffer.cuh", "checked_arithmetic.hpp", "devices.cuh", "kernel_address.cuh", "launch.cuh",
-             "launch_rules.hpp", "planner.cuh", "selection.hpp", "shape.cuh", "small_map.hpp", "types.hpp"});
+  add_runtime_files(code, {"buffer.cuh", "checked_arithmetic.hpp", "cost_rules.hpp", "devices.cuh",
+                           "kernel_address.cuh", "launch.cuh", "launch_rules.hpp", "planner.cuh",
+                           "selection.hpp", "shape.cuh", "small_map.hpp", "types.hpp"});
   for (size_t i = 0; i < catalog.files.size(); ++i) add_space_files(code, catalog.files[i], namespaces[i]);
   if (code.files.contains("tuned/detail/embed_program.sh"))
     code.files["tuned/rules.mk"] = codegen::make_rules(catalog);

@@ -23,7 +23,6 @@
 #include "codegen/stand_in_launchers.hpp"
 #include "codegen/toolkit_check.hpp"
 #include "compile/toolkit.hpp"
-#include "reader/reader.hpp"
 #include "records/staleness.hpp"
 
 namespace autotune {
@@ -106,7 +105,7 @@ void warn_of_target_options(const fs::path& out, const std::string& name, const 
   for (const Record& record : read_records(out, name)) {
     const fs::path space_file = space_path(out, record);
     if (!has_unchanged_files(record, space_file)) continue;
-    SpaceFile file = read_definition(record.definition, space_file);
+    SpaceFile file = recorded_space(record, space_file);
     for (Space& space : file.instances) use_compile_commands(space, commands);
     if (file.instances.front().build.recorded_options != record.fingerprint.build_options)
       warn_of_other_code(out, file, record);
@@ -121,7 +120,7 @@ void write_build_script(const fs::path& out, const std::string& name, const Comp
   if (records.empty())
     throw InputError(fmt::format("{} has no record of {}; configure the build again", out.string(), name));
   const Record& newest = newest_of(records);
-  Space space = read_definition(newest.definition, out / newest.space_file).instances.front();
+  Space space = recorded_space(newest, out / newest.space_file).instances.front();
   use_compile_commands(space, commands);
   std::vector<std::string> words{find_nvcc(space.build.nvcc).path};
   for (const CompilerOption& option : space.build.options) {

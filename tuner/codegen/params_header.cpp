@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "base/hash.hpp"
+#include "codegen/costs.hpp"
 #include "codegen/cpp_text.hpp"
 #include "codegen/expression_code.hpp"
 #include "codegen/runtime_files.hpp"
@@ -187,16 +188,17 @@ inline constexpr detail::Row<gpu, Parameters, {}> tuned_rows[] = {{
 
 std::string table_struct(const Table& table, const std::string& own) {
   return fmt::format(R"(template <>
-struct TableOf<{0}::Parameters> {{
+struct TableOf<{0}::Parameters> : TableDefaults {{
   using Parameters = {0}::Parameters;
   using Size = Sizes<{1}>;
   static constexpr const auto& rows = {0}::tuned_rows;
 
-  static constexpr bool is_valid({2}}};
+  static constexpr bool is_valid({2}{3}}};
 )",
                      own, size_count(table.space),
                      parameters_and_body(table.space, validity_checks(table.space) + limit_checks(table) +
-                                                          "    return true;\n"));
+                                                          "    return true;\n"),
+                     cost_members(table));
 }
 
 std::string select_functions(const Space& space) {
@@ -329,6 +331,7 @@ std::string space_header(const TunedFile& file, const Namespaces& namespaces) {
 
 {}
 #include "detail/checked_arithmetic.hpp"
+#include "detail/cost_rules.hpp"
 #include "detail/selection.hpp"
 
 {})",
@@ -342,8 +345,9 @@ std::string params_header(const Catalog& catalog, const std::vector<Namespaces>&
     return fmt::format("\n// ---- {}\n\n{}", title, code);
   };
   std::string values = runtime_file("types.hpp") + titled("The GPUs", gpu_section(catalog.gpus));
-  std::string code = titled("Supporting code",
-                            runtime_file("checked_arithmetic.hpp") + "\n" + runtime_file("selection.hpp"));
+  std::string code =
+      titled("Supporting code", runtime_file("checked_arithmetic.hpp") + "\n" +
+                                    runtime_file("cost_rules.hpp") + "\n" + runtime_file("selection.hpp"));
   std::set<std::string> macros;
   for (size_t i = 0; i < catalog.files.size(); ++i) {
     const TunedFile& file = catalog.files[i];

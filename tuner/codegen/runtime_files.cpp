@@ -9,6 +9,7 @@
 #include "codegen/namespaces.hpp"
 #include "embedded/runtime_buffer.hpp"
 #include "embedded/runtime_context.hpp"
+#include "embedded/runtime_cost_rules.hpp"
 #include "embedded/runtime_devices.hpp"
 #include "embedded/runtime_graph_cache.hpp"
 #include "embedded/runtime_kernel_address.hpp"
@@ -34,6 +35,7 @@ const std::map<std::string_view, std::string_view>& runtime_sources() {
       {"checked_arithmetic.hpp", arithmetic},
       {"buffer.cuh", embedded::runtime_buffer},
       {"context.cuh", embedded::runtime_context},
+      {"cost_rules.hpp", embedded::runtime_cost_rules},
       {"devices.cuh", embedded::runtime_devices},
       {"graph_cache.cuh", embedded::runtime_graph_cache},
       {"kernel_address.cuh", embedded::runtime_kernel_address},

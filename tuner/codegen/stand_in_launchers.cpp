@@ -15,6 +15,7 @@ Record record_of_default(const SpaceFile& file, const Device& device) {
     record.instances.push_back({.instance = space.instance,
                                 .default_parameters = parameters,
                                 .best = parameters,
+                                .winners = {{space.describe_size(space.sizes.front()), parameters}},
                                 .rows = {{space.describe_size(space.sizes.front()), parameters}}});
   }
   return record;

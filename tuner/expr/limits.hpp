@@ -16,6 +16,8 @@ inline constexpr size_t values_per_parameter = 1'000'000;
 inline constexpr size_t values_per_file = 4'000'000;
 inline constexpr size_t words = 1000;
 inline constexpr size_t sizes = 1024;
+inline constexpr size_t shapes = 100'000;  ///< distinct, in a file of shapes
+inline constexpr size_t shapes_file_bytes = 256 << 20;
 inline constexpr size_t instances = 64;
 
 }  // namespace autotune::limit

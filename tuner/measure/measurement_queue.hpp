@@ -15,6 +15,8 @@ namespace autotune {
 
 /// A time that is just good enough to pick the finalists.
 inline constexpr Sampling screening_sampling{.samples = 8, .budget_us = 400};
+/// Screening drops a variant whose first launch takes longer than this.
+constexpr double give_up_time(double fastest_us) { return 1.1 * fastest_us + first_launch_excess_us; }
 /// One round of the finals.
 inline constexpr Sampling round_sampling{.samples = 16, .budget_us = 2000};
 /// Two checked launches, and no time.

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "selection/cover.hpp"
+#include "space/valid_set.hpp"
 #include "store/trial_files.hpp"
 
 namespace autotune {
@@ -15,15 +16,17 @@ void load_trial(ResultTable& result_table, const Space& space, SpaceInputs& inpu
   const ResultTable::VariantResults& measured = result_table.results_of(*config);
   Verdict verdict = trial.verdict;
   size_t index = space.index_of(*size);
-  if (index == space.sizes.size()) {
+  if (index == space.size_count()) {
     // The header still hands out a size that is no longer tuned, so a failure there still counts.
     if (!disqualifies(verdict.status)) return;
-    index = std::ranges::find(measured.is_valid, true) - measured.is_valid.begin();
+    index = 0;
+    while (index < space.size_count() &&
+           !is_valid_at(space, *config, space.size_at(index), result_table.device()))
+      ++index;
     verdict.failed_at = trial.failing_size();
   }
-  if (index == space.sizes.size() ||
-      (measured.verdicts[index] && disqualifies(measured.verdicts[index]->status)))
-    return;
+  const Verdict* known = measured.verdict_at(index);
+  if (index == space.size_count() || (known != nullptr && disqualifies(known->status))) return;
   result_table.put(*config, index, verdict);
 }
 

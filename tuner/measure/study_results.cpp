@@ -30,10 +30,10 @@ void StudyResults::enter(const Config& config, size_t size, Verdict verdict) {
   const ResultTable::VariantResults& measured = table_.results_of(config);
   if (!verdict.resources && verdict.status != Status::compile_error) verdict.resources = measured.resources();
   verdict.compiler = space_compiler_.compiler_of(config);
-  if (const std::optional<Verdict>& before = measured.verdicts[size]; before && !measured.is_borrowed)
+  if (const Verdict* before = measured.verdict_at(size); before != nullptr && !measured.is_borrowed)
     verdict.compiler_gap =
         before->compiler == verdict.compiler ? before->compiler_gap : gap_between(*before, verdict);
-  log_.put({space_.describe(config), space_.describe_size(space_.sizes[size]), verdict, 0,
+  log_.put({space_.describe(config), space_.describe_size(space_.size_at(size)), verdict, 0,
             inputs_.extra_files_of(config)});
   table_.put(config, size, verdict);
 }

@@ -22,7 +22,7 @@ class StudyResults {
   /// The verdict counts for the compiler that the variant has at present. If it names no resources, it keeps
   /// those that are known.
   void enter(const Config& config, size_t size, Verdict verdict);
-  /// The results must be of tuned sizes. Those that were not run are left out.
+  /// The results must be of tuned sizes or shapes. Those that were not run are left out.
   void enter(const std::vector<Result>& results);
 
   /// Notes which files the variant reads, so that its trials are stored with them.

@@ -64,9 +64,13 @@ bool read_boolean(SpaceNode& node);
 size_t read_choice(const SpaceNode& node, const std::vector<std::string>& choices);
 
 // variables.cpp
+void check_value_count(const SpaceNode& node, size_t count, size_t most);
+/// Appends the values of `{from, to}`, with its `step` or `times`.
+void append_range(const Reading& reading, SpaceNode& node, size_t most, std::vector<int64_t>& values);
+/// The entry's items, of which there must be some.
+std::vector<SpaceNode>& listed_values(SpaceNode& entry);
+void remove_repeats(std::vector<int64_t>& values);
 void read_parameters(Reading& reading, SpaceNode& node);
-/// Reads a list or a grid of sizes. The first call also sets Space::size_names.
-std::vector<Size> read_sizes(Reading& reading, SpaceNode& node);
 void read_lets(Reading& reading, SpaceNode& node);
 void read_default(Reading& reading, SpaceNode& node);
 /// The node's value among those of a parameter.

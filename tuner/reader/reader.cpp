@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "expr/limits.hpp"
 #include "expr/names.hpp"
-#include "reader/instance_reading.hpp"
+#include "reader/sizes.hpp"
 #include "t1/translate.hpp"
 
 namespace autotune {
@@ -49,11 +49,13 @@ double read_duration(SpaceNode& node) {
 }
 
 void read_measurement(Reading& reading, SpaceNode& node) {
-  const Fields fields(node, "`measure`", {"l2", "launches", "bytes", "flops", "timeout", "compile_timeout"});
+  const Fields fields(node, "`measure`",
+                      {"l2", "launches", "bytes", "flops", "timeout", "compile_timeout", "where"});
   Measurement& measure = reading.space.measure;
   if (const SpaceNode* l2 = fields.find("l2")) measure.cold_l2 = read_choice(*l2, {"cold", "warm"}) == 0;
   if (const SpaceNode* launches = fields.find("launches"))
     measure.single_launches = read_choice(*launches, {"stream", "single"}) == 1;
+  if (SpaceNode* where = fields.find("where")) measure.where = reading.expression(*where, {.sizes = true});
   if (SpaceNode* bytes = fields.find("bytes")) measure.bytes = reading.expression(*bytes, per_launch);
   if (SpaceNode* flops = fields.find("flops")) measure.flops = reading.expression(*flops, per_launch);
   if (SpaceNode* timeout = fields.find("timeout")) measure.timeout_seconds = read_duration(*timeout);
@@ -84,7 +86,12 @@ Space read_instance(Reading reading, Fields& fields) {
   Space& space = reading.space;
   for (const SpaceNode& reason : fields.items("unsupported")) space.unsupported.push_back(reason.scalar());
   SpaceNode* sizes = fields.find("sizes");
-  space.sizes = sizes != nullptr ? read_sizes(reading, *sizes) : std::vector<Size>{{}};
+  GivenSizes given;
+  if (sizes != nullptr) {
+    given = read_sizes(reading, *sizes);
+  } else {
+    given.listed.emplace_back();
+  }
   if (SpaceNode* parameters = fields.find("parameters")) read_parameters(reading, *parameters);
   if (SpaceNode* lets = fields.find("let")) read_lets(reading, *lets);
   for (SpaceNode& item : fields.items("requires"))
@@ -108,11 +115,12 @@ Space read_instance(Reading reading, Fields& fields) {
   if (verify) {
     if (SpaceNode* reference = verify->find("reference")) read_reference(reading, *reference);
     if (SpaceNode* checker = verify->find("checker")) read_checker(reading, *checker);
-    if (SpaceNode* checked = verify->find("sizes")) space.verify_sizes = read_sizes(reading, *checked);
+    if (SpaceNode* checked = verify->find("sizes")) space.verify_sizes = read_listed_sizes(reading, *checked);
   }
   if (SpaceNode* measure = fields.find("measure")) read_measurement(reading, *measure);
   if (SpaceNode* dispatch = fields.find("dispatch")) read_dispatch(reading, *dispatch);
   trace_parameters(space);
+  choose_sizes(reading, given);
   return std::move(space);
 }
 

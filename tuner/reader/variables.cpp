@@ -1,4 +1,4 @@
-// Reads `parameters`, `sizes` and `default`.
+// Reads `parameters`, `let` and `default`.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,7 +11,6 @@
 #include "reader/instance_reading.hpp"
 
 namespace autotune {
-namespace {
 
 void check_value_count(const SpaceNode& node, size_t count, size_t most) {
   if (count <= most) return;
@@ -55,6 +54,8 @@ void remove_repeats(std::vector<int64_t>& values) {
   std::erase_if(values, [&](int64_t value) { return !seen.insert(value).second; });
 }
 
+namespace {
+
 int64_t encode_value(Space& space, const Value& value, const SpaceNode& node) {
   if (const auto* integer = std::get_if<int64_t>(&value)) return *integer;
   if (const auto* truth = std::get_if<bool>(&value)) return *truth ? 1 : 0;
@@ -89,36 +90,6 @@ Parameter read_parameter(Reading& reading, SpaceNode& entry) {
   return parameter;
 }
 
-std::vector<int64_t> read_size_values(const Reading& reading, SpaceNode& entry) {
-  std::vector<int64_t> values;
-  for (SpaceNode& item : listed_values(entry)) {
-    if (item.is_map()) {
-      append_range(reading, item, limit::sizes, values);
-    } else {
-      values.push_back(reading.integer(item));
-    }
-  }
-  remove_repeats(values);
-  return values;
-}
-
-/// Every combination of a map's values, the last size changing fastest.
-std::vector<Size> read_size_grid(const Reading& reading, SpaceNode& map) {
-  const std::vector<std::string>& names = reading.space.size_names;
-  const Fields fields(map, "this size", names);
-  std::vector<Size> grid{{}};
-  for (const std::string& name : names) {
-    const std::vector<int64_t> values = read_size_values(reading, fields.require(name, "1024"));
-    check_value_count(map, grid.size() * values.size(), limit::sizes);
-    std::vector<Size> wider;
-    for (const Size& size : grid) {
-      for (const int64_t value : values) wider.emplace_back(size).push_back(value);
-    }
-    grid = std::move(wider);
-  }
-  return grid;
-}
-
 }  // namespace
 
 void read_parameters(Reading& reading, SpaceNode& node) {
@@ -137,24 +108,6 @@ void read_parameters(Reading& reading, SpaceNode& node) {
     }
     reading.values_left -= parameters.back().values.size();
   }
-}
-
-std::vector<Size> read_sizes(Reading& reading, SpaceNode& node) {
-  std::vector<Size> sizes;
-  for (SpaceNode& map : node.items()) {
-    const std::vector<SpaceNode>& entries = map.entries("{n: [1024, 4096]}");
-    if (reading.space.sizes.empty() && sizes.empty()) {
-      for (const SpaceNode& entry : entries) {
-        reading.check_new_name(entry, "size");
-        reading.space.size_names.push_back(entry.key);
-      }
-    }
-    for (Size& size : read_size_grid(reading, map)) {
-      if (std::ranges::find(sizes, size) == sizes.end()) sizes.push_back(std::move(size));
-    }
-    check_value_count(node, sizes.size(), limit::sizes);
-  }
-  return sizes;
 }
 
 int64_t read_parameter_value(const Reading& reading, size_t parameter, SpaceNode& node) {

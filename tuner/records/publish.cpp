@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "reader/reader.hpp"
 #include "records/staleness.hpp"
 
 namespace autotune {
@@ -118,7 +117,7 @@ std::vector<SpaceFile> spaces_after_tuning(const fs::path& out, std::vector<Spac
     if (const auto file = std::ranges::find(files, name, &SpaceFile::name); file != files.end()) {
       require_same_space(out, newest, *file);
     } else {
-      files.insert(files.begin(), read_definition(newest.definition, out / newest.space_file));
+      files.insert(files.begin(), recorded_space(newest, out / newest.space_file));
     }
   }
   return files;

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "reader/reader.hpp"
 #include "trial/settings_json.hpp"
 
 namespace autotune {
@@ -29,12 +30,26 @@ void fields_of(Winner& winner, const auto& field) {
   field("insight", winner.insight);
 }
 
+void fields_of(CostModel& cost, const auto& field) {
+  field("occupancy", cost.occupancy);
+  field("terms", cost.terms);
+  field("curves", cost.curves);
+  field("ragged", cost.ragged);
+}
+
+void fields_of(HeldOutLoss& loss, const auto& field) {
+  field("shapes", loss.shapes);
+  field("mean", loss.mean);
+  field("worst", loss.worst);
+}
+
 void fields_of(Row& row, const auto& field) {
   field("size", row.size);
   field("parameters", row.parameters);
   field("from", row.from);
   field("below", row.below);
   field("loss", row.loss);
+  field("cost", row.cost, Optional{});
 }
 
 void fields_of(Resources& resources, const auto& field) {
@@ -69,6 +84,7 @@ void fields_of(InstanceRecord& instance, const auto& field) {
   field("fills_scratch", instance.fills_scratch, Optional{});
   field("checks", instance.checks, Optional{});
   field("lacks_sanitizer", instance.lacks_sanitizer, Optional{});
+  field("held_out", instance.held_out, Optional{});
 }
 
 void fields_of(Fingerprint& fingerprint, const auto& field) {
@@ -285,6 +301,30 @@ const Record* find_duplicate(const std::vector<Record>& records) {
     return find_record(records, record.space, record.gpu) != &record;
   });
   return found == records.end() ? nullptr : &*found;
+}
+
+SpaceFile recorded_space(const Record& record, const fs::path& path) {
+  SpaceFile file = read_definition(record.definition, path);
+  for (Space& space : file.instances) {
+    const InstanceRecord* tuned = record.find_instance(space.instance);
+    if (!space.sizes.empty() || tuned == nullptr) continue;
+    for (const Winner& winner : tuned->winners) {
+      if (const std::optional<Size> size = space.find_size(winner.size)) space.sizes.push_back(*size);
+    }
+  }
+  return file;
+}
+
+std::optional<size_t> cheapest_row(const Space& space, const std::vector<Row>& rows, const Size& size,
+                                   const Device& device) {
+  std::optional<size_t> cheapest;
+  double least = tuned::detail::endless_cost;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const std::optional<Config> config = space.find_config(rows[i].parameters);
+    const double cost = config ? cost_at(space, *config, rows[i].cost, size, device) : least;
+    if (cost < least) std::tie(cheapest, least) = std::pair(i, cost);
+  }
+  return cheapest;
 }
 
 fs::path space_path(const fs::path& out, const Record& record) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/files.hpp"
+#include "records/cost_model.hpp"
 #include "trial/device.hpp"
 #include "trial/insight.hpp"
 #include "trial/trial.hpp"
@@ -33,13 +34,27 @@ struct Winner {
 };
 
 /// The variant that the header selects for a range of sizes around one tuned size. The ranges of a record's
-/// rows cover all sizes and do not overlap.
+/// rows cover all sizes and do not overlap. But in a space with shapes, each row's range is just one of them,
+/// and all other sizes go to the row with the lowest `cost` there.
 struct Row {
   Settings size;
   Settings parameters;
   Settings from;    ///< inclusive lower bounds; a size that is not named has none
   Settings below;   ///< exclusive upper bounds, likewise
   double loss = 0;  ///< against the winner of `size`: 0.01 is 1% slower
+  CostModel cost{};
+
+  bool operator==(const Row&) const = default;
+};
+
+/// How far the header's choice is behind the fastest variant that was measured, at shapes that were not used
+/// to make the choice. 0.01 is 1% slower.
+struct HeldOutLoss {
+  int shapes = 0;
+  double mean = 0;  ///< by the shapes' weights
+  double worst = 0;
+
+  bool operator==(const HeldOutLoss&) const = default;
 };
 
 /// The largest sizes that a variant may serve, because a check saw it give wrong results beyond them.
@@ -84,7 +99,10 @@ struct InstanceRecord {
   bool fills_scratch = false;  ///< `launch` must refill the scratch, since one row's leftovers break another
   int checks = 0;              ///< the checks_revision that the rows have passed
   bool lacks_sanitizer = false;  ///< compute-sanitizer could not check the rows; the next run tries again
+  HeldOutLoss held_out{};
 
+  /// Whether its rows are chosen by their costs.
+  bool has_costs() const { return !rows.empty() && !rows.front().cost.empty(); }
   /// Whether the variant is a row, the default or `best`.
   bool ships(const Settings& parameters) const;
 };
@@ -160,6 +178,14 @@ const Record* find_duplicate(const std::vector<Record>& records);
 /// The record with the highest revision. All must be of one space, and there must be at least one.
 const Record& newest_of(const std::vector<const Record*>& records);
 const Record& newest_of(const std::vector<Record>& records);
+
+/// The space as the record defines it, as if its file were at `path`. Its tuned sizes are the record's.
+SpaceFile recorded_space(const Record& record, const fs::path& path);
+
+/// The index of the row that the header takes at this size, among rows with costs. Nothing if none is valid
+/// there.
+std::optional<size_t> cheapest_row(const Space& space, const std::vector<Row>& rows, const Size& size,
+                                   const Device& device);
 
 /// The absolute path at which a record in the output folder `out` expects its space.
 fs::path space_path(const fs::path& out, const Record& record);

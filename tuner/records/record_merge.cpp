@@ -1,6 +1,7 @@
 #include "records/record_merge.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -34,6 +35,7 @@ std::string digest_of(const Record& record) {
       parts.push_back(fmt::format("{};{};{};{}", to_text(code.alignments), to_text(code.limits.sizes),
                                   code.limits.buffer_bytes, code.oldest_architecture));
     }
+    for (const Row& row : instance.rows) parts.push_back(fmt::format("{}", row.cost.terms));
     for (const Settings& failing : instance.failing) parts.push_back(to_text(failing));
     for (const Winner& winner : instance.winners)
       parts.push_back(fmt::format("{} {} {} {}", winner.time_us, winner.baseline_us, winner.error_us,

@@ -7,7 +7,6 @@
 #include <limits>
 #include <ranges>
 
-#include "reader/reader.hpp"
 #include "records/kernel_interface.hpp"
 #include "space/code.hpp"
 #include "space/valid_set.hpp"
@@ -57,17 +56,19 @@ int recorded_oldest_architecture(const InstanceRecord& tuned, const Settings& pa
 UsableRow usable_row(const Space& space, const Record& record, const InstanceRecord& tuned, const Row& row) {
   const std::optional<Size> size = space.find_size(row.size);
   if (!size) throw UnusableRecord("the sizes' names have changed");
+  check_cost_model(space, row.cost);
   const int oldest = recorded_oldest_architecture(tuned, row.parameters);
   return {recorded_config(space, row.parameters),
           *size,
           box_corner(space, row.from, std::numeric_limits<int64_t>::min(), 0),
           box_corner(space, row.below, std::numeric_limits<int64_t>::max(), -1),
           architecture_of(space, record),
-          oldest > 0 ? oldest : static_cast<int>(record.gpu.architecture())};
+          oldest > 0 ? oldest : static_cast<int>(record.gpu.architecture()),
+          row.cost};
 }
 
 void require_same_interface(const Space& space, const Record& record) {
-  const SpaceFile then = read_definition(record.definition, record.space_file);
+  const SpaceFile then = recorded_space(record, record.space_file);
   const auto old = std::ranges::find(then.instances, space.instance, &Space::instance);
   if (old == then.instances.end()) throw UnusableRecord("the instances have changed");
   const std::vector<std::string> changes = interface_changes(*old, space);

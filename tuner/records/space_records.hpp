@@ -26,6 +26,7 @@ struct UsableRow {
   Size last;
   std::string architecture;     ///< that it was compiled for, such as "sm_90a"
   int oldest_architecture = 0;  ///< code that was built for an older one must not run it
+  CostModel cost{};
 };
 
 /// The rows of a record, in terms of the space's present definition.

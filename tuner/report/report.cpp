@@ -40,6 +40,26 @@ void add_winner_to_page(OrderedJson& gpu, const Winner& winner) {
   gpu["winners"].push_back(std::move(shown));
 }
 
+/// Which row the header takes at each of the sizes, and at each row's own.
+OrderedJson row_map(const Record& record, const InstanceRecord& instance, std::vector<Settings> sizes) {
+  const SpaceFile file = recorded_space(record, record.space_file);
+  const auto space = std::ranges::find(file.instances, instance.instance, &Space::instance);
+  if (space == file.instances.end()) return nullptr;
+  OrderedJson map{{"names", space->size_names},          {"rows", OrderedJson::array()},
+                  {"shapes", OrderedJson::array()},      {"held_out", instance.held_out.shapes},
+                  {"mean_loss", instance.held_out.mean}, {"worst_loss", instance.held_out.worst}};
+  for (const Row& row : instance.rows) {
+    map["rows"].push_back(to_text(row.parameters));
+    if (std::ranges::count(sizes, row.size) == 0) sizes.push_back(row.size);
+  }
+  for (const Settings& settings : sizes) {
+    const std::optional<Size> size = space->find_size(settings);
+    if (const auto row = size ? cheapest_row(*space, instance.rows, *size, record.gpu) : std::nullopt)
+      map["shapes"].push_back({{"size", size.value()}, {"row", *row}});
+  }
+  return map;
+}
+
 constexpr std::string_view data_marker = "{data}";
 
 std::string filled_in(std::string_view html) {
@@ -71,9 +91,11 @@ std::string report_page(const fs::path& out, const std::vector<Record>& records,
     const Device& device = record.gpu;
     for (const InstanceRecord& instance : record.instances) {
       const std::string id = fmt::format("trials-{}", ++elements);
-      page += data_element(
-          id, trials.for_page({record.space, instance.instance, gpu_identifier(device.name)}, reproducer));
+      const ReportTrials::ForPage shown =
+          trials.for_page({record.space, instance.instance, gpu_identifier(device.name)}, reproducer);
+      page += data_element(id, shown.trials);
       OrderedJson gpu{{"name", device.name + namesake_note(device, records)}, {"trials_id", id}};
+      if (instance.has_costs()) gpu["map"] = row_map(record, instance, shown.sizes);
       for (const Winner& winner : instance.winners) add_winner_to_page(gpu, winner);
       gpus_by_space[record.space + (instance.instance.empty() ? "" : "::" + instance.instance)].push_back(
           std::move(gpu));

@@ -110,12 +110,15 @@ class ComparableTrials {
   void add(const Study& study, const Trial& trial) {
     const Verdict& verdict = trial.verdict;
     const bool is_ok = verdict.status == Status::ok;
-    ShownTrial& held =
-        by_variant_[codes_.encode(trial.parameters)][*texts_.insert(size_label(trial.size)).first];
+    const auto [label, is_new_size] = texts_.insert(size_label(trial.size));
+    if (is_new_size) sizes_.push_back(trial.size);
+    ShownTrial& held = by_variant_[codes_.encode(trial.parameters)][*label];
     if (held.started != nullptr && study.started < *held.started) return;
     held = {&*texts_.insert(study.started).first, is_ok && !verdict.disturbed ? verdict.time.time_us : 0,
             trial.seconds, is_ok ? nullptr : std::make_unique<Trial>(trial)};
   }
+
+  const std::vector<Settings>& sizes() const { return sizes_; }
 
   OrderedJson for_page(const Study& subject, const Reproducer& reproducer) const {
     std::vector<const ParameterCodes::Variant*> variants;
@@ -151,6 +154,7 @@ class ComparableTrials {
 
  private:
   ParameterCodes codes_;
+  std::vector<Settings> sizes_;
   std::set<std::string> texts_;  ///< sizes and dates, which many trials share
   std::map<ParameterCodes::Variant, std::map<std::string_view, ShownTrial>> by_variant_;
 };
@@ -170,10 +174,10 @@ ReportTrials::ReportTrials(fs::path out) : out_(std::move(out)) {
     std::ranges::stable_sort(history.nights, {}, &ShownWinner::finished);
 }
 
-OrderedJson ReportTrials::for_page(const Study& subject, const Reproducer& reproducer) const {
+ReportTrials::ForPage ReportTrials::for_page(const Study& subject, const Reproducer& reproducer) const {
   ComparableTrials trials;
   const auto found = by_space_instance_and_gpu_.find({subject.space, subject.instance, subject.gpu});
-  if (found == by_space_instance_and_gpu_.end()) return trials.for_page(subject, reproducer);
+  if (found == by_space_instance_and_gpu_.end()) return {trials.for_page(subject, reproducer), {}};
   const auto& [studies, nights] = found->second;
 
   // Of two that started in one second, the one that was stored later.
@@ -191,7 +195,7 @@ OrderedJson ReportTrials::for_page(const Study& subject, const Reproducer& repro
     shown["parameters"] = winner.parameters;
     shown["time_us"] = winner.time_us;
   }
-  return json;
+  return {std::move(json), trials.sizes()};
 }
 
 }  // namespace autotune

@@ -1,1 +1,2 @@
 autotune_library(selection autotune_search autotune_records)
+target_link_libraries(autotune_selection PRIVATE Eigen3::Eigen)

@@ -27,7 +27,7 @@ std::string why_replaced(const Space& space, ResultTable& table, const std::map<
   if (!measured.is_valid[size]) return "the old one is no longer valid";
   if (!measured.can_win_at(size)) {
     const Verdict& verdict =
-        *measured.verdicts[measured.is_disqualified() ? *measured.representative_size() : size];
+        *measured.verdict_at(measured.is_disqualified() ? *measured.representative_size() : size);
     return fmt::format("the old one fails ({}: {})", name_of(verdict.status), verdict.cause);
   }
   const double old_us = times.at(*before).time_us;
@@ -80,7 +80,23 @@ std::vector<std::string> describe_changes(const Space& space, ResultTable& table
   std::vector<std::string> changes;
   if (incumbents.record == nullptr) return changes;
   const std::string title = space.title();
-  for (size_t size = 0; size < incumbents.at.size(); ++size) {
+  if (record.has_costs() && record.rows != incumbents.record->rows) {
+    const auto is_new = [&](const Row& row) {
+      return std::ranges::count(incumbents.record->rows, row.parameters, &Row::parameters) == 0;
+    };
+    changes.push_back(fmt::format("{}: the rows are chosen anew; {} of {} have new variants", title,
+                                  std::ranges::count_if(record.rows, is_new), record.rows.size()));
+  }
+  for (size_t size = 0; size < incumbents.at.size() && record.has_costs(); ++size) {
+    const Winner* before = incumbents.at[size].recorded_winner;
+    const Winner& now = record.winners[size];
+    if (before == nullptr || before->parameters == now.parameters) continue;
+    changes.push_back(fmt::format(
+        "{}{} has a new winner: {}; {}", title, at_size(now.size),
+        differences(before->parameters, now.parameters),
+        why_replaced(space, table, times[size], size, incumbents.at[size].winner, now.parameters)));
+  }
+  for (size_t size = 0; size < incumbents.at.size() && !record.has_costs(); ++size) {
     const auto& [old_winner, old_row, winner, row] = incumbents.at[size];
     const Row& now = record.rows[size];
     const Settings& won = record.winners[size].parameters;

@@ -60,19 +60,20 @@ std::vector<Config> Choices::rows(bool keeps_rows) const {
   return is_over_cap ? choose_rows(space_, table_, space_.dispatch_tolerance) : rows;
 }
 
-Config Choices::best(const std::function<bool(const Config&)>& is_fit) const {
-  std::vector<Config> ranked = rank_across_sizes(table_);
+Config choose_best(const Space& space, const TimeTable& table, const std::optional<Config>& incumbent,
+                   const ConfigTest& is_fit) {
+  std::vector<Config> ranked = rank_across_sizes(table);
   if (ranked.empty()) {
-    throw AnswerIsNo(space_.title() +
+    throw AnswerIsNo(space.title() +
                      ": no correct variant runs at all the tuned sizes; mend the default, or tune the "
                      "sizes as separate spaces");
   }
   if (std::ranges::any_of(ranked, is_fit)) std::erase_if(ranked, std::not_fn(is_fit));
-  if (std::ranges::count(ranked, incumbents_.best) == 0) return ranked.front();
-  const Config& earlier = incumbents_.best.value();
+  if (std::ranges::count(ranked, incumbent) == 0) return ranked.front();
+  const Config& earlier = incumbent.value();
   std::vector<double> ratios;
-  ratios.reserve(table_.size());
-  for (const auto& times : table_) ratios.push_back(times.at(ranked.front()) / times.at(earlier));
+  ratios.reserve(table.size());
+  for (const auto& times : table) ratios.push_back(times.at(ranked.front()) / times.at(earlier));
   return geometric_mean(ratios) <= 0.99 ? ranked.front() : earlier;
 }
 

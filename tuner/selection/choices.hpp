@@ -11,6 +11,13 @@ namespace autotune {
 /// For each tuned size, the times of its finalists.
 using FinalTimes = std::vector<std::map<Config, Estimate>>;
 
+using ConfigTest = std::function<bool(const Config&)>;
+
+/// The fastest across the table's sizes that `is_fit`, or the fastest of all if none is. The incumbent stays
+/// unless it is beaten by 1%. Throws AnswerIsNo if no variant is right at all sizes.
+Config choose_best(const Space& space, const TimeTable& table, const std::optional<Config>& incumbent,
+                   const ConfigTest& is_fit);
+
 /// Chooses the rows and `best` from the times of the finals. What the earlier record ships stays unless it is
 /// clearly beaten, so that noise does not change the header.
 class Choices {
@@ -25,9 +32,9 @@ class Choices {
   bool confirm_the_earlier_record() const;
   /// One for each size. Unless it `keeps_rows`, the earlier rows have no advantage.
   std::vector<Config> rows(bool keeps_rows) const;
-  /// The fastest across the sizes that `is_fit`, or the fastest of all if none is. Throws AnswerIsNo if no
-  /// variant is right at all sizes.
-  Config best(const std::function<bool(const Config&)>& is_fit = [](const Config&) { return true; }) const;
+  Config best(const ConfigTest& is_fit = [](const Config&) { return true; }) const {
+    return choose_best(space_, table_, incumbents_.best, is_fit);
+  }
   /// Against the size's winner: 0.01 is 1% slower.
   double loss_of(size_t size, const Config& config) const { return autotune::loss_of(table_, size, config); }
 

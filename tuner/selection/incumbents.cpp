@@ -39,17 +39,21 @@ Incumbents::Incumbents(const Space& space, const InstanceRecord* earlier)
     : record(earlier), at(space.sizes.size()) {
   if (earlier == nullptr) return;
   best = space.find_config(earlier->best);
+  for (const Row& row : earlier->rows) {
+    const std::optional<Config> config = space.find_config(row.parameters);
+    if (config && !row.cost.empty()) rows_with_costs.push_back(*config);
+  }
   for (size_t size = 0; size < at.size(); ++size) {
     AtSize& here = at[size];
     here.recorded_winner = find_at(space, earlier->winners, space.sizes[size]);
-    here.recorded_row = find_at(space, earlier->rows, space.sizes[size]);
+    if (!earlier->has_costs()) here.recorded_row = find_at(space, earlier->rows, space.sizes[size]);
     if (here.recorded_winner != nullptr) here.winner = space.find_config(here.recorded_winner->parameters);
     if (here.recorded_row != nullptr) here.row = space.find_config(here.recorded_row->parameters);
   }
 }
 
 std::vector<Config> Incumbents::all() const {
-  std::vector<Config> configs;
+  std::vector<Config> configs = rows_with_costs;
   for (const AtSize& here : at) {
     for (const std::optional<Config>& config : {here.winner, here.row, best}) {
       if (config) configs.push_back(*config);

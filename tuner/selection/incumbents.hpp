@@ -23,6 +23,7 @@ struct Incumbents {
   const InstanceRecord* record;  ///< null in a first run
   std::vector<AtSize> at;
   std::optional<Config> best;
+  std::vector<Config> rows_with_costs;  ///< these belong to no tuned size
 
   std::vector<Config> all() const;
 };

@@ -83,12 +83,6 @@ bool can_check(const Target& target, const Config& config, const Size& size) try
   return false;
 }
 
-double volume_of(const Size& size) {
-  double volume = 1;
-  for (const int64_t extent : size) volume *= std::max(1.0, std::abs(static_cast<double>(extent)));
-  return volume;
-}
-
 std::optional<Size> allowed_size_near(const Size& start, const Size& target, const SizeTest& is_allowed) {
   Size size = start;
   std::vector<size_t> stuck;

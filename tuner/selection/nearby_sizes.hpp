@@ -6,19 +6,15 @@
 #include <set>
 
 #include "selection/target.hpp"
+#include "space/shapes.hpp"
 
 namespace autotune {
-
-using SizeTest = std::function<bool(const Size&)>;
 
 /// Whether results come from files, which belong to the size that they were made for.
 bool has_expected_files(const Space& space);
 
 /// Whether the variant may be run at a size that is not tuned, and its results be judged.
 bool can_check(const Target& target, const Config& config, const Size& size);
-
-/// The product of the extents.
-double volume_of(const Size& size);
 
 /// An allowed size near `target`, other than `start`, which must be allowed itself.
 std::optional<Size> allowed_size_near(const Size& start, const Size& target, const SizeTest& is_allowed);

@@ -2,24 +2,40 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 
 #include "space/valid_set.hpp"
 
 namespace autotune {
 
+const Verdict* ResultTable::VariantResults::verdict_at(size_t size) const {
+  if (size < verdicts.size()) return verdicts[size] ? &*verdicts[size] : nullptr;
+  const auto found = at_shapes.find(size);
+  return found == at_shapes.end() ? nullptr : &found->second;
+}
+
+std::vector<size_t> ResultTable::VariantResults::known_sizes() const {
+  std::vector<size_t> known;
+  for (size_t size = 0; size < verdicts.size(); ++size) {
+    if (verdicts[size]) known.push_back(size);
+  }
+  std::ranges::copy(at_shapes | std::views::keys, std::back_inserter(known));
+  return known;
+}
+
 std::optional<size_t> ResultTable::VariantResults::representative_size() const {
-  const auto weight = [](const std::optional<Verdict>& verdict) {
-    if (!verdict) return 0;
-    if (disqualifies(verdict->status)) return 3;
-    return verdict->status == Status::ok ? 2 : 1;
-  };
-  const auto representative = std::ranges::max_element(verdicts, {}, weight);
-  return *representative ? std::optional<size_t>(representative - verdicts.begin()) : std::nullopt;
+  const std::vector<size_t> known = known_sizes();
+  if (known.empty()) return std::nullopt;
+  return std::ranges::max(known, {}, [&](size_t size) {
+    const Status status = verdict_at(size)->status;
+    return std::pair(disqualifies(status), status == Status::ok);
+  });
 }
 
 bool ResultTable::VariantResults::is_disqualified() const {
   return std::ranges::any_of(verdicts,
-                             [](const auto& verdict) { return verdict && disqualifies(verdict->status); });
+                             [](const auto& verdict) { return verdict && disqualifies(verdict->status); }) ||
+         std::ranges::any_of(at_shapes | std::views::values, disqualifies, &Verdict::status);
 }
 
 std::vector<size_t> ResultTable::VariantResults::missing_sizes() const {
@@ -32,13 +48,13 @@ std::vector<size_t> ResultTable::VariantResults::missing_sizes() const {
 }
 
 bool ResultTable::VariantResults::can_win_at(size_t size) const {
-  return !is_borrowed && verdicts[size] && verdicts[size]->status == Status::ok && !is_disqualified() &&
-         missing_sizes().empty();
+  const Verdict* verdict = verdict_at(size);
+  return verdict != nullptr && verdict->status == Status::ok && is_sound();
 }
 
 std::optional<Resources> ResultTable::VariantResults::resources() const {
-  for (const std::optional<Verdict>& verdict : verdicts) {
-    if (verdict && verdict->resources) return verdict->resources;
+  for (const size_t size : known_sizes()) {
+    if (verdict_at(size)->resources) return verdict_at(size)->resources;
   }
   return std::nullopt;
 }
@@ -69,7 +85,12 @@ ResultTable::VariantResults& ResultTable::writable_results_of(const Config& conf
 
 void ResultTable::put(const Config& config, size_t size, const Verdict& verdict) {
   reopen(config);
-  writable_results_of(config).verdicts[size] = verdict;
+  VariantResults& measured = writable_results_of(config);
+  if (size < measured.verdicts.size()) {
+    measured.verdicts[size] = verdict;
+  } else {
+    measured.at_shapes[size] = verdict;
+  }
 }
 
 void ResultTable::borrow_from(const ResultTable& other) {
@@ -79,7 +100,7 @@ void ResultTable::borrow_from(const ResultTable& other) {
     VariantResults& ours = writable_results_of(config);
     // A timeout may be the other machine's fault, so it does not overrule a success.
     const bool overrules = theirs.is_disqualified() && !ours.is_disqualified() &&
-                           theirs.verdicts[*representative]->status != Status::timeout;
+                           theirs.verdict_at(*representative)->status != Status::timeout;
     if (ours.missing_sizes().empty() && !overrules) continue;
     ours = theirs;
     ours.is_borrowed = true;
@@ -91,6 +112,7 @@ bool ResultTable::reopen(const Config& config) {
   if (!measured.is_borrowed || measured.is_disqualified()) return false;
   measured.is_borrowed = false;
   std::ranges::fill(measured.verdicts, std::nullopt);
+  measured.at_shapes.clear();
   return true;
 }
 
@@ -105,7 +127,7 @@ std::vector<RankedVariant> ResultTable::ranking(size_t size) const {
   std::vector<RankedVariant> standings;
   standings.reserve(variants_.size());
   for (const auto& [config, measured] : variants_) {
-    if (measured.can_win_at(size)) standings.push_back({config, measured.verdicts[size]->time});
+    if (measured.can_win_at(size)) standings.push_back({config, measured.verdict_at(size)->time});
   }
   std::ranges::stable_sort(standings, {}, [](const RankedVariant& ranked) { return ranked.time.time_us; });
   return standings;

@@ -17,29 +17,40 @@ struct RankedVariant {
   Estimate time;
 };
 
-/// What is known of each variant at each tuned size. Sizes are indices into Space::sizes.
+/// What is known of each variant at each tuned size, and at some shapes. Sizes are indices for
+/// Space::size_at().
 class ResultTable {
  public:
   /// One variant's verdict at each size.
   struct VariantResults {
     std::vector<bool> is_valid;
     std::vector<std::optional<Verdict>> verdicts;
+    std::map<size_t, Verdict> at_shapes;  ///< that are no tuned sizes
     /// Whether the verdicts are another GPU's, whose times cannot be ranked with this one's.
     bool is_borrowed = false;
 
+    /// Null if there is none.
+    const Verdict* verdict_at(size_t size) const;
+    /// The sizes at which it has a verdict, in order.
+    std::vector<size_t> known_sizes() const;
     /// The size whose verdict stands for the variant as a whole: a failure that disqualifies it, or else a
     /// success.
     std::optional<size_t> representative_size() const;
     bool is_disqualified() const;
     /// The sizes at which it has yet to be measured. None if it is disqualified.
     std::vector<size_t> missing_sizes() const;
-    /// Whether it may win at this size: it is right here and wherever else it runs, and this GPU timed it.
+    /// Whether this GPU has run it at all its tuned sizes, and it has been right everywhere.
+    bool is_sound() const { return !is_borrowed && !is_disqualified() && missing_sizes().empty(); }
+    /// Whether it is sound, and ran at this size.
     bool can_win_at(size_t size) const;
     std::optional<Resources> resources() const;
     Observation observation() const;
   };
 
   ResultTable(const Space& space, Device device) : space_(space), device_(std::move(device)) {}
+
+  const Space& space() const { return space_; }
+  const Device& device() const { return device_; }
 
   /// Adds an empty entry if the variant has none.
   const VariantResults& results_of(const Config& config) { return writable_results_of(config); }

@@ -11,7 +11,7 @@ struct Target {
   Config default_config;
 };
 
-/// A variant at one of the tuned sizes, given by its index.
+/// A variant at a tuned size or a shape, given by its index.
 struct Finalist {
   Config config;
   size_t size;

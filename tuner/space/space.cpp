@@ -126,6 +126,16 @@ Config Space::instantiation_of(Config config) const {
   return config;
 }
 
-size_t Space::index_of(const Size& size) const { return std::ranges::find(sizes, size) - sizes.begin(); }
+size_t Space::index_of(const Size& size) const {
+  return has_shapes() ? std::ranges::find(shapes, size, &Shape::size) - shapes.begin()
+                      : std::ranges::find(sizes, size) - sizes.begin();
+}
+
+Space Space::with_shapes_as_sizes() const {
+  Space wide = *this;
+  for (size_t index = sizes.size(); index < shapes.size(); ++index) wide.sizes.push_back(size_at(index));
+  wide.shapes.clear();
+  return wide;
+}
 
 }  // namespace autotune

@@ -22,6 +22,19 @@ using Config = std::vector<int64_t>;
 /// A value for each size.
 using Size = std::vector<int64_t>;
 
+/// A size that stands for a part of a range, or of a file of shapes.
+struct Shape {
+  enum class Use : uint8_t {
+    training,
+    held_out,  ///< the choice of rows is judged on it
+    spare      ///< it is measured only if the choice near it is in doubt
+  };
+
+  Size size;
+  double weight = 1;  ///< how much of the range or the traffic it stands for
+  Use use = Use::training;
+};
+
 enum class ValueKind : uint8_t { integer, boolean, word };
 
 struct Parameter {
@@ -177,6 +190,7 @@ struct Helper {
 struct Measurement {
   bool cold_l2 = true;
   bool single_launches = false;
+  std::optional<Expression> where;  ///< which sizes may be measured
   std::optional<Expression> bytes;
   std::optional<Expression> flops;
   std::optional<double> timeout_seconds;          ///< of one launch; unset: follows the default's time
@@ -216,7 +230,13 @@ struct Space {
   Location default_where;
 
   std::vector<std::string> size_names;
-  std::vector<Size> sizes;  ///< distinct; one empty Size if the file names none
+  /// The tuned sizes: every variant that is tried runs at each, and each has a winner. They are distinct. If
+  /// the file names none, there is one empty Size.
+  std::vector<Size> sizes;
+  /// Empty unless the space has ranges or a long file of shapes. Then they start with the tuned sizes, and
+  /// only some variants run at the others.
+  std::vector<Shape> shapes;
+  bool is_traffic = false;  ///< the shapes are from a file, so their weights count launches
   std::vector<Expression> requirements;
 
   std::optional<Helper> reference;  ///< unset: the arguments' `expected`, or else the default variant
@@ -258,9 +278,17 @@ struct Space {
   /// The configuration with its launch-only parameters set to 0. Variants for which this is equal share one
   /// compiled program.
   Config instantiation_of(Config config) const;
-  /// The index in `sizes`, or `sizes.size()` if the size is not a tuned one.
+  bool has_shapes() const { return !shapes.empty(); }
+  /// The sizes that may have trials are numbered from 0 to this: first the tuned sizes, and then the other
+  /// shapes.
+  size_t size_count() const { return std::max(sizes.size(), shapes.size()); }
+  const Size& size_at(size_t index) const { return has_shapes() ? shapes[index].size : sizes[index]; }
+  /// The inverse of size_at(), or size_count() for any other size.
   size_t index_of(const Size& size) const;
   bool is_tuned(const Size& size) const { return index_of(size) < sizes.size(); }
+
+  /// A copy in which all shapes are tuned sizes, for asking what is valid anywhere or everywhere.
+  Space with_shapes_as_sizes() const;
 
   /// "reduce", or "reduce::f32".
   std::string title() const;

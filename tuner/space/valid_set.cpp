@@ -86,6 +86,7 @@ bool is_valid_at(const Space& space, const Config& config, const Size& size, con
 }
 
 Config default_config(const Space& space, const Device& device, int64_t max_steps) {
+  if (space.has_shapes()) return default_config(space.with_shapes_as_sizes(), device, max_steps);
   for (const Size& size : space.sizes) {
     const std::vector<int64_t> values = space.bind({}, size, device);
     if (const Expression* broken = first_broken(space.requirements, values)) {

@@ -10,6 +10,7 @@
 #include "selection/choices.hpp"
 #include "selection/nearby_sizes.hpp"
 #include "tuning/finals_runner.hpp"
+#include "tuning/shape_dispatch.hpp"
 
 namespace autotune {
 namespace {
@@ -39,8 +40,11 @@ class Decider {
         same_(same),
         finalist_checks_(queue, study_results),
         row_checks_(queue, table_, reporter, finalist_checks_),
-        finals_(space_, table_, invitations(target_, incumbents), same.inputs && same.variants),
-        runner_(queue, study_results, reporter, finalist_checks_, seed) {}
+        // Among shapes, the winners only serve as baselines, so a few leaders will do.
+        finals_(space_, table_, invitations(target_, incumbents),
+                (same.inputs && same.variants) || space_.has_shapes()),
+        runner_(queue, study_results, reporter, finalist_checks_, seed),
+        shape_dispatch_(queue, study_results, reporter, incumbents) {}
 
   Decision decide() {
     // Any step may disqualify a finalist, and then the finals go on without it.
@@ -48,9 +52,12 @@ class Decider {
       runner_.settle(finals_);
       const Choices choices = choose_winners();
       reporter_.enter_phase("dispatch");
-      const bool is_as_before = same_.inputs && passed_over_.empty() && choices.confirm_the_earlier_record();
-      InstanceRecord record = is_as_before ? *incumbents_.record : new_record(choices);
-      if (are_all_finalists_right() && rows_pass(record, choices.winners())) return conclude(record, choices);
+      InstanceRecord record = space_.has_shapes() ? record_for_shapes() : record_for_sizes(choices);
+      const std::vector<Config> shipping_winners =
+          space_.has_shapes() ? std::vector<Config>() : choices.winners();
+      if (are_all_right(finals_.finalists()) && pass_as_finalists(record) &&
+          rows_pass(record, shipping_winners))
+        return conclude(record, choices);
     }
   }
 
@@ -75,7 +82,34 @@ class Decider {
     return times && beats(times->first, times->second);
   }
 
-  InstanceRecord new_record(const Choices& choices) {
+  InstanceRecord record_for_shapes() {
+    const auto can_be_as_before = [&] {
+      return same_.inputs && passed_over_.empty() && shape_dispatch_.can_keep_earlier_rows();
+    };
+    if (same_.variants && can_be_as_before()) return *incumbents_.record;
+    InstanceRecord record{.instance = space_.instance};
+    shape_dispatch_.choose(record, same_.dispatch, [&](const Config& config) { return may_be_best(config); });
+    record.default_parameters = space_.describe(fallback(space_.find_config(record.best).value()));
+    const InstanceRecord* earlier = incumbents_.record;
+    const bool is_as_before =
+        can_be_as_before() && record.rows == earlier->rows && record.best == earlier->best;
+    return is_as_before ? *earlier : record;
+  }
+
+  /// Rows with costs, and their `best`, were no finalists, so they get a finalist's checks here.
+  bool pass_as_finalists(const InstanceRecord& record) {
+    if (!record.has_costs()) return true;
+    std::vector<Finalist> entries{{space_.find_config(record.best).value(), space_.sizes.size() - 1}};
+    for (const Row& row : record.rows)
+      entries.push_back(
+          {space_.find_config(row.parameters).value(), space_.index_of(space_.find_size(row.size).value())});
+    runner_.check(entries);
+    return are_all_right(entries);
+  }
+
+  InstanceRecord record_for_sizes(const Choices& choices) {
+    if (same_.inputs && passed_over_.empty() && choices.confirm_the_earlier_record())
+      return *incumbents_.record;
     const Config best = choices.best([&](const Config& config) { return may_be_best(config); });
     InstanceRecord record{.instance = space_.instance,
                           .default_parameters = space_.describe(fallback(best)),
@@ -153,8 +187,8 @@ class Decider {
     return Comparison{*size, lead_us > 0};
   }
 
-  bool are_all_finalists_right() const {
-    return std::ranges::all_of(finals_.finalists(), [&](const Finalist& entry) {
+  bool are_all_right(const std::vector<Finalist>& entries) const {
+    return std::ranges::all_of(entries, [&](const Finalist& entry) {
       return table_.results_of(entry.config).can_win_at(entry.size);
     });
   }
@@ -198,6 +232,7 @@ class Decider {
     finalist_checks_.warn_of_unchecked_sizes(reporter_);
     Decision decision{
         .measured = describe_winners(choices), .record = record, .disturbance = runner_.disturbance()};
+    if (decision.disturbance.empty()) decision.disturbance = shape_dispatch_.disturbance();
     reporter_.enter_phase("insight");
     add_insights(queue_, table_, decision.measured);
     decision.record.winners = decision.measured;
@@ -205,11 +240,13 @@ class Decider {
       if (has_the_earlier_winner(choices, size))
         decision.record.winners[size] = *incumbents_.at[size].recorded_winner;
     }
-    decision.notes =
-        notes_on_bits(target_.default_config, runner_.output_hashes(), incumbents_, choices.winners());
+    if (!record.has_costs())
+      decision.notes =
+          notes_on_bits(target_.default_config, runner_.output_hashes(), incumbents_, choices.winners());
     std::ranges::copy(notes_on_checks(target_, table_, decision.record), std::back_inserter(decision.notes));
     std::ranges::copy(runner_.notes(), std::back_inserter(decision.notes));
     std::ranges::copy(row_checks_.notes(), std::back_inserter(decision.notes));
+    std::ranges::copy(shape_dispatch_.notes(), std::back_inserter(decision.notes));
     decision.changes = describe_changes(space_, table_, choices.times(), incumbents_, decision.record);
     return decision;
   }
@@ -225,6 +262,7 @@ class Decider {
   RowChecks row_checks_;
   Finals finals_;
   FinalsRunner runner_;
+  ShapeDispatch shape_dispatch_;
   std::vector<ShippedCode> passed_over_;  ///< as `best`
   std::set<Config> reaching_further_;     ///< than the last of those
 };

@@ -50,29 +50,33 @@ void FinalsRunner::settle(Finals& finals) {
 }
 
 void FinalsRunner::admit(Finals& finals, const std::vector<Finalist>& entries) {
-  std::set<Config> configs;
-  for (const Finalist& entry : entries) configs.insert(entry.config);
-  recheck_with_nvcc(queue_, study_results_, configs);
-  for (const Result& result :
-       sample(entries, {.samples = Finals::admission_samples, .check_every_launch = true})) {
-    const Finalist entry = entry_of(result);
-    const Outcome& outcome = result.outcome.value();
-    output_hashes_[{entry.config, entry.size}] = outcome.output_hash;
+  for (const Result& result : check(entries)) {
     // Checking between launches breaks up a run and disturbs a warm cache, but not one that is emptied
     // anyway.
     if (space_.measure.cold_l2 && !space_.is_timed_back_to_back())
-      finals.add_samples(entry, outcome.samples_us);
+      finals.add_samples(entry_of(result), result.outcome.value().samples_us);
   }
+  reporter_.enter_phase("finals");
+}
+
+std::vector<Result> FinalsRunner::check(const std::vector<Finalist>& entries) {
+  std::set<Config> configs;
+  for (const Finalist& entry : entries) configs.insert(entry.config);
+  recheck_with_nvcc(queue_, study_results_, configs);
+  std::vector<Result> results =
+      sample(entries, {.samples = Finals::admission_samples, .check_every_launch = true});
+  for (const Result& result : results)
+    output_hashes_[{result.config, space_.index_of(result.size)}] = result.outcome.value().output_hash;
   reporter_.enter_phase("checks");
   checks_.check(entries);
-  reporter_.enter_phase("finals");
+  return results;
 }
 
 std::vector<Result> FinalsRunner::sample(const std::vector<Finalist>& entries, const Sampling& sampling) {
   std::vector<Experiment> experiments;
   for (const auto& [config, size] : entries) {
     if (study_results_.table().results_of(config).can_win_at(size))
-      experiments.push_back({config, space_.sizes[size], sampling});
+      experiments.push_back({config, space_.size_at(size), sampling});
   }
   return run_round(experiments);
 }
@@ -123,8 +127,8 @@ void FinalsRunner::throw_no_variant(size_t size) {
   const Config& config = queue_.target().default_config;
   const ResultTable::VariantResults& measured = study_results_.table().results_of(config);
   const size_t representative = measured.representative_size().value();
-  const Verdict& verdict = measured.verdicts[representative].value();
-  const Settings where = verdict.failed_at.value_or(space_.describe_size(space_.sizes[representative]));
+  const Verdict& verdict = *measured.verdict_at(representative);
+  const Settings where = verdict.failed_at.value_or(space_.describe_size(space_.size_at(representative)));
   throw AnswerIsNo(fmt::format(
       "{}: no variant that runs{} passed every check. The default fails{} ({}): {}{}\n{}To see it again:\n  "
       "{}",

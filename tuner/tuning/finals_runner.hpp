@@ -20,6 +20,8 @@ class FinalsRunner {
   /// Until every race is settled among variants that are right. Throws AnswerIsNo if a size is left without
   /// one.
   void settle(Finals& finals);
+  /// Gives the entries a finalist's checks, and returns the successes among their runs of checked launches.
+  std::vector<Result> check(const std::vector<Finalist>& entries);
   /// The times of two variants on fresh samples, at any size. Nothing if either fails there.
   std::optional<std::pair<Estimate, Estimate>> head_to_head(const Config& first, const Config& second,
                                                             const Size& size, int rounds);

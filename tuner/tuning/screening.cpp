@@ -12,11 +12,10 @@
 #include "measure/other_cards.hpp"
 #include "search/async_strategy.hpp"
 #include "tuning/nvcc_recheck.hpp"
+#include "tuning/shape_screening.hpp"
 
 namespace autotune {
 namespace {
-
-double give_up_time(double fastest_us) { return 1.1 * fastest_us + first_launch_excess_us; }
 
 /// Measures here the fastest variants of the other cards. If one fails, the next takes its place.
 void measure_borrowed_leaders(MeasurementQueue& queue, StudyResults& study_results) {
@@ -24,7 +23,12 @@ void measure_borrowed_leaders(MeasurementQueue& queue, StudyResults& study_resul
   while (true) {
     std::vector<Experiment> experiments;
     for (const ResultTable& other : study_results.other_cards()) {
-      for (const Config& config : leaders_of(other, study_results.table(), target.space)) {
+      std::set<Config> leaders = leaders_of(other, study_results.table(), target.space);
+      for (size_t shape = target.space.sizes.size(); shape < target.space.size_count(); ++shape) {
+        if (const std::vector<RankedVariant> ranking = other.ranking(shape); !ranking.empty())
+          leaders.insert(ranking.front().config);
+      }
+      for (const Config& config : leaders) {
         if (!study_results.table().reopen(config)) continue;
         for (const size_t size : study_results.table().results_of(config).missing_sizes())
           experiments.push_back({config, target.space.sizes[size], screening_sampling});
@@ -241,13 +245,19 @@ void screen(MeasurementQueue& queue, StudyResults& study_results, ProgressReport
     return options.time_limit_seconds.value_or(HUGE_VAL) - since_start.seconds();
   };
   leave_nvrtc_if_misleading(queue, study_results.table());  // as earlier runs have shown
-  Screening(queue, study_results, reporter, options, warm_start).run(obligatory);
-  recheck_contenders(queue, study_results, reporter, seconds_left());
+  const auto screen_with = [&](const SearchOptions& limits) {
+    Screening(queue, study_results, reporter, limits, warm_start).run(obligatory);
+    if (queue.target().space.has_shapes()) {
+      if (options.shard.count == 1) measure_borrowed_leaders(queue, study_results);
+      screen_shapes(queue, study_results, reporter, limits);
+    }
+    recheck_contenders(queue, study_results, reporter, seconds_left());
+  };
+  screen_with(options);
   if (leave_nvrtc_if_misleading(queue, study_results.table()) && seconds_left() > 0) {
     SearchOptions rest = options;
     if (rest.time_limit_seconds) rest.time_limit_seconds = seconds_left();
-    Screening(queue, study_results, reporter, rest, warm_start).run(obligatory);
-    recheck_contenders(queue, study_results, reporter, seconds_left());
+    screen_with(rest);
   }
   if (options.shard.count > 1) return;
   reporter.progress().phase = "measuring other cards' leaders";

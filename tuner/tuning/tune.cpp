@@ -22,10 +22,10 @@ std::map<Status, Tally> tally(const Space& space, const ResultTable& result_tabl
   for (const auto& [config, measured] : result_table.variants()) {
     const std::optional<size_t> size = measured.representative_size();
     if (!size || !measured.missing_sizes().empty()) continue;
-    const Verdict& verdict = *measured.verdicts[*size];
+    const Verdict& verdict = *measured.verdict_at(*size);
     Tally& tally = tallies[verdict.status];
     if (tally.variants++ == 0)
-      tally.example = {space.describe(config), space.describe_size(space.sizes[*size]), verdict};
+      tally.example = {space.describe(config), space.describe_size(space.size_at(*size)), verdict};
   }
   return tallies;
 }
@@ -113,8 +113,8 @@ class SpaceTuner {
     report_.record.fingerprint.files.merge(inputs.all_files());
     add_to_record(space, decision, incumbents.record, stale, study_results);
     report_.instances.push_back({decision, tally(space, study_results.table()),
-                                 ValidSet(space, target.device).count_if_quick(), reused,
-                                 compiler.compilers()});
+                                 ValidSet(space.with_shapes_as_sizes(), target.device).count_if_quick(),
+                                 reused, compiler.compilers()});
   }
 
   /// Notes in the report what the instance is compiled from, and what has changed since the earlier record.

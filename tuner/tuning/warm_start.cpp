@@ -26,8 +26,7 @@ double remoteness(const PriorSource& source, const Size& size) {
 
 bool has_measured(const ResultTable& table, const Config& config, size_t size) {
   const auto measured = table.variants().find(config);
-  return measured != table.variants().end() && size < measured->second.verdicts.size() &&
-         measured->second.verdicts[size];
+  return measured != table.variants().end() && measured->second.verdict_at(size) != nullptr;
 }
 
 /// Newest first within a card.

@@ -223,7 +223,7 @@ class Planner {
       depends_on_pointers |= !has_alignment;
       return has_alignment && kernels_fit(size);
     };
-    if (choose_row<Table>(candidates_, size, plan_row) < 0) plan_.status = cudaErrorInvalidValue;
+    if (choose_row<Table>(candidates_, size, *device_, plan_row) < 0) plan_.status = cudaErrorInvalidValue;
     size_ = size;
     is_reusable_ = plan_.status == cudaSuccess && !depends_on_pointers;
   }

@@ -1,10 +1,18 @@
-// Chooses a row of parameters for a GPU and a size. Needs types.hpp.
+// Chooses a row of parameters for a GPU and a size. Needs types.hpp and cost_rules.hpp.
 namespace tuned::detail {
 
 /// Specialised for each space. `rows` is grouped by GPU and ends with the default. `is_valid` checks the
 /// space's constraints.
 template <class Parameters>
 struct TableOf;
+
+/// The base of every TableOf. One whose rows have cost models defines both members anew.
+struct TableDefaults {
+  static constexpr bool has_costs = false;
+  /// Sets the cost of each row of one GPU, whose first row is given. A row with no model keeps 0.
+  template <class Size>
+  static constexpr void estimate(int, const Size&, const DeviceInfo&, double*) {}
+};
 
 template <class Table>
 inline constexpr int default_row = static_cast<int>(sizeof Table::rows / sizeof Table::rows[0]) - 1;
@@ -43,11 +51,6 @@ constexpr Candidates candidates_for(const DeviceInfo& device) {
   return nearest;
 }
 
-/// Maps any size to a positive number, keeping the order, so that sizes below 1 can be compared by ratio too.
-constexpr double magnitude(long long size) {
-  return size >= 1 ? static_cast<double>(size) : 1 / (2 - static_cast<double>(size));
-}
-
 /// The product of the sizes' ratios. It ranks rows as the distance between logarithms would, but is
 /// constexpr.
 template <int count>
@@ -69,42 +72,66 @@ constexpr bool covers(const Row<Gpu, Parameters, count>& row, const Sizes<count>
   return true;
 }
 
-/// Among the rows that `accepts`: the one that covers the size, else the nearest, else the default; or -1.
-/// The last call of `accepts` is for the row that is returned.
-///
-/// The three searches are one loop because a launcher inlines `accepts`, and each copy is slow to compile.
-template <class Table, class Accepts>
-constexpr int choose_row(const Candidates& candidates, const typename Table::Size& size, Accepts accepts) {
-  enum class Search { covering, nearest, result };
-  Search search = Search::covering;
-  int nearest = default_row<Table>;
-  double least = 0;
-  for (int row = candidates.begin;; ++row) {
-    if (row == candidates.end && search == Search::covering) {
-      search = Search::nearest;
-      row = candidates.begin;
-    }
-    if (row == candidates.end) {
-      search = Search::result;
-      row = nearest;
-    }
-    if (search == Search::covering && !covers(Table::rows[row], size)) continue;
-    const double distance = search == Search::nearest ? size_distance(Table::rows[row].size, size) : 0;
-    if (search == Search::nearest && nearest != default_row<Table> && distance >= least) continue;
+/// Whether the row is valid at this size. If so, `load` describes its grid.
+template <class Table>
+constexpr bool find_load(int row, int occupancy, const typename Table::Size& size, const DeviceInfo& device,
+                         GridLoad& load) {
+  if (!Table::is_valid(Table::rows[row].parameters, size, device)) return false;
+  const auto blocks = Table::blocks(occupancy, Table::rows[row].parameters, size, device);
+  load = load_of(blocks.value, occupancy, device.sm_count);
+  return blocks.ok;
+}
 
-    const bool is_accepted = accepts(row);
-    if (search == Search::result) return is_accepted ? row : -1;
-    if (!is_accepted) continue;
-    if (search == Search::covering) return row;
-    nearest = row;
-    least = distance;
+/// Gives a GPU's valid rows one by one, and then the default. Rows with cost models come cheapest first, and
+/// others nearest first.
+template <class Table>
+class RowOrder {
+ public:
+  constexpr int next(const Candidates& candidates, const typename Table::Size& size,
+                     const DeviceInfo& device) {
+    if (last_row_ < 0) Table::estimate(candidates.begin, size, device, costs_);
+    int first = default_row<Table>;
+    double least = endless_cost;
+    for (int row = candidates.begin; row != candidates.end; ++row) {
+      const double cost = costs_[Table::has_costs ? row : 0];
+      const double rank = cost > 0 ? cost : size_distance(Table::rows[row].size, size);
+      const bool was_given = rank < last_rank_ || (rank <= last_rank_ && row <= last_row_);
+      if (rank >= least || was_given ||
+          !(cost > 0 || Table::is_valid(Table::rows[row].parameters, size, device)))
+        continue;
+      first = row;
+      least = rank;
+    }
+    last_rank_ = least;
+    return last_row_ = first;
+  }
+
+ private:
+  double costs_[Table::has_costs ? default_row<Table> : 1] = {};
+  int last_row_ = -1;
+  double last_rank_ = 0;
+};
+
+/// The first row that `accepts`: the one that covers the size, and then those of RowOrder. -1 if there is
+/// none.
+///
+/// It calls `accepts` in only one place, because a launcher inlines it, and each copy is slow to compile.
+template <class Table, class Accepts>
+constexpr int choose_row(const Candidates& candidates, const typename Table::Size& size,
+                         const DeviceInfo& device, Accepts accepts) {
+  int row = candidates.begin;
+  while (row != candidates.end && !covers(Table::rows[row], size)) ++row;
+  for (RowOrder<Table> order;; row = candidates.end) {
+    if (row == candidates.end) row = order.next(candidates, size, device);
+    if (accepts(row)) return row;
+    if (row == default_row<Table>) return -1;
   }
 }
 
 template <class Parameters, class Table = TableOf<Parameters>>
 constexpr Selection<Parameters> select(const DeviceInfo& device, const typename Table::Size& size) {
   const Candidates candidates = candidates_for<Table>(device);
-  const int row = choose_row<Table>(candidates, size, [&](int tried) {
+  const int row = choose_row<Table>(candidates, size, device, [&](int tried) {
     return Table::is_valid(Table::rows[tried].parameters, size, device);
   });
   if (row < 0 || row == default_row<Table>) {

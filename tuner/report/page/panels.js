@@ -30,6 +30,33 @@ function winnersPanel(view) {
   return [table(["GPU", "size", ...names, "time (µs)", "vs default"], rows)];
 }
 
+function mapPanel({ gpu: { map } }) {
+  if (!map) return [];
+  const colour = (row) => `hsl(${(row * 137.5) % 360} 65% ${[45, 62, 32][row % 3]}%)`;
+  const extent = (shape, d) => Math.max(1, shape.size[d]);
+  const axes = map.names
+    .map((name, d) => ({ name, extents: ascending(map.shapes.map((shape) => extent(shape, d))), of: (shape) => extent(shape, d) }))
+    .filter(({ extents }) => extents[0] < extents.at(-1))
+    .map((axis) => ({ ...axis, scale: logScale(axis.extents[0], axis.extents.at(-1)) }));
+  const byRow = { name: "row", scale: bandScale(map.rows.map((_, row) => row + 1), 16), of: (shape) => shape.row };
+  const pairs = axes.length === 1 ? [[axes[0], byRow]] : axes.flatMap((x, i) => axes.slice(i + 1).map((y) => [x, y]));
+  const plots = pairs.slice(0, 6).map(([x, y]) => {
+    const plot = new Plot(x.scale, x.name, y.scale, y.name);
+    for (const shape of map.shapes) {
+      const tooltip = `${map.names.map((name, d) => `${name}=${shape.size[d]}`).join(" ")}: ${map.rows[shape.row]}`;
+      plot.add("circle", { cx: plot.x(x.of(shape)), cy: plot.y(y.of(shape)), r: 3, fill: colour(shape.row) }, tooltip);
+    }
+    return plot.node;
+  });
+  const legend = map.rows.map((text, row) => html("div", {}, html("span", { style: `color: ${colour(row)}` }, "● "), `${row + 1}: ${text}`));
+  const percent = (loss) => `${(100 * loss).toFixed(1)}%`;
+  return [
+    ...plots,
+    html("div", {}, legend),
+    note(`Each dot is a measured shape. On ${map.held_out} that were held out, the choice is ${percent(map.mean_loss)} behind the fastest variant measured, and ${percent(map.worst_loss)} at worst.`),
+  ];
+}
+
 function whyPanel(view) {
   const explained = view.gpu.winners.filter((winner) => winner.figures);
   if (explained.length === 0) return [note("This record holds no explanations, since measuring them failed.")];
@@ -177,6 +204,7 @@ function failuresPanel({ gpu }) {
 
 const panels = {
   winners: winnersPanel,
+  map: mapPanel,
   why: whyPanel,
   roofline: rooflinePanel,
   distribution: needsTrials(distributionPanel),
