@@ -15,6 +15,12 @@ TEST_F(GpuShippingChecks, AVectorPathThatDropsAPartialTileLoses) {
   expect_program_is_right();
 }
 
+TEST_F(GpuShippingChecks, TheRowsOfARangeAreRightThroughoutIt) {
+  ASSERT_TRUE(tunes("checks/ranges/k.yaml"));
+  EXPECT_THAT(shipped_values("is_faulty"), ::testing::Each(Json(false)));
+  expect_program_is_right();
+}
+
 TEST_F(GpuShippingChecks, AnOverrunWithOneRaggedDimensionLoses) {
   ASSERT_TRUE(tunes("checks/one_ragged_dimension/k.yaml"));
   expect_only_right_value_ships("per_thread", 1, "out_of_bounds");

@@ -36,6 +36,7 @@ class SpaceCompiler {
   Compiler compiler_of(const Config& config) const;
   /// From now on, all variants get the compiler of the finals.
   void end_search() { is_searching_ = false; }
+  void resume_search() { is_searching_ = true; }
   /// Gives the rest of the search the compiler of the finals too. The summary states the reason.
   void search_with_final_compiler(const std::string& reason) {
     choice_ = {choice_.finals, choice_.finals, reason};

@@ -245,23 +245,19 @@ void screen(MeasurementQueue& queue, StudyResults& study_results, ProgressReport
     return options.time_limit_seconds.value_or(HUGE_VAL) - since_start.seconds();
   };
   leave_nvrtc_if_misleading(queue, study_results.table());  // as earlier runs have shown
-  const auto screen_with = [&](const SearchOptions& limits) {
-    Screening(queue, study_results, reporter, limits, warm_start).run(obligatory);
-    if (queue.target().space.has_shapes()) {
-      if (options.shard.count == 1) measure_borrowed_leaders(queue, study_results);
-      screen_shapes(queue, study_results, reporter, limits);
-    }
-    recheck_contenders(queue, study_results, reporter, seconds_left());
-  };
-  screen_with(options);
+  Screening(queue, study_results, reporter, options, warm_start).run(obligatory);
+  recheck_contenders(queue, study_results, reporter, seconds_left());
   if (leave_nvrtc_if_misleading(queue, study_results.table()) && seconds_left() > 0) {
     SearchOptions rest = options;
     if (rest.time_limit_seconds) rest.time_limit_seconds = seconds_left();
-    screen_with(rest);
+    Screening(queue, study_results, reporter, rest, warm_start).run(obligatory);
+    recheck_contenders(queue, study_results, reporter, seconds_left());
   }
-  if (options.shard.count > 1) return;
-  reporter.progress().phase = "measuring other cards' leaders";
-  measure_borrowed_leaders(queue, study_results);
+  if (options.shard.count == 1) {
+    reporter.progress().phase = "measuring other cards' leaders";
+    measure_borrowed_leaders(queue, study_results);
+  }
+  if (queue.target().space.has_shapes()) screen_shapes(queue, study_results, reporter, options);
 }
 
 std::string repeat_disturbed(MeasurementQueue& queue, StudyResults& study_results,

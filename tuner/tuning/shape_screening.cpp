@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "measure/failure_text.hpp"
+#include "selection/compiler_gap.hpp"
 #include "selection/shape_losses.hpp"
 
 namespace autotune {
@@ -90,15 +91,33 @@ void screen_shapes(MeasurementQueue& queue, StudyResults& study_results, Progres
   const size_t most_at_each = is_exhaustive ? SIZE_MAX : 24;
   const bool has_news = !study_results.is_as_last_finished();
 
-  std::vector<Config> variants;
+  SpaceCompiler& compiler = queue.space_compiler();
+  compiler.resume_search();
+
+  std::vector<Config> variants =
+      is_exhaustive ? variants_for_shapes(table, SIZE_MAX) : variants_for_shapes(table);
+  // If the search has left NVRTC, its times say too little to be worth compiling those variants again.
+  if (compiler.search_compiler() == Compiler::nvcc && !is_exhaustive)
+    std::erase_if(variants, [&](const Config& config) { return awaits_nvcc(table.results_of(config)); });
   if (const size_t room = room_for_new_variants(study_results, options); room > 0)
-    variants = variants_valid_only_at_shapes(target, table, options, room);
-  queue.compile_ahead(variants);
-  std::ranges::copy(is_exhaustive ? variants_for_shapes(table, SIZE_MAX) : variants_for_shapes(table),
-                    std::back_inserter(variants));
+    std::ranges::copy(variants_valid_only_at_shapes(target, table, options, room),
+                      std::back_inserter(variants));
+
+  std::vector<size_t> due;
   for (size_t shape = space.sizes.size(); shape < space.shapes.size(); ++shape) {
     const bool is_known = table.results_of(target.default_config).verdict_at(shape) != nullptr;
-    if (space.shapes[shape].use == Shape::Use::spare || (is_known && !has_news && !is_exhaustive)) continue;
+    if (space.shapes[shape].use != Shape::Use::spare && (!is_known || has_news || is_exhaustive))
+      due.push_back(shape);
+  }
+  // Otherwise each shape would wait for a few programs, while most cores are idle.
+  std::set<Config> likely;
+  const ShapeLosses at_start(table, variants);
+  for (const size_t shape : due)
+    std::ranges::copy(at_start.promising_at(shape, most_at_each), std::inserter(likely, likely.end()));
+  std::erase_if(likely, [&](const Config& config) { return !table.results_of(config).at_shapes.empty(); });
+  queue.compile_ahead({likely.begin(), likely.end()});
+
+  for (const size_t shape : due) {
     std::vector<Config> chosen = ShapeLosses(table, variants).promising_at(shape, most_at_each);
     if (std::ranges::count(chosen, target.default_config) == 0) chosen.push_back(target.default_config);
     // What an earlier run timed with nvcc need not be timed with NVRTC.
@@ -106,6 +125,7 @@ void screen_shapes(MeasurementQueue& queue, StudyResults& study_results, Progres
         chosen, [&](const Config& config) { return table.results_of(config).verdict_at(shape) != nullptr; });
     measure_at_shape(queue, study_results, shape, chosen, give_up_time);
   }
+  compiler.end_search();
 }
 
 }  // namespace autotune
