@@ -66,6 +66,8 @@ TEST_F(Shapes, ARangeGivesDistinctShapesOfEveryKindWithinIt) {
   EXPECT_GT(count_of(picked, [](const Size& size) { return size[0] % 8 == 0 && size[1] % 8 == 0; }), 50);
   EXPECT_GT(count_of(picked, [](const Size& size) { return size[0] % 2 == 1 && size[1] % 2 == 1; }), 25);
   EXPECT_GT(count_of(picked, [](const Size& size) { return size[0] * size[1] > 1 << 25; }), 5);
+  EXPECT_GE(std::ranges::count_if(picked.sizes, [](const Size& size) { return size[0] * size[1] % 2 == 1; }),
+            3);
   EXPECT_EQ(space(ranges_, "measure: {where: m * n <= 2**26}").sizes, picked.sizes);
 }
 

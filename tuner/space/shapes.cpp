@@ -92,19 +92,27 @@ class Picker {
       pick(std::ranges::max_element(distances_) - distances_.begin());
   }
 
-  /// Each pick is the shape that brings the others nearest to a pick, by their weights.
-  void represent_up_to(size_t wanted) {
-    while (count() < std::min(wanted, all_.size())) {
-      std::vector<double> totals(all_.size(), HUGE_VAL);
-      for (size_t tried = 0; tried < all_.size(); ++tried) {
-        if (distances_[tried] < 0) continue;
-        totals[tried] = 0;
-        for (size_t i = 0; i < all_.size(); ++i)
-          totals[tried] +=
-              all_[i].weight * std::clamp(distances_[i], 0.0F, places_[i].distance_to(places_[tried]));
-      }
-      pick(std::ranges::min_element(totals) - totals.begin());
+  /// Picks the shape that brings those of a kind nearest to a pick of that kind, by their weights. Does
+  /// nothing if all of that kind are picked.
+  void represent(const SizeTest& is_of_kind) {
+    std::vector<size_t> kind;
+    for (size_t i = 0; i < all_.size(); ++i) {
+      if (is_of_kind(all_[i].size)) kind.push_back(i);
     }
+    std::vector<float> distances(all_.size(), HUGE_VALF);
+    for (const size_t pick :
+         picks_ | std::views::filter([&](size_t i) { return is_of_kind(all_[i].size); })) {
+      for (const size_t i : kind)
+        distances[i] = std::min(distances[i], places_[i].distance_to(places_[pick]));
+    }
+    std::multimap<double, size_t> by_total;
+    for (const size_t tried : kind) {
+      double total = 0;
+      for (const size_t i : kind)
+        total += all_[i].weight * std::min(distances[i], places_[i].distance_to(places_[tried]));
+      if (distances_[tried] >= 0) by_total.emplace(total, tried);
+    }
+    if (!by_total.empty()) pick(by_total.begin()->second);
   }
 
   /// The picks, each with the weight of all shapes to which it is the nearest.
@@ -196,7 +204,17 @@ void pick_shapes(std::vector<Shape> all, const std::vector<Size>& listed, Space&
   // The shapes are measured in this order, so that each has neighbours on all sides as early as possible.
   Picker ordered(measured);
   pick_listed(ordered, measured, listed);
-  ordered.represent_up_to(std::max(tuned_count, listed.size() + tuned_count / 2));
+  // Variants for unaligned sizes often win at no aligned one, so the search must meet some such sizes.
+  const auto odd_extents = [](const Size& size) {
+    return std::ranges::count_if(size, [](int64_t extent) { return extent % 2 != 0; });
+  };
+  const auto most_odd_extents =
+      odd_extents(std::ranges::max(measured | std::views::transform(&Shape::size), {}, odd_extents));
+  const SizeTest is_any = [](const Size&) { return true; };
+  const SizeTest is_unaligned = [&](const Size& size) { return odd_extents(size) == most_odd_extents; };
+  const size_t wanted = std::min(measured.size(), std::max(tuned_count, listed.size() + tuned_count / 2));
+  for (size_t turn = 0; ordered.count() < wanted; ++turn)
+    ordered.represent(turn % 3 == 1 ? is_unaligned : is_any);
   const auto tuned = static_cast<std::ptrdiff_t>(ordered.count());
   ordered.spread_up_to(measured.size());
   space.shapes = ordered.shapes();
