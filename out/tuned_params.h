@@ -11,11 +11,11 @@
 // The tuned values come first, after a few types. The code of `select` follows them. Each namespace's name ends
 // with a hash of its contents, so that libraries with different output folders can be linked together.
 
-#ifndef TUNED_types_96d30d42
-#define TUNED_types_96d30d42
+#ifndef TUNED_types_97764692
+#define TUNED_types_97764692
 
 // The types in which tuned values are written.
-namespace tuned_96d30d42 {
+namespace tuned_97764692 {
 
 /// A model of GPU: its driver's name, and the numbers that a space knows as `device.*`.
 struct DeviceInfo {
@@ -73,16 +73,16 @@ struct Row {
 };
 
 }  // namespace detail
-}  // namespace tuned_96d30d42
+}  // namespace tuned_97764692
 
 #endif
 
 // ---- The GPUs
 
-#ifndef TUNED_gpus_c1ac0e4b
-#define TUNED_gpus_c1ac0e4b
+#ifndef TUNED_gpus_2ec8fb39
+#define TUNED_gpus_2ec8fb39
 
-namespace tuned_96d30d42::gpus_c1ac0e4b {
+namespace tuned_97764692::gpus_2ec8fb39 {
 
 enum class gpu : int {
   h100_80gb_hbm3,
@@ -101,7 +101,7 @@ inline constexpr const char* tuned_gpu_names[] = {
 constexpr const DeviceInfo& device_info(gpu model) { return tuned_devices[static_cast<int>(model)]; }
 constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<int>(model)]; }
 
-}  // namespace tuned_96d30d42::gpus_c1ac0e4b
+}  // namespace tuned_97764692::gpus_2ec8fb39
 
 // TUNED_CHOICE is the number of the GPU that TUNED_GPU names, or 0.
 #define TUNED_IS_h100_80gb_hbm3_ 0x17651f88ae7db
@@ -114,24 +114,24 @@ constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE { using namespace ::tuned_96d30d42; }
-namespace TUNED_NAMESPACE { using namespace ::tuned_96d30d42::gpus_c1ac0e4b; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_97764692; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_97764692::gpus_2ec8fb39; }
 #elif !defined(TUNED_gpu_list)
-#define TUNED_gpu_list 0xc1ac0e4b
-namespace tuned { using namespace ::tuned_96d30d42; }
-namespace tuned { using namespace ::tuned_96d30d42::gpus_c1ac0e4b; }
-#elif TUNED_gpu_list != 0xc1ac0e4b && !defined(TUNED_KERNELS_ONLY)
+#define TUNED_gpu_list 0x2ec8fb39
+namespace tuned { using namespace ::tuned_97764692; }
+namespace tuned { using namespace ::tuned_97764692::gpus_2ec8fb39; }
+#elif TUNED_gpu_list != 0x2ec8fb39 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'gpus'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- conv2d
 
-#ifndef TUNED_conv2d_34bd7860_values
-#define TUNED_conv2d_34bd7860_values
+#ifndef TUNED_conv2d_30493f74_values
+#define TUNED_conv2d_30493f74_values
 
-namespace tuned_96d30d42::conv2d_34bd7860::f3 {
+namespace tuned_97764692::conv2d_30493f74::f3 {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -189,11 +189,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::conv2d_34bd7860::f3
+}  // namespace tuned_97764692::conv2d_30493f74::f3
 
-namespace tuned_96d30d42::conv2d_34bd7860::f7 {
+namespace tuned_97764692::conv2d_30493f74::f7 {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -251,11 +251,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::conv2d_34bd7860::f7
+}  // namespace tuned_97764692::conv2d_30493f74::f7
 
-namespace tuned_96d30d42::conv2d_34bd7860::f15 {
+namespace tuned_97764692::conv2d_30493f74::f15 {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -313,19 +313,19 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::conv2d_34bd7860::f15
+}  // namespace tuned_97764692::conv2d_30493f74::f15
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f3; }
-namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f7; }
-namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f15; }
+namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_97764692::conv2d_30493f74::f3; }
+namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_97764692::conv2d_30493f74::f7; }
+namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_97764692::conv2d_30493f74::f15; }
 #elif !defined(TUNED_space_conv2d)
-#define TUNED_space_conv2d 0x34bd7860
-namespace tuned::conv2d::f3 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f3; }
-namespace tuned::conv2d::f7 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f7; }
-namespace tuned::conv2d::f15 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f15; }
+#define TUNED_space_conv2d 0x30493f74
+namespace tuned::conv2d::f3 { using namespace ::tuned_97764692::conv2d_30493f74::f3; }
+namespace tuned::conv2d::f7 { using namespace ::tuned_97764692::conv2d_30493f74::f7; }
+namespace tuned::conv2d::f15 { using namespace ::tuned_97764692::conv2d_30493f74::f15; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_CONV2D_F3_BLOCK_X 128
@@ -428,18 +428,18 @@ namespace tuned::conv2d::f15 { using namespace ::tuned_96d30d42::conv2d_34bd7860
 #define TUNED_CONV2D_F15_CACHE_CONFIG (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_conv2d != 0x34bd7860 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_conv2d != 0x30493f74 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'conv2d'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- jacobi
 
-#ifndef TUNED_jacobi_aa39ac7b_values
-#define TUNED_jacobi_aa39ac7b_values
+#ifndef TUNED_jacobi_515df4ef_values
+#define TUNED_jacobi_515df4ef_values
 
-namespace tuned_96d30d42::jacobi_aa39ac7b {
+namespace tuned_97764692::jacobi_515df4ef {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -476,15 +476,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::jacobi_aa39ac7b
+}  // namespace tuned_97764692::jacobi_515df4ef
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_96d30d42::jacobi_aa39ac7b; }
+namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_97764692::jacobi_515df4ef; }
 #elif !defined(TUNED_space_jacobi)
-#define TUNED_space_jacobi 0xaa39ac7b
-namespace tuned::jacobi { using namespace ::tuned_96d30d42::jacobi_aa39ac7b; }
+#define TUNED_space_jacobi 0x515df4ef
+namespace tuned::jacobi { using namespace ::tuned_97764692::jacobi_515df4ef; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_JACOBI_BLOCK_X 64
@@ -504,18 +504,18 @@ namespace tuned::jacobi { using namespace ::tuned_96d30d42::jacobi_aa39ac7b; }
 #define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_jacobi != 0xaa39ac7b && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_jacobi != 0x515df4ef && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'jacobi'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- reduce
 
-#ifndef TUNED_reduce_be442a56_values
-#define TUNED_reduce_be442a56_values
+#ifndef TUNED_reduce_fa5bf3be_values
+#define TUNED_reduce_fa5bf3be_values
 
-namespace tuned_96d30d42::reduce_be442a56 {
+namespace tuned_97764692::reduce_fa5bf3be {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -568,15 +568,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::reduce_be442a56
+}  // namespace tuned_97764692::reduce_fa5bf3be
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_96d30d42::reduce_be442a56; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_97764692::reduce_fa5bf3be; }
 #elif !defined(TUNED_space_reduce)
-#define TUNED_space_reduce 0xbe442a56
-namespace tuned::reduce { using namespace ::tuned_96d30d42::reduce_be442a56; }
+#define TUNED_space_reduce 0xfa5bf3be
+namespace tuned::reduce { using namespace ::tuned_97764692::reduce_fa5bf3be; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_REDUCE_BLOCK_SIZE 256
@@ -609,18 +609,18 @@ namespace tuned::reduce { using namespace ::tuned_96d30d42::reduce_be442a56; }
 #define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #endif
 #endif
-#elif TUNED_space_reduce != 0xbe442a56 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_reduce != 0xfa5bf3be && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'reduce'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- sgemm
 
-#ifndef TUNED_sgemm_37111dbf_values
-#define TUNED_sgemm_37111dbf_values
+#ifndef TUNED_sgemm_79a11da6_values
+#define TUNED_sgemm_79a11da6_values
 
-namespace tuned_96d30d42::sgemm_37111dbf {
+namespace tuned_97764692::sgemm_79a11da6 {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -656,15 +656,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::sgemm_37111dbf
+}  // namespace tuned_97764692::sgemm_79a11da6
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_96d30d42::sgemm_37111dbf; }
+namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_97764692::sgemm_79a11da6; }
 #elif !defined(TUNED_space_sgemm)
-#define TUNED_space_sgemm 0x37111dbf
-namespace tuned::sgemm { using namespace ::tuned_96d30d42::sgemm_37111dbf; }
+#define TUNED_space_sgemm 0x79a11da6
+namespace tuned::sgemm { using namespace ::tuned_97764692::sgemm_79a11da6; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SGEMM_TILE_M 64
@@ -708,18 +708,18 @@ namespace tuned::sgemm { using namespace ::tuned_96d30d42::sgemm_37111dbf; }
 #define TUNED_SGEMM_BAND (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_sgemm != 0x37111dbf && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_sgemm != 0x79a11da6 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'sgemm'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- softmax
 
-#ifndef TUNED_softmax_ba6d10f9_values
-#define TUNED_softmax_ba6d10f9_values
+#ifndef TUNED_softmax_d6a80a16_values
+#define TUNED_softmax_d6a80a16_values
 
-namespace tuned_96d30d42::softmax_ba6d10f9::float32 {
+namespace tuned_97764692::softmax_d6a80a16::float32 {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -765,11 +765,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::softmax_ba6d10f9::float32
+}  // namespace tuned_97764692::softmax_d6a80a16::float32
 
-namespace tuned_96d30d42::softmax_ba6d10f9::bfloat16 {
+namespace tuned_97764692::softmax_d6a80a16::bfloat16 {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -815,17 +815,17 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::softmax_ba6d10f9::bfloat16
+}  // namespace tuned_97764692::softmax_d6a80a16::bfloat16
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_96d30d42::softmax_ba6d10f9::float32; }
-namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_96d30d42::softmax_ba6d10f9::bfloat16; }
+namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_97764692::softmax_d6a80a16::float32; }
+namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_97764692::softmax_d6a80a16::bfloat16; }
 #elif !defined(TUNED_space_softmax)
-#define TUNED_space_softmax 0xba6d10f9
-namespace tuned::softmax::float32 { using namespace ::tuned_96d30d42::softmax_ba6d10f9::float32; }
-namespace tuned::softmax::bfloat16 { using namespace ::tuned_96d30d42::softmax_ba6d10f9::bfloat16; }
+#define TUNED_space_softmax 0xd6a80a16
+namespace tuned::softmax::float32 { using namespace ::tuned_97764692::softmax_d6a80a16::float32; }
+namespace tuned::softmax::bfloat16 { using namespace ::tuned_97764692::softmax_d6a80a16::bfloat16; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
@@ -870,18 +870,18 @@ namespace tuned::softmax::bfloat16 { using namespace ::tuned_96d30d42::softmax_b
 #define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_softmax != 0xba6d10f9 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_softmax != 0xd6a80a16 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'softmax'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- transpose
 
-#ifndef TUNED_transpose_9fbc5a20_values
-#define TUNED_transpose_9fbc5a20_values
+#ifndef TUNED_transpose_4cb135e5_values
+#define TUNED_transpose_4cb135e5_values
 
-namespace tuned_96d30d42::transpose_9fbc5a20 {
+namespace tuned_97764692::transpose_4cb135e5 {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -919,15 +919,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::transpose_9fbc5a20
+}  // namespace tuned_97764692::transpose_4cb135e5
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_96d30d42::transpose_9fbc5a20; }
+namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_97764692::transpose_4cb135e5; }
 #elif !defined(TUNED_space_transpose)
-#define TUNED_space_transpose 0x9fbc5a20
-namespace tuned::transpose { using namespace ::tuned_96d30d42::transpose_9fbc5a20; }
+#define TUNED_space_transpose 0x4cb135e5
+namespace tuned::transpose { using namespace ::tuned_97764692::transpose_4cb135e5; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_TRANSPOSE_BLOCK_SIZE 128
@@ -950,14 +950,14 @@ namespace tuned::transpose { using namespace ::tuned_96d30d42::transpose_9fbc5a2
 #define TUNED_TRANSPOSE_VECTOR_WIDTH (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_transpose != 0x9fbc5a20 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_transpose != 0x4cb135e5 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'transpose'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- Supporting code
 
-#ifndef TUNED_checked_arithmetic_96d30d42
-#define TUNED_checked_arithmetic_96d30d42
+#ifndef TUNED_checked_arithmetic_97764692
+#define TUNED_checked_arithmetic_97764692
 
 // 64-bit arithmetic that detects overflow and division by zero. Such a result has `ok` false, and so has
 // everything computed from it. The tuner evaluates expressions with this file, and generated code has a copy.
@@ -968,7 +968,7 @@ namespace tuned::transpose { using namespace ::tuned_96d30d42::transpose_9fbc5a2
 #define TUNED_CONSTEXPR constexpr
 #endif
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 /// A 64-bit integer that remembers whether an overflow or a division by zero went into it.
 struct Checked {
@@ -1084,14 +1084,14 @@ TUNED_CONSTEXPR Checked operator!(Checked a) { return a == 0; }
 TUNED_CONSTEXPR Checked operator&&(Checked a, Checked b) { return choose(a, b != 0, 0); }
 TUNED_CONSTEXPR Checked operator||(Checked a, Checked b) { return choose(a, 1, b != 0); }
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
 #undef TUNED_CONSTEXPR
 
 #endif
 
-#ifndef TUNED_cost_rules_96d30d42
-#define TUNED_cost_rules_96d30d42
+#ifndef TUNED_cost_rules_97764692
+#define TUNED_cost_rules_97764692
 
 // The arithmetic of a row's cost model. The tuner fits the models with it, and the header has a copy of this
 // file.
@@ -1100,7 +1100,7 @@ TUNED_CONSTEXPR Checked operator||(Checked a, Checked b) { return choose(a, 1, b
 // grid. A correction then follows the caches and the alignment, which no such term can. Only the order of the
 // rows' costs means anything.
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 /// Maps any size to a positive number, keeping the order, so that sizes below 1 can be compared by ratio too.
 constexpr double magnitude(long long size) {
@@ -1116,8 +1116,11 @@ struct GridLoad {
 
 /// `occupancy` is how many blocks an SM holds at a time.
 constexpr GridLoad load_of(long long blocks, long long occupancy, long long sm_count) {
-  const long long per_sm = blocks < 1 ? 0 : (blocks - 1) / sm_count + 1;
-  const long long waves = blocks < 1 ? 0 : (per_sm - 1) / occupancy + 1;
+  if (blocks < 1) return {};
+  // All rows share the reciprocal, which spares each a slow division.
+  const long long per_sm =
+      static_cast<long long>((static_cast<double>(blocks) - 0.5) * (1 / static_cast<double>(sm_count))) + 1;
+  const long long waves = (per_sm - 1) / occupancy + 1;
   return {static_cast<double>(blocks), static_cast<double>(per_sm), static_cast<double>(waves)};
 }
 
@@ -1160,15 +1163,15 @@ constexpr double corrected_cost(double terms, double correction) {
   return (terms + 1e-3) * (correction > -0.9 ? 1 + correction : 0.1);
 }
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
 #endif
 
-#ifndef TUNED_selection_96d30d42
-#define TUNED_selection_96d30d42
+#ifndef TUNED_selection_97764692
+#define TUNED_selection_97764692
 
 // Chooses a row of parameters for a GPU and a size. Needs types.hpp and cost_rules.hpp.
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 /// Specialised for each space. `rows` is grouped by GPU and ends with the default. `is_valid` checks the
 /// space's constraints.
@@ -1243,8 +1246,8 @@ constexpr bool covers(const Row<Gpu, Parameters, count>& row, const Sizes<count>
 
 /// Whether the row is valid at this size. If so, `load` describes its grid.
 template <class Table>
-constexpr bool find_load(int row, int occupancy, const typename Table::Size& size, const DeviceInfo& device,
-                         GridLoad& load) {
+[[gnu::always_inline]] constexpr bool find_load(int row, int occupancy, const typename Table::Size& size,
+                                                const DeviceInfo& device, GridLoad& load) {
   if (!Table::is_valid(Table::rows[row].parameters, size, device)) return false;
   const auto blocks = Table::blocks(occupancy, Table::rows[row].parameters, size, device);
   load = load_of(blocks.value, occupancy, device.sm_count);
@@ -1258,7 +1261,8 @@ class RowOrder {
  public:
   constexpr int next(const Candidates& candidates, const typename Table::Size& size,
                      const DeviceInfo& device) {
-    if (last_row_ < 0) Table::estimate(candidates.begin, size, device, costs_);
+    if (last_row_ < 0 && candidates.begin != candidates.end)
+      Table::estimate(candidates.begin, size, device, costs_);
     int first = default_row<Table>;
     double least = endless_cost;
     for (int row = candidates.begin; row != candidates.end; ++row) {
@@ -1309,25 +1313,25 @@ constexpr Selection<Parameters> select(const DeviceInfo& device, const typename 
   return {Table::rows[row].parameters, candidates.matched, true};
 }
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
 #endif
 
 // ---- The constraints of conv2d
 
-#ifndef TUNED_conv2d_34bd7860_select
-#define TUNED_conv2d_34bd7860_select
+#ifndef TUNED_conv2d_30493f74_select
+#define TUNED_conv2d_30493f74_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<conv2d_34bd7860::f3::Parameters> : TableDefaults {
-  using Parameters = conv2d_34bd7860::f3::Parameters;
+struct TableOf<conv2d_30493f74::f3::Parameters> : TableDefaults {
+  using Parameters = conv2d_30493f74::f3::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_34bd7860::f3::tuned_rows;
+  static constexpr const auto& rows = conv2d_30493f74::f3::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1354,9 +1358,9 @@ struct TableOf<conv2d_34bd7860::f3::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::conv2d_34bd7860::f3 {
+namespace tuned_97764692::conv2d_30493f74::f3 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1365,15 +1369,15 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_96d30d42::conv2d_34bd7860::f3
+}  // namespace tuned_97764692::conv2d_30493f74::f3
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<conv2d_34bd7860::f7::Parameters> : TableDefaults {
-  using Parameters = conv2d_34bd7860::f7::Parameters;
+struct TableOf<conv2d_30493f74::f7::Parameters> : TableDefaults {
+  using Parameters = conv2d_30493f74::f7::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_34bd7860::f7::tuned_rows;
+  static constexpr const auto& rows = conv2d_30493f74::f7::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1400,9 +1404,9 @@ struct TableOf<conv2d_34bd7860::f7::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::conv2d_34bd7860::f7 {
+namespace tuned_97764692::conv2d_30493f74::f7 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1411,15 +1415,15 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_96d30d42::conv2d_34bd7860::f7
+}  // namespace tuned_97764692::conv2d_30493f74::f7
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<conv2d_34bd7860::f15::Parameters> : TableDefaults {
-  using Parameters = conv2d_34bd7860::f15::Parameters;
+struct TableOf<conv2d_30493f74::f15::Parameters> : TableDefaults {
+  using Parameters = conv2d_30493f74::f15::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_34bd7860::f15::tuned_rows;
+  static constexpr const auto& rows = conv2d_30493f74::f15::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1446,9 +1450,9 @@ struct TableOf<conv2d_34bd7860::f15::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::conv2d_34bd7860::f15 {
+namespace tuned_97764692::conv2d_30493f74::f15 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1457,7 +1461,7 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_96d30d42::conv2d_34bd7860::f15
+}  // namespace tuned_97764692::conv2d_30493f74::f15
 
 #pragma GCC diagnostic pop
 
@@ -1465,28 +1469,28 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
 
 // ---- The constraints of jacobi
 
-#ifndef TUNED_jacobi_aa39ac7b_select
-#define TUNED_jacobi_aa39ac7b_select
+#ifndef TUNED_jacobi_515df4ef_select
+#define TUNED_jacobi_515df4ef_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<jacobi_aa39ac7b::Parameters> : TableDefaults {
-  using Parameters = jacobi_aa39ac7b::Parameters;
+struct TableOf<jacobi_515df4ef::Parameters> : TableDefaults {
+  using Parameters = jacobi_515df4ef::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = jacobi_aa39ac7b::tuned_rows;
+  static constexpr const auto& rows = jacobi_515df4ef::tuned_rows;
 
   static constexpr bool is_valid(const Parameters&, const Size&, const DeviceInfo&) {
     return true;
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::jacobi_aa39ac7b {
+namespace tuned_97764692::jacobi_515df4ef {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1495,7 +1499,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_96d30d42::jacobi_aa39ac7b
+}  // namespace tuned_97764692::jacobi_515df4ef
 
 #pragma GCC diagnostic pop
 
@@ -1503,19 +1507,19 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 
 // ---- The constraints of reduce
 
-#ifndef TUNED_reduce_be442a56_select
-#define TUNED_reduce_be442a56_select
+#ifndef TUNED_reduce_fa5bf3be_select
+#define TUNED_reduce_fa5bf3be_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<reduce_be442a56::Parameters> : TableDefaults {
-  using Parameters = reduce_be442a56::Parameters;
+struct TableOf<reduce_fa5bf3be::Parameters> : TableDefaults {
+  using Parameters = reduce_fa5bf3be::Parameters;
   using Size = Sizes<1>;
-  static constexpr const auto& rows = reduce_be442a56::tuned_rows;
+  static constexpr const auto& rows = reduce_fa5bf3be::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size&, const DeviceInfo&) {
     const Checked vector_width = p.vector_width;
@@ -1526,9 +1530,9 @@ struct TableOf<reduce_be442a56::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::reduce_be442a56 {
+namespace tuned_97764692::reduce_fa5bf3be {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long n) {
   return detail::select<Parameters>(device, {{n}});
@@ -1537,7 +1541,7 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
   return detail::select<Parameters>(device_info(device), {{n}});
 }
 
-}  // namespace tuned_96d30d42::reduce_be442a56
+}  // namespace tuned_97764692::reduce_fa5bf3be
 
 #pragma GCC diagnostic pop
 
@@ -1545,19 +1549,19 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
 
 // ---- The constraints of sgemm
 
-#ifndef TUNED_sgemm_37111dbf_select
-#define TUNED_sgemm_37111dbf_select
+#ifndef TUNED_sgemm_79a11da6_select
+#define TUNED_sgemm_79a11da6_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<sgemm_37111dbf::Parameters> : TableDefaults {
-  using Parameters = sgemm_37111dbf::Parameters;
+struct TableOf<sgemm_79a11da6::Parameters> : TableDefaults {
+  using Parameters = sgemm_79a11da6::Parameters;
   using Size = Sizes<3>;
-  static constexpr const auto& rows = sgemm_37111dbf::tuned_rows;
+  static constexpr const auto& rows = sgemm_79a11da6::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked tile_m = p.tile_m;
@@ -1591,9 +1595,9 @@ struct TableOf<sgemm_37111dbf::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::sgemm_37111dbf {
+namespace tuned_97764692::sgemm_79a11da6 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long m, long long n, long long k) {
   return detail::select<Parameters>(device, {{m, n, k}});
@@ -1602,7 +1606,7 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
   return detail::select<Parameters>(device_info(device), {{m, n, k}});
 }
 
-}  // namespace tuned_96d30d42::sgemm_37111dbf
+}  // namespace tuned_97764692::sgemm_79a11da6
 
 #pragma GCC diagnostic pop
 
@@ -1610,19 +1614,19 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
 
 // ---- The constraints of softmax
 
-#ifndef TUNED_softmax_ba6d10f9_select
-#define TUNED_softmax_ba6d10f9_select
+#ifndef TUNED_softmax_d6a80a16_select
+#define TUNED_softmax_d6a80a16_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<softmax_ba6d10f9::float32::Parameters> : TableDefaults {
-  using Parameters = softmax_ba6d10f9::float32::Parameters;
+struct TableOf<softmax_d6a80a16::float32::Parameters> : TableDefaults {
+  using Parameters = softmax_d6a80a16::float32::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_ba6d10f9::float32::tuned_rows;
+  static constexpr const auto& rows = softmax_d6a80a16::float32::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -1647,9 +1651,9 @@ struct TableOf<softmax_ba6d10f9::float32::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::softmax_ba6d10f9::float32 {
+namespace tuned_97764692::softmax_d6a80a16::float32 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1658,15 +1662,15 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_96d30d42::softmax_ba6d10f9::float32
+}  // namespace tuned_97764692::softmax_d6a80a16::float32
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<softmax_ba6d10f9::bfloat16::Parameters> : TableDefaults {
-  using Parameters = softmax_ba6d10f9::bfloat16::Parameters;
+struct TableOf<softmax_d6a80a16::bfloat16::Parameters> : TableDefaults {
+  using Parameters = softmax_d6a80a16::bfloat16::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_ba6d10f9::bfloat16::tuned_rows;
+  static constexpr const auto& rows = softmax_d6a80a16::bfloat16::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -1691,9 +1695,9 @@ struct TableOf<softmax_ba6d10f9::bfloat16::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::softmax_ba6d10f9::bfloat16 {
+namespace tuned_97764692::softmax_d6a80a16::bfloat16 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1702,7 +1706,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_96d30d42::softmax_ba6d10f9::bfloat16
+}  // namespace tuned_97764692::softmax_d6a80a16::bfloat16
 
 #pragma GCC diagnostic pop
 
@@ -1710,19 +1714,19 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 
 // ---- The constraints of transpose
 
-#ifndef TUNED_transpose_9fbc5a20_select
-#define TUNED_transpose_9fbc5a20_select
+#ifndef TUNED_transpose_4cb135e5_select
+#define TUNED_transpose_4cb135e5_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<transpose_9fbc5a20::Parameters> : TableDefaults {
-  using Parameters = transpose_9fbc5a20::Parameters;
+struct TableOf<transpose_4cb135e5::Parameters> : TableDefaults {
+  using Parameters = transpose_4cb135e5::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = transpose_9fbc5a20::tuned_rows;
+  static constexpr const auto& rows = transpose_4cb135e5::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_size = p.block_size;
@@ -1745,9 +1749,9 @@ struct TableOf<transpose_9fbc5a20::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::transpose_9fbc5a20 {
+namespace tuned_97764692::transpose_4cb135e5 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1756,7 +1760,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_96d30d42::transpose_9fbc5a20
+}  // namespace tuned_97764692::transpose_4cb135e5
 
 #pragma GCC diagnostic pop
 

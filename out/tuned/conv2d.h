@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_conv2d_34bd7860_values
-#define TUNED_conv2d_34bd7860_values
+#ifndef TUNED_conv2d_30493f74_values
+#define TUNED_conv2d_30493f74_values
 
-namespace tuned_96d30d42::conv2d_34bd7860::f3 {
+namespace tuned_97764692::conv2d_30493f74::f3 {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -66,11 +66,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::conv2d_34bd7860::f3
+}  // namespace tuned_97764692::conv2d_30493f74::f3
 
-namespace tuned_96d30d42::conv2d_34bd7860::f7 {
+namespace tuned_97764692::conv2d_30493f74::f7 {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -128,11 +128,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::conv2d_34bd7860::f7
+}  // namespace tuned_97764692::conv2d_30493f74::f7
 
-namespace tuned_96d30d42::conv2d_34bd7860::f15 {
+namespace tuned_97764692::conv2d_30493f74::f15 {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -190,19 +190,19 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::conv2d_34bd7860::f15
+}  // namespace tuned_97764692::conv2d_30493f74::f15
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f3; }
-namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f7; }
-namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f15; }
+namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_97764692::conv2d_30493f74::f3; }
+namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_97764692::conv2d_30493f74::f7; }
+namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_97764692::conv2d_30493f74::f15; }
 #elif !defined(TUNED_space_conv2d)
-#define TUNED_space_conv2d 0x34bd7860
-namespace tuned::conv2d::f3 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f3; }
-namespace tuned::conv2d::f7 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f7; }
-namespace tuned::conv2d::f15 { using namespace ::tuned_96d30d42::conv2d_34bd7860::f15; }
+#define TUNED_space_conv2d 0x30493f74
+namespace tuned::conv2d::f3 { using namespace ::tuned_97764692::conv2d_30493f74::f3; }
+namespace tuned::conv2d::f7 { using namespace ::tuned_97764692::conv2d_30493f74::f7; }
+namespace tuned::conv2d::f15 { using namespace ::tuned_97764692::conv2d_30493f74::f15; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_CONV2D_F3_BLOCK_X 128
@@ -305,7 +305,7 @@ namespace tuned::conv2d::f15 { using namespace ::tuned_96d30d42::conv2d_34bd7860
 #define TUNED_CONV2D_F15_CACHE_CONFIG (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_conv2d != 0x34bd7860 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_conv2d != 0x30493f74 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'conv2d'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
@@ -313,19 +313,19 @@ namespace tuned::conv2d::f15 { using namespace ::tuned_96d30d42::conv2d_34bd7860
 #include "detail/cost_rules.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_conv2d_34bd7860_select
-#define TUNED_conv2d_34bd7860_select
+#ifndef TUNED_conv2d_30493f74_select
+#define TUNED_conv2d_30493f74_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<conv2d_34bd7860::f3::Parameters> : TableDefaults {
-  using Parameters = conv2d_34bd7860::f3::Parameters;
+struct TableOf<conv2d_30493f74::f3::Parameters> : TableDefaults {
+  using Parameters = conv2d_30493f74::f3::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_34bd7860::f3::tuned_rows;
+  static constexpr const auto& rows = conv2d_30493f74::f3::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -352,9 +352,9 @@ struct TableOf<conv2d_34bd7860::f3::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::conv2d_34bd7860::f3 {
+namespace tuned_97764692::conv2d_30493f74::f3 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -363,15 +363,15 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_96d30d42::conv2d_34bd7860::f3
+}  // namespace tuned_97764692::conv2d_30493f74::f3
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<conv2d_34bd7860::f7::Parameters> : TableDefaults {
-  using Parameters = conv2d_34bd7860::f7::Parameters;
+struct TableOf<conv2d_30493f74::f7::Parameters> : TableDefaults {
+  using Parameters = conv2d_30493f74::f7::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_34bd7860::f7::tuned_rows;
+  static constexpr const auto& rows = conv2d_30493f74::f7::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -398,9 +398,9 @@ struct TableOf<conv2d_34bd7860::f7::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::conv2d_34bd7860::f7 {
+namespace tuned_97764692::conv2d_30493f74::f7 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -409,15 +409,15 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_96d30d42::conv2d_34bd7860::f7
+}  // namespace tuned_97764692::conv2d_30493f74::f7
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<conv2d_34bd7860::f15::Parameters> : TableDefaults {
-  using Parameters = conv2d_34bd7860::f15::Parameters;
+struct TableOf<conv2d_30493f74::f15::Parameters> : TableDefaults {
+  using Parameters = conv2d_30493f74::f15::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_34bd7860::f15::tuned_rows;
+  static constexpr const auto& rows = conv2d_30493f74::f15::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -444,9 +444,9 @@ struct TableOf<conv2d_34bd7860::f15::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::conv2d_34bd7860::f15 {
+namespace tuned_97764692::conv2d_30493f74::f15 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -455,7 +455,7 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_96d30d42::conv2d_34bd7860::f15
+}  // namespace tuned_97764692::conv2d_30493f74::f15
 
 #pragma GCC diagnostic pop
 

@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_jacobi_aa39ac7b_values
-#define TUNED_jacobi_aa39ac7b_values
+#ifndef TUNED_jacobi_515df4ef_values
+#define TUNED_jacobi_515df4ef_values
 
-namespace tuned_96d30d42::jacobi_aa39ac7b {
+namespace tuned_97764692::jacobi_515df4ef {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -45,15 +45,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::jacobi_aa39ac7b
+}  // namespace tuned_97764692::jacobi_515df4ef
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_96d30d42::jacobi_aa39ac7b; }
+namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_97764692::jacobi_515df4ef; }
 #elif !defined(TUNED_space_jacobi)
-#define TUNED_space_jacobi 0xaa39ac7b
-namespace tuned::jacobi { using namespace ::tuned_96d30d42::jacobi_aa39ac7b; }
+#define TUNED_space_jacobi 0x515df4ef
+namespace tuned::jacobi { using namespace ::tuned_97764692::jacobi_515df4ef; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_JACOBI_BLOCK_X 64
@@ -73,7 +73,7 @@ namespace tuned::jacobi { using namespace ::tuned_96d30d42::jacobi_aa39ac7b; }
 #define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_jacobi != 0xaa39ac7b && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_jacobi != 0x515df4ef && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'jacobi'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
@@ -81,28 +81,28 @@ namespace tuned::jacobi { using namespace ::tuned_96d30d42::jacobi_aa39ac7b; }
 #include "detail/cost_rules.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_jacobi_aa39ac7b_select
-#define TUNED_jacobi_aa39ac7b_select
+#ifndef TUNED_jacobi_515df4ef_select
+#define TUNED_jacobi_515df4ef_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<jacobi_aa39ac7b::Parameters> : TableDefaults {
-  using Parameters = jacobi_aa39ac7b::Parameters;
+struct TableOf<jacobi_515df4ef::Parameters> : TableDefaults {
+  using Parameters = jacobi_515df4ef::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = jacobi_aa39ac7b::tuned_rows;
+  static constexpr const auto& rows = jacobi_515df4ef::tuned_rows;
 
   static constexpr bool is_valid(const Parameters&, const Size&, const DeviceInfo&) {
     return true;
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::jacobi_aa39ac7b {
+namespace tuned_97764692::jacobi_515df4ef {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -111,7 +111,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_96d30d42::jacobi_aa39ac7b
+}  // namespace tuned_97764692::jacobi_515df4ef
 
 #pragma GCC diagnostic pop
 

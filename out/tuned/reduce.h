@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_reduce_be442a56_values
-#define TUNED_reduce_be442a56_values
+#ifndef TUNED_reduce_fa5bf3be_values
+#define TUNED_reduce_fa5bf3be_values
 
-namespace tuned_96d30d42::reduce_be442a56 {
+namespace tuned_97764692::reduce_fa5bf3be {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -61,15 +61,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::reduce_be442a56
+}  // namespace tuned_97764692::reduce_fa5bf3be
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_96d30d42::reduce_be442a56; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_97764692::reduce_fa5bf3be; }
 #elif !defined(TUNED_space_reduce)
-#define TUNED_space_reduce 0xbe442a56
-namespace tuned::reduce { using namespace ::tuned_96d30d42::reduce_be442a56; }
+#define TUNED_space_reduce 0xfa5bf3be
+namespace tuned::reduce { using namespace ::tuned_97764692::reduce_fa5bf3be; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_REDUCE_BLOCK_SIZE 256
@@ -102,7 +102,7 @@ namespace tuned::reduce { using namespace ::tuned_96d30d42::reduce_be442a56; }
 #define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #endif
 #endif
-#elif TUNED_space_reduce != 0xbe442a56 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_reduce != 0xfa5bf3be && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'reduce'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
@@ -110,19 +110,19 @@ namespace tuned::reduce { using namespace ::tuned_96d30d42::reduce_be442a56; }
 #include "detail/cost_rules.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_reduce_be442a56_select
-#define TUNED_reduce_be442a56_select
+#ifndef TUNED_reduce_fa5bf3be_select
+#define TUNED_reduce_fa5bf3be_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<reduce_be442a56::Parameters> : TableDefaults {
-  using Parameters = reduce_be442a56::Parameters;
+struct TableOf<reduce_fa5bf3be::Parameters> : TableDefaults {
+  using Parameters = reduce_fa5bf3be::Parameters;
   using Size = Sizes<1>;
-  static constexpr const auto& rows = reduce_be442a56::tuned_rows;
+  static constexpr const auto& rows = reduce_fa5bf3be::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size&, const DeviceInfo&) {
     const Checked vector_width = p.vector_width;
@@ -133,9 +133,9 @@ struct TableOf<reduce_be442a56::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::reduce_be442a56 {
+namespace tuned_97764692::reduce_fa5bf3be {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long n) {
   return detail::select<Parameters>(device, {{n}});
@@ -144,7 +144,7 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
   return detail::select<Parameters>(device_info(device), {{n}});
 }
 
-}  // namespace tuned_96d30d42::reduce_be442a56
+}  // namespace tuned_97764692::reduce_fa5bf3be
 
 #pragma GCC diagnostic pop
 

@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_transpose_9fbc5a20_values
-#define TUNED_transpose_9fbc5a20_values
+#ifndef TUNED_transpose_4cb135e5_values
+#define TUNED_transpose_4cb135e5_values
 
-namespace tuned_96d30d42::transpose_9fbc5a20 {
+namespace tuned_97764692::transpose_4cb135e5 {
 
-using gpus_c1ac0e4b::gpu;
+using gpus_2ec8fb39::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -46,15 +46,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_96d30d42::transpose_9fbc5a20
+}  // namespace tuned_97764692::transpose_4cb135e5
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_96d30d42::transpose_9fbc5a20; }
+namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_97764692::transpose_4cb135e5; }
 #elif !defined(TUNED_space_transpose)
-#define TUNED_space_transpose 0x9fbc5a20
-namespace tuned::transpose { using namespace ::tuned_96d30d42::transpose_9fbc5a20; }
+#define TUNED_space_transpose 0x4cb135e5
+namespace tuned::transpose { using namespace ::tuned_97764692::transpose_4cb135e5; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_TRANSPOSE_BLOCK_SIZE 128
@@ -77,7 +77,7 @@ namespace tuned::transpose { using namespace ::tuned_96d30d42::transpose_9fbc5a2
 #define TUNED_TRANSPOSE_VECTOR_WIDTH (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_transpose != 0x9fbc5a20 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_transpose != 0x4cb135e5 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'transpose'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
@@ -85,19 +85,19 @@ namespace tuned::transpose { using namespace ::tuned_96d30d42::transpose_9fbc5a2
 #include "detail/cost_rules.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_transpose_9fbc5a20_select
-#define TUNED_transpose_9fbc5a20_select
+#ifndef TUNED_transpose_4cb135e5_select
+#define TUNED_transpose_4cb135e5_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_96d30d42::detail {
+namespace tuned_97764692::detail {
 
 template <>
-struct TableOf<transpose_9fbc5a20::Parameters> : TableDefaults {
-  using Parameters = transpose_9fbc5a20::Parameters;
+struct TableOf<transpose_4cb135e5::Parameters> : TableDefaults {
+  using Parameters = transpose_4cb135e5::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = transpose_9fbc5a20::tuned_rows;
+  static constexpr const auto& rows = transpose_4cb135e5::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_size = p.block_size;
@@ -120,9 +120,9 @@ struct TableOf<transpose_9fbc5a20::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_96d30d42::detail
+}  // namespace tuned_97764692::detail
 
-namespace tuned_96d30d42::transpose_9fbc5a20 {
+namespace tuned_97764692::transpose_4cb135e5 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -131,7 +131,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_96d30d42::transpose_9fbc5a20
+}  // namespace tuned_97764692::transpose_4cb135e5
 
 #pragma GCC diagnostic pop
 

@@ -21,7 +21,7 @@ std::string blocks_function(const Space& space) {
     }
     steps.push_back(fmt::to_string(fmt::join(extents, " * ")));
   }
-  return "  static constexpr Checked blocks([[maybe_unused]] Checked occupancy, " +
+  return "  [[gnu::always_inline]] static constexpr Checked blocks([[maybe_unused]] Checked occupancy, " +
          parameters_and_body(space, fmt::format("    return {};\n", fmt::join(steps, " +\n           ")));
 }
 

@@ -187,18 +187,20 @@ inline constexpr detail::Row<gpu, Parameters, {}> tuned_rows[] = {{
 }
 
 std::string table_struct(const Table& table, const std::string& own) {
+  // Inlined into the rows' costs, most of `is_valid` is worked out at compile time.
+  const std::string costs = cost_members(table);
   return fmt::format(R"(template <>
 struct TableOf<{0}::Parameters> : TableDefaults {{
   using Parameters = {0}::Parameters;
   using Size = Sizes<{1}>;
   static constexpr const auto& rows = {0}::tuned_rows;
 
-  static constexpr bool is_valid({2}{3}}};
+  {4}static constexpr bool is_valid({2}{3}}};
 )",
                      own, size_count(table.space),
                      parameters_and_body(table.space, validity_checks(table.space) + limit_checks(table) +
                                                           "    return true;\n"),
-                     cost_members(table));
+                     costs, costs.empty() ? "" : "[[gnu::always_inline]] ");
 }
 
 std::string select_functions(const Space& space) {

@@ -22,8 +22,11 @@ struct GridLoad {
 
 /// `occupancy` is how many blocks an SM holds at a time.
 constexpr GridLoad load_of(long long blocks, long long occupancy, long long sm_count) {
-  const long long per_sm = blocks < 1 ? 0 : (blocks - 1) / sm_count + 1;
-  const long long waves = blocks < 1 ? 0 : (per_sm - 1) / occupancy + 1;
+  if (blocks < 1) return {};
+  // All rows share the reciprocal, which spares each a slow division.
+  const long long per_sm =
+      static_cast<long long>((static_cast<double>(blocks) - 0.5) * (1 / static_cast<double>(sm_count))) + 1;
+  const long long waves = (per_sm - 1) / occupancy + 1;
   return {static_cast<double>(blocks), static_cast<double>(per_sm), static_cast<double>(waves)};
 }
 

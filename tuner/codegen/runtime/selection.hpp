@@ -74,8 +74,8 @@ constexpr bool covers(const Row<Gpu, Parameters, count>& row, const Sizes<count>
 
 /// Whether the row is valid at this size. If so, `load` describes its grid.
 template <class Table>
-constexpr bool find_load(int row, int occupancy, const typename Table::Size& size, const DeviceInfo& device,
-                         GridLoad& load) {
+[[gnu::always_inline]] constexpr bool find_load(int row, int occupancy, const typename Table::Size& size,
+                                                const DeviceInfo& device, GridLoad& load) {
   if (!Table::is_valid(Table::rows[row].parameters, size, device)) return false;
   const auto blocks = Table::blocks(occupancy, Table::rows[row].parameters, size, device);
   load = load_of(blocks.value, occupancy, device.sm_count);
@@ -89,7 +89,8 @@ class RowOrder {
  public:
   constexpr int next(const Candidates& candidates, const typename Table::Size& size,
                      const DeviceInfo& device) {
-    if (last_row_ < 0) Table::estimate(candidates.begin, size, device, costs_);
+    if (last_row_ < 0 && candidates.begin != candidates.end)
+      Table::estimate(candidates.begin, size, device, costs_);
     int first = default_row<Table>;
     double least = endless_cost;
     for (int row = candidates.begin; row != candidates.end; ++row) {
