@@ -11,11 +11,11 @@
 // The tuned values come first, after a few types. The code of `select` follows them. Each namespace's name ends
 // with a hash of its contents, so that libraries with different output folders can be linked together.
 
-#ifndef TUNED_types_97764692
-#define TUNED_types_97764692
+#ifndef TUNED_types_af40ae7d
+#define TUNED_types_af40ae7d
 
 // The types in which tuned values are written.
-namespace tuned_97764692 {
+namespace tuned_af40ae7d {
 
 /// A model of GPU: its driver's name, and the numbers that a space knows as `device.*`.
 struct DeviceInfo {
@@ -73,16 +73,16 @@ struct Row {
 };
 
 }  // namespace detail
-}  // namespace tuned_97764692
+}  // namespace tuned_af40ae7d
 
 #endif
 
 // ---- The GPUs
 
-#ifndef TUNED_gpus_2ec8fb39
-#define TUNED_gpus_2ec8fb39
+#ifndef TUNED_gpus_b79cecd4
+#define TUNED_gpus_b79cecd4
 
-namespace tuned_97764692::gpus_2ec8fb39 {
+namespace tuned_af40ae7d::gpus_b79cecd4 {
 
 enum class gpu : int {
   h100_80gb_hbm3,
@@ -101,7 +101,7 @@ inline constexpr const char* tuned_gpu_names[] = {
 constexpr const DeviceInfo& device_info(gpu model) { return tuned_devices[static_cast<int>(model)]; }
 constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<int>(model)]; }
 
-}  // namespace tuned_97764692::gpus_2ec8fb39
+}  // namespace tuned_af40ae7d::gpus_b79cecd4
 
 // TUNED_CHOICE is the number of the GPU that TUNED_GPU names, or 0.
 #define TUNED_IS_h100_80gb_hbm3_ 0x17651f88ae7db
@@ -114,24 +114,24 @@ constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE { using namespace ::tuned_97764692; }
-namespace TUNED_NAMESPACE { using namespace ::tuned_97764692::gpus_2ec8fb39; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_af40ae7d; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_af40ae7d::gpus_b79cecd4; }
 #elif !defined(TUNED_gpu_list)
-#define TUNED_gpu_list 0x2ec8fb39
-namespace tuned { using namespace ::tuned_97764692; }
-namespace tuned { using namespace ::tuned_97764692::gpus_2ec8fb39; }
-#elif TUNED_gpu_list != 0x2ec8fb39 && !defined(TUNED_KERNELS_ONLY)
+#define TUNED_gpu_list 0xb79cecd4
+namespace tuned { using namespace ::tuned_af40ae7d; }
+namespace tuned { using namespace ::tuned_af40ae7d::gpus_b79cecd4; }
+#elif TUNED_gpu_list != 0xb79cecd4 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'gpus'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- conv2d
 
-#ifndef TUNED_conv2d_30493f74_values
-#define TUNED_conv2d_30493f74_values
+#ifndef TUNED_conv2d_fba1daa2_values
+#define TUNED_conv2d_fba1daa2_values
 
-namespace tuned_97764692::conv2d_30493f74::f3 {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f3 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -189,11 +189,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::conv2d_30493f74::f3
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f3
 
-namespace tuned_97764692::conv2d_30493f74::f7 {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f7 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -251,11 +251,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::conv2d_30493f74::f7
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f7
 
-namespace tuned_97764692::conv2d_30493f74::f15 {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f15 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -313,19 +313,19 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::conv2d_30493f74::f15
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f15
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_97764692::conv2d_30493f74::f3; }
-namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_97764692::conv2d_30493f74::f7; }
-namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_97764692::conv2d_30493f74::f15; }
+namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f3; }
+namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f7; }
+namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f15; }
 #elif !defined(TUNED_space_conv2d)
-#define TUNED_space_conv2d 0x30493f74
-namespace tuned::conv2d::f3 { using namespace ::tuned_97764692::conv2d_30493f74::f3; }
-namespace tuned::conv2d::f7 { using namespace ::tuned_97764692::conv2d_30493f74::f7; }
-namespace tuned::conv2d::f15 { using namespace ::tuned_97764692::conv2d_30493f74::f15; }
+#define TUNED_space_conv2d 0xfba1daa2
+namespace tuned::conv2d::f3 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f3; }
+namespace tuned::conv2d::f7 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f7; }
+namespace tuned::conv2d::f15 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f15; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_CONV2D_F3_BLOCK_X 128
@@ -428,18 +428,18 @@ namespace tuned::conv2d::f15 { using namespace ::tuned_97764692::conv2d_30493f74
 #define TUNED_CONV2D_F15_CACHE_CONFIG (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_conv2d != 0x30493f74 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_conv2d != 0xfba1daa2 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'conv2d'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- jacobi
 
-#ifndef TUNED_jacobi_515df4ef_values
-#define TUNED_jacobi_515df4ef_values
+#ifndef TUNED_jacobi_19270230_values
+#define TUNED_jacobi_19270230_values
 
-namespace tuned_97764692::jacobi_515df4ef {
+namespace tuned_af40ae7d::jacobi_19270230 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -476,15 +476,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::jacobi_515df4ef
+}  // namespace tuned_af40ae7d::jacobi_19270230
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_97764692::jacobi_515df4ef; }
+namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_af40ae7d::jacobi_19270230; }
 #elif !defined(TUNED_space_jacobi)
-#define TUNED_space_jacobi 0x515df4ef
-namespace tuned::jacobi { using namespace ::tuned_97764692::jacobi_515df4ef; }
+#define TUNED_space_jacobi 0x19270230
+namespace tuned::jacobi { using namespace ::tuned_af40ae7d::jacobi_19270230; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_JACOBI_BLOCK_X 64
@@ -504,18 +504,18 @@ namespace tuned::jacobi { using namespace ::tuned_97764692::jacobi_515df4ef; }
 #define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_jacobi != 0x515df4ef && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_jacobi != 0x19270230 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'jacobi'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- reduce
 
-#ifndef TUNED_reduce_fa5bf3be_values
-#define TUNED_reduce_fa5bf3be_values
+#ifndef TUNED_reduce_e246a7e6_values
+#define TUNED_reduce_e246a7e6_values
 
-namespace tuned_97764692::reduce_fa5bf3be {
+namespace tuned_af40ae7d::reduce_e246a7e6 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -568,15 +568,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::reduce_fa5bf3be
+}  // namespace tuned_af40ae7d::reduce_e246a7e6
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_97764692::reduce_fa5bf3be; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_af40ae7d::reduce_e246a7e6; }
 #elif !defined(TUNED_space_reduce)
-#define TUNED_space_reduce 0xfa5bf3be
-namespace tuned::reduce { using namespace ::tuned_97764692::reduce_fa5bf3be; }
+#define TUNED_space_reduce 0xe246a7e6
+namespace tuned::reduce { using namespace ::tuned_af40ae7d::reduce_e246a7e6; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_REDUCE_BLOCK_SIZE 256
@@ -609,18 +609,18 @@ namespace tuned::reduce { using namespace ::tuned_97764692::reduce_fa5bf3be; }
 #define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #endif
 #endif
-#elif TUNED_space_reduce != 0xfa5bf3be && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_reduce != 0xe246a7e6 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'reduce'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- sgemm
 
-#ifndef TUNED_sgemm_79a11da6_values
-#define TUNED_sgemm_79a11da6_values
+#ifndef TUNED_sgemm_5ecfd650_values
+#define TUNED_sgemm_5ecfd650_values
 
-namespace tuned_97764692::sgemm_79a11da6 {
+namespace tuned_af40ae7d::sgemm_5ecfd650 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -656,15 +656,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::sgemm_79a11da6
+}  // namespace tuned_af40ae7d::sgemm_5ecfd650
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_97764692::sgemm_79a11da6; }
+namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_af40ae7d::sgemm_5ecfd650; }
 #elif !defined(TUNED_space_sgemm)
-#define TUNED_space_sgemm 0x79a11da6
-namespace tuned::sgemm { using namespace ::tuned_97764692::sgemm_79a11da6; }
+#define TUNED_space_sgemm 0x5ecfd650
+namespace tuned::sgemm { using namespace ::tuned_af40ae7d::sgemm_5ecfd650; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SGEMM_TILE_M 64
@@ -708,18 +708,18 @@ namespace tuned::sgemm { using namespace ::tuned_97764692::sgemm_79a11da6; }
 #define TUNED_SGEMM_BAND (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_sgemm != 0x79a11da6 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_sgemm != 0x5ecfd650 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'sgemm'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- softmax
 
-#ifndef TUNED_softmax_d6a80a16_values
-#define TUNED_softmax_d6a80a16_values
+#ifndef TUNED_softmax_485f752c_values
+#define TUNED_softmax_485f752c_values
 
-namespace tuned_97764692::softmax_d6a80a16::float32 {
+namespace tuned_af40ae7d::softmax_485f752c::float32 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -765,11 +765,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::softmax_d6a80a16::float32
+}  // namespace tuned_af40ae7d::softmax_485f752c::float32
 
-namespace tuned_97764692::softmax_d6a80a16::bfloat16 {
+namespace tuned_af40ae7d::softmax_485f752c::bfloat16 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -815,17 +815,17 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::softmax_d6a80a16::bfloat16
+}  // namespace tuned_af40ae7d::softmax_485f752c::bfloat16
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_97764692::softmax_d6a80a16::float32; }
-namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_97764692::softmax_d6a80a16::bfloat16; }
+namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_485f752c::float32; }
+namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_485f752c::bfloat16; }
 #elif !defined(TUNED_space_softmax)
-#define TUNED_space_softmax 0xd6a80a16
-namespace tuned::softmax::float32 { using namespace ::tuned_97764692::softmax_d6a80a16::float32; }
-namespace tuned::softmax::bfloat16 { using namespace ::tuned_97764692::softmax_d6a80a16::bfloat16; }
+#define TUNED_space_softmax 0x485f752c
+namespace tuned::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_485f752c::float32; }
+namespace tuned::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_485f752c::bfloat16; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
@@ -870,18 +870,18 @@ namespace tuned::softmax::bfloat16 { using namespace ::tuned_97764692::softmax_d
 #define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_softmax != 0xd6a80a16 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_softmax != 0x485f752c && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'softmax'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- transpose
 
-#ifndef TUNED_transpose_4cb135e5_values
-#define TUNED_transpose_4cb135e5_values
+#ifndef TUNED_transpose_f284fe19_values
+#define TUNED_transpose_f284fe19_values
 
-namespace tuned_97764692::transpose_4cb135e5 {
+namespace tuned_af40ae7d::transpose_f284fe19 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -919,15 +919,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::transpose_4cb135e5
+}  // namespace tuned_af40ae7d::transpose_f284fe19
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_97764692::transpose_4cb135e5; }
+namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_af40ae7d::transpose_f284fe19; }
 #elif !defined(TUNED_space_transpose)
-#define TUNED_space_transpose 0x4cb135e5
-namespace tuned::transpose { using namespace ::tuned_97764692::transpose_4cb135e5; }
+#define TUNED_space_transpose 0xf284fe19
+namespace tuned::transpose { using namespace ::tuned_af40ae7d::transpose_f284fe19; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_TRANSPOSE_BLOCK_SIZE 128
@@ -950,14 +950,14 @@ namespace tuned::transpose { using namespace ::tuned_97764692::transpose_4cb135e
 #define TUNED_TRANSPOSE_VECTOR_WIDTH (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_transpose != 0x4cb135e5 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_transpose != 0xf284fe19 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'transpose'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- Supporting code
 
-#ifndef TUNED_checked_arithmetic_97764692
-#define TUNED_checked_arithmetic_97764692
+#ifndef TUNED_checked_arithmetic_af40ae7d
+#define TUNED_checked_arithmetic_af40ae7d
 
 // 64-bit arithmetic that detects overflow and division by zero. Such a result has `ok` false, and so has
 // everything computed from it. The tuner evaluates expressions with this file, and generated code has a copy.
@@ -968,7 +968,7 @@ namespace tuned::transpose { using namespace ::tuned_97764692::transpose_4cb135e
 #define TUNED_CONSTEXPR constexpr
 #endif
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 /// A 64-bit integer that remembers whether an overflow or a division by zero went into it.
 struct Checked {
@@ -1084,14 +1084,14 @@ TUNED_CONSTEXPR Checked operator!(Checked a) { return a == 0; }
 TUNED_CONSTEXPR Checked operator&&(Checked a, Checked b) { return choose(a, b != 0, 0); }
 TUNED_CONSTEXPR Checked operator||(Checked a, Checked b) { return choose(a, 1, b != 0); }
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
 #undef TUNED_CONSTEXPR
 
 #endif
 
-#ifndef TUNED_cost_rules_97764692
-#define TUNED_cost_rules_97764692
+#ifndef TUNED_cost_rules_af40ae7d
+#define TUNED_cost_rules_af40ae7d
 
 // The arithmetic of a row's cost model. The tuner fits the models with it, and the header has a copy of this
 // file.
@@ -1100,7 +1100,7 @@ TUNED_CONSTEXPR Checked operator||(Checked a, Checked b) { return choose(a, 1, b
 // grid. A correction then follows the caches and the alignment, which no such term can. Only the order of the
 // rows' costs means anything.
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 /// Maps any size to a positive number, keeping the order, so that sizes below 1 can be compared by ratio too.
 constexpr double magnitude(long long size) {
@@ -1163,15 +1163,112 @@ constexpr double corrected_cost(double terms, double correction) {
   return (terms + 1e-3) * (correction > -0.9 ? 1 + correction : 0.1);
 }
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
 #endif
 
-#ifndef TUNED_selection_97764692
-#define TUNED_selection_97764692
+#ifndef TUNED_launch_rules_af40ae7d
+#define TUNED_launch_rules_af40ae7d
 
-// Chooses a row of parameters for a GPU and a size. Needs types.hpp and cost_rules.hpp.
-namespace tuned_97764692::detail {
+// The rules of a launch that do not depend on which CUDA API makes it. The tuner follows them through the
+// driver API, and generated launchers follow a copy of this file through the runtime API.
+
+namespace tuned_af40ae7d::detail {
+
+/// A quantity of a launch that is outside its allowed range. `what` is null if there is none.
+struct RangeViolation {
+  const char* what;
+  long long value;
+  long long lowest;
+  long long highest;
+
+  /// Whether `quantity` is out of range. If so, this object describes it.
+  [[gnu::always_inline]] constexpr bool found(const char* name, long long quantity, long long low,
+                                              long long high) {
+    if (quantity >= low && quantity <= high) return false;
+    *this = {name, quantity, low, high};
+    return true;
+  }
+};
+
+/// The first limit of the device that a launch breaks. `Extents` is an array of x, y and z.
+template <class Extents, class Device>
+constexpr RangeViolation first_violation(const Extents& grid, const Extents& block, const Extents& cluster,
+                                         long long shared_bytes, const Device& device) {
+  const long long most_threads = device.max_threads_per_block;
+  RangeViolation first{};
+  // Each product comes after the checks of its factors, so it cannot overflow.
+  if (first.found("block.x", block[0], 1, most_threads) ||
+      first.found("block.y", block[1], 1, most_threads) || first.found("block.z", block[2], 1, 64) ||
+      first.found("the number of threads in a block", block[0] * block[1] * block[2], 1, most_threads) ||
+      first.found("grid.x", grid[0], 0, 0x7fffffff) || first.found("grid.y", grid[1], 0, 65535) ||
+      first.found("grid.z", grid[2], 0, 65535) ||
+      first.found("shared_bytes", shared_bytes, 0, device.max_shared_per_block))
+    return first;
+  if (cluster[0] == 1 && cluster[1] == 1 && cluster[2] == 1) return first;
+  const long long most_blocks = device.compute_major >= 9 ? 16 : 1;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (first.found("the number of blocks in a cluster", cluster[axis], 1, most_blocks)) return first;
+  }
+  first.found("the number of blocks in a cluster", cluster[0] * cluster[1] * cluster[2], 1, most_blocks);
+  return first;
+}
+
+/// The first axis on which the grid is not a multiple of the cluster, or -1. The cluster must be in range.
+template <class Extents>
+constexpr int axis_with_partial_cluster(const Extents& grid, const Extents& cluster) {
+  if (cluster[0] != 1 && grid[0] % cluster[0] != 0) return 0;
+  if (cluster[1] != 1 && grid[1] % cluster[1] != 0) return 1;
+  return cluster[2] != 1 && grid[2] % cluster[2] != 0 ? 2 : -1;
+}
+
+/// A kernel must opt in to clusters of more blocks than this.
+inline constexpr int largest_portable_cluster = 8;
+
+/// A carveout is the shared memory's per cent of the L1 cache, or -1 to let the driver choose.
+constexpr bool is_carveout(long long percent) { return percent >= -1 && percent <= 100; }
+
+/// The carveout to launch with: the stated one, or else the equivalent of `cache`, a cudaFuncCache. The cache
+/// config itself is not used, because it belongs to the kernel, and launches of one kernel must be able to
+/// differ.
+constexpr int effective_carveout(int stated, int cache) {
+  constexpr int of_cache_config[] = {-1, 100, 0, 50};  // none, shared, l1, equal
+  return stated >= 0 ? stated : of_cache_config[cache];
+}
+
+/// Runs a loop that the host controls. `queue_iteration` queues the steps once, and returns false on failure.
+/// `should_stop` waits for the GPU and reads the loop's flag.
+template <class QueueIteration, class ShouldStop>
+void loop_on_host(long long limit, long long check_every, const QueueIteration& queue_iteration,
+                  const ShouldStop& should_stop) {
+  for (long long iteration = 1; iteration <= limit && queue_iteration(); ++iteration) {
+    if (iteration % check_every == 0 && iteration != limit && should_stop()) return;
+  }
+}
+
+/// How a loop's iterations are laid out in a graph. One pass of a WHILE node costs as much as a few small
+/// kernels, so a pass holds several iterations and reads the flag once.
+struct GraphLoop {
+  long long leading_iterations;  ///< the remainder, which runs before the WHILE node
+  long long iterations_per_pass;
+  long long passes;
+};
+
+constexpr GraphLoop graph_loop(long long limit, long long check_every) {
+  const long long per_pass = check_every < 256 ? check_every : 256;  // limits the size of the graph
+  return {limit % per_pass, per_pass, limit / per_pass};
+}
+
+}  // namespace tuned_af40ae7d::detail
+
+#endif
+
+#ifndef TUNED_selection_af40ae7d
+#define TUNED_selection_af40ae7d
+
+// Chooses a row of parameters for a GPU and a size. Needs types.hpp, checked_arithmetic.hpp, cost_rules.hpp
+// and launch_rules.hpp.
+namespace tuned_af40ae7d::detail {
 
 /// Specialised for each space. `rows` is grouped by GPU and ends with the default. `is_valid` checks the
 /// space's constraints.
@@ -1244,6 +1341,18 @@ constexpr bool covers(const Row<Gpu, Parameters, count>& row, const Sizes<count>
   return true;
 }
 
+/// Whether a launch keeps to the device's limits. It is given as its grid, block and cluster, and its shared
+/// bytes.
+constexpr bool is_launchable(const Checked (&launch)[10], const DeviceInfo& device) {
+  long long values[10] = {};
+  for (int i = 0; i < 10; ++i) {
+    if (!launch[i].ok) return false;
+    values[i] = launch[i].value;
+  }
+  const long long* const grid = values;
+  return first_violation(grid, grid + 3, grid + 6, values[9], device).what == nullptr;
+}
+
 /// Whether the row is valid at this size. If so, `load` describes its grid.
 template <class Table>
 [[gnu::always_inline]] constexpr bool find_load(int row, int occupancy, const typename Table::Size& size,
@@ -1313,25 +1422,25 @@ constexpr Selection<Parameters> select(const DeviceInfo& device, const typename 
   return {Table::rows[row].parameters, candidates.matched, true};
 }
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
 #endif
 
 // ---- The constraints of conv2d
 
-#ifndef TUNED_conv2d_30493f74_select
-#define TUNED_conv2d_30493f74_select
+#ifndef TUNED_conv2d_fba1daa2_select
+#define TUNED_conv2d_fba1daa2_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<conv2d_30493f74::f3::Parameters> : TableDefaults {
-  using Parameters = conv2d_30493f74::f3::Parameters;
+struct TableOf<conv2d_fba1daa2::f3::Parameters> : TableDefaults {
+  using Parameters = conv2d_fba1daa2::f3::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_30493f74::f3::tuned_rows;
+  static constexpr const auto& rows = conv2d_fba1daa2::f3::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1358,9 +1467,9 @@ struct TableOf<conv2d_30493f74::f3::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::conv2d_30493f74::f3 {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f3 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1369,15 +1478,15 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_97764692::conv2d_30493f74::f3
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f3
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<conv2d_30493f74::f7::Parameters> : TableDefaults {
-  using Parameters = conv2d_30493f74::f7::Parameters;
+struct TableOf<conv2d_fba1daa2::f7::Parameters> : TableDefaults {
+  using Parameters = conv2d_fba1daa2::f7::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_30493f74::f7::tuned_rows;
+  static constexpr const auto& rows = conv2d_fba1daa2::f7::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1404,9 +1513,9 @@ struct TableOf<conv2d_30493f74::f7::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::conv2d_30493f74::f7 {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f7 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1415,15 +1524,15 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_97764692::conv2d_30493f74::f7
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f7
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<conv2d_30493f74::f15::Parameters> : TableDefaults {
-  using Parameters = conv2d_30493f74::f15::Parameters;
+struct TableOf<conv2d_fba1daa2::f15::Parameters> : TableDefaults {
+  using Parameters = conv2d_fba1daa2::f15::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_30493f74::f15::tuned_rows;
+  static constexpr const auto& rows = conv2d_fba1daa2::f15::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -1450,9 +1559,9 @@ struct TableOf<conv2d_30493f74::f15::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::conv2d_30493f74::f15 {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f15 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -1461,7 +1570,7 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_97764692::conv2d_30493f74::f15
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f15
 
 #pragma GCC diagnostic pop
 
@@ -1469,28 +1578,28 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
 
 // ---- The constraints of jacobi
 
-#ifndef TUNED_jacobi_515df4ef_select
-#define TUNED_jacobi_515df4ef_select
+#ifndef TUNED_jacobi_19270230_select
+#define TUNED_jacobi_19270230_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<jacobi_515df4ef::Parameters> : TableDefaults {
-  using Parameters = jacobi_515df4ef::Parameters;
+struct TableOf<jacobi_19270230::Parameters> : TableDefaults {
+  using Parameters = jacobi_19270230::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = jacobi_515df4ef::tuned_rows;
+  static constexpr const auto& rows = jacobi_19270230::tuned_rows;
 
   static constexpr bool is_valid(const Parameters&, const Size&, const DeviceInfo&) {
     return true;
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::jacobi_515df4ef {
+namespace tuned_af40ae7d::jacobi_19270230 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1499,7 +1608,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_97764692::jacobi_515df4ef
+}  // namespace tuned_af40ae7d::jacobi_19270230
 
 #pragma GCC diagnostic pop
 
@@ -1507,19 +1616,19 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 
 // ---- The constraints of reduce
 
-#ifndef TUNED_reduce_fa5bf3be_select
-#define TUNED_reduce_fa5bf3be_select
+#ifndef TUNED_reduce_e246a7e6_select
+#define TUNED_reduce_e246a7e6_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<reduce_fa5bf3be::Parameters> : TableDefaults {
-  using Parameters = reduce_fa5bf3be::Parameters;
+struct TableOf<reduce_e246a7e6::Parameters> : TableDefaults {
+  using Parameters = reduce_e246a7e6::Parameters;
   using Size = Sizes<1>;
-  static constexpr const auto& rows = reduce_fa5bf3be::tuned_rows;
+  static constexpr const auto& rows = reduce_e246a7e6::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size&, const DeviceInfo&) {
     const Checked vector_width = p.vector_width;
@@ -1530,9 +1639,9 @@ struct TableOf<reduce_fa5bf3be::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::reduce_fa5bf3be {
+namespace tuned_af40ae7d::reduce_e246a7e6 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long n) {
   return detail::select<Parameters>(device, {{n}});
@@ -1541,7 +1650,7 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
   return detail::select<Parameters>(device_info(device), {{n}});
 }
 
-}  // namespace tuned_97764692::reduce_fa5bf3be
+}  // namespace tuned_af40ae7d::reduce_e246a7e6
 
 #pragma GCC diagnostic pop
 
@@ -1549,19 +1658,19 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
 
 // ---- The constraints of sgemm
 
-#ifndef TUNED_sgemm_79a11da6_select
-#define TUNED_sgemm_79a11da6_select
+#ifndef TUNED_sgemm_5ecfd650_select
+#define TUNED_sgemm_5ecfd650_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<sgemm_79a11da6::Parameters> : TableDefaults {
-  using Parameters = sgemm_79a11da6::Parameters;
+struct TableOf<sgemm_5ecfd650::Parameters> : TableDefaults {
+  using Parameters = sgemm_5ecfd650::Parameters;
   using Size = Sizes<3>;
-  static constexpr const auto& rows = sgemm_79a11da6::tuned_rows;
+  static constexpr const auto& rows = sgemm_5ecfd650::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked tile_m = p.tile_m;
@@ -1595,9 +1704,9 @@ struct TableOf<sgemm_79a11da6::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::sgemm_79a11da6 {
+namespace tuned_af40ae7d::sgemm_5ecfd650 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long m, long long n, long long k) {
   return detail::select<Parameters>(device, {{m, n, k}});
@@ -1606,7 +1715,7 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
   return detail::select<Parameters>(device_info(device), {{m, n, k}});
 }
 
-}  // namespace tuned_97764692::sgemm_79a11da6
+}  // namespace tuned_af40ae7d::sgemm_5ecfd650
 
 #pragma GCC diagnostic pop
 
@@ -1614,19 +1723,19 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
 
 // ---- The constraints of softmax
 
-#ifndef TUNED_softmax_d6a80a16_select
-#define TUNED_softmax_d6a80a16_select
+#ifndef TUNED_softmax_485f752c_select
+#define TUNED_softmax_485f752c_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<softmax_d6a80a16::float32::Parameters> : TableDefaults {
-  using Parameters = softmax_d6a80a16::float32::Parameters;
+struct TableOf<softmax_485f752c::float32::Parameters> : TableDefaults {
+  using Parameters = softmax_485f752c::float32::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_d6a80a16::float32::tuned_rows;
+  static constexpr const auto& rows = softmax_485f752c::float32::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -1651,9 +1760,9 @@ struct TableOf<softmax_d6a80a16::float32::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::softmax_d6a80a16::float32 {
+namespace tuned_af40ae7d::softmax_485f752c::float32 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1662,15 +1771,15 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_97764692::softmax_d6a80a16::float32
+}  // namespace tuned_af40ae7d::softmax_485f752c::float32
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<softmax_d6a80a16::bfloat16::Parameters> : TableDefaults {
-  using Parameters = softmax_d6a80a16::bfloat16::Parameters;
+struct TableOf<softmax_485f752c::bfloat16::Parameters> : TableDefaults {
+  using Parameters = softmax_485f752c::bfloat16::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_d6a80a16::bfloat16::tuned_rows;
+  static constexpr const auto& rows = softmax_485f752c::bfloat16::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -1695,9 +1804,9 @@ struct TableOf<softmax_d6a80a16::bfloat16::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::softmax_d6a80a16::bfloat16 {
+namespace tuned_af40ae7d::softmax_485f752c::bfloat16 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1706,7 +1815,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_97764692::softmax_d6a80a16::bfloat16
+}  // namespace tuned_af40ae7d::softmax_485f752c::bfloat16
 
 #pragma GCC diagnostic pop
 
@@ -1714,19 +1823,19 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 
 // ---- The constraints of transpose
 
-#ifndef TUNED_transpose_4cb135e5_select
-#define TUNED_transpose_4cb135e5_select
+#ifndef TUNED_transpose_f284fe19_select
+#define TUNED_transpose_f284fe19_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<transpose_4cb135e5::Parameters> : TableDefaults {
-  using Parameters = transpose_4cb135e5::Parameters;
+struct TableOf<transpose_f284fe19::Parameters> : TableDefaults {
+  using Parameters = transpose_f284fe19::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = transpose_4cb135e5::tuned_rows;
+  static constexpr const auto& rows = transpose_f284fe19::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_size = p.block_size;
@@ -1749,9 +1858,9 @@ struct TableOf<transpose_4cb135e5::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::transpose_4cb135e5 {
+namespace tuned_af40ae7d::transpose_f284fe19 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1760,7 +1869,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_97764692::transpose_4cb135e5
+}  // namespace tuned_af40ae7d::transpose_f284fe19
 
 #pragma GCC diagnostic pop
 

@@ -2,22 +2,22 @@
 // The launcher of conv2d. Include conv2d.cuh before it.
 #include "conv2d.h"  // the tuned values
 
-#ifndef TUNED_conv2d_30493f74_launcher
-#define TUNED_conv2d_30493f74_launcher
+#ifndef TUNED_conv2d_fba1daa2_launcher
+#define TUNED_conv2d_fba1daa2_launcher
 
 #include "detail/kernel_address.cuh"
 
 template <class>
-static const void* tuned_kernel_of_conv2d_30493f74_f3(int tuned_row, int tuned_index) {
+static const void* tuned_kernel_of_conv2d_fba1daa2_f3(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
     case 0:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<3, 128, 4, 4, 2, 3, 4, conv::Input::read_only, conv::Filter::constant>),
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<3, 128, 4, 4, 2, 3, 4, conv::Input::read_only, conv::Filter::constant>),
           &::conv::constant_filter);
     case 1:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<3, 32, 8, 4, 4, 1, 1, conv::Input::shared, conv::Filter::global>),
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<3, 32, 8, 4, 4, 1, 1, conv::Input::shared, conv::Filter::global>),
           &::conv::constant_filter);
 #endif
     default:
@@ -26,16 +26,16 @@ static const void* tuned_kernel_of_conv2d_30493f74_f3(int tuned_row, int tuned_i
 }
 
 template <class>
-static const void* tuned_kernel_of_conv2d_30493f74_f7(int tuned_row, int tuned_index) {
+static const void* tuned_kernel_of_conv2d_fba1daa2_f7(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
     case 1:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<7, 32, 8, 4, 4, 1, 1, conv::Input::shared, conv::Filter::global>),
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<7, 32, 8, 4, 4, 1, 1, conv::Input::shared, conv::Filter::global>),
           &::conv::constant_filter);
     case 0:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<7, 64, 2, 4, 8, 7, 4, conv::Input::read_only, conv::Filter::constant>),
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<7, 64, 2, 4, 8, 7, 4, conv::Input::read_only, conv::Filter::constant>),
           &::conv::constant_filter);
 #endif
     default:
@@ -44,16 +44,16 @@ static const void* tuned_kernel_of_conv2d_30493f74_f7(int tuned_row, int tuned_i
 }
 
 template <class>
-static const void* tuned_kernel_of_conv2d_30493f74_f15(int tuned_row, int tuned_index) {
+static const void* tuned_kernel_of_conv2d_fba1daa2_f15(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
     case 1:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<15, 32, 8, 4, 4, 1, 1, conv::Input::shared, conv::Filter::global>),
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<15, 32, 8, 4, 4, 1, 1, conv::Input::shared, conv::Filter::global>),
           &::conv::constant_filter);
     case 0:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<15, 32, 8, 4, 8, 3, 4, conv::Input::shared, conv::Filter::constant>),
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 8, 4, 4>(::conv2d<15, 32, 8, 4, 8, 3, 4, conv::Input::shared, conv::Filter::constant>),
           &::conv::constant_filter);
 #endif
     default:
@@ -67,11 +67,11 @@ static const void* tuned_kernel_of_conv2d_30493f74_f15(int tuned_row, int tuned_
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct LauncherOf<conv2d_30493f74::f3::Parameters> : LauncherDefaults {
-  using Parameters = conv2d_30493f74::f3::Parameters;
+struct LauncherOf<conv2d_fba1daa2::f3::Parameters> : LauncherDefaults {
+  using Parameters = conv2d_fba1daa2::f3::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75};  // of each row
   using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1>;
@@ -135,8 +135,8 @@ struct LauncherOf<conv2d_30493f74::f3::Parameters> : LauncherDefaults {
 };
 
 template <int tuned_row>
-struct ConstantsOf<conv2d_30493f74::f3::Parameters, tuned_row> {
-  using Parameters = conv2d_30493f74::f3::Parameters;
+struct ConstantsOf<conv2d_fba1daa2::f3::Parameters, tuned_row> {
+  using Parameters = conv2d_fba1daa2::f3::Parameters;
   static constexpr auto block_x = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_x;
   static constexpr auto block_y = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_y;
   static constexpr auto tile_x = detail::TableOf<Parameters>::rows[tuned_row].parameters.tile_x;
@@ -148,11 +148,11 @@ struct ConstantsOf<conv2d_30493f74::f3::Parameters, tuned_row> {
   static constexpr auto cache_config = detail::TableOf<Parameters>::rows[tuned_row].parameters.cache_config;
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
 #pragma GCC diagnostic pop
 
-namespace tuned_97764692::conv2d_30493f74::f3::tuned_launcher {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f3::tuned_launcher {
 
 /// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
@@ -164,7 +164,7 @@ static cudaError_t launch(
     long long width,
     long long height,
     cudaStream_t stream = nullptr) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_conv2d_30493f74_f3<Space>>::plan({{width, height}}, {image.address, out.address});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_conv2d_fba1daa2_f3<Space>>::plan({{width, height}}, {image.address, out.address});
   const void* step_0[] = {&image.address, &texture, &filter.address, &out.address, &plan.scalars.width, &plan.scalars.height};
   const void** const steps[] = {step_0};
   return detail::launch(plan, steps, stream);
@@ -173,26 +173,26 @@ static cudaError_t launch(
 /// Copies into the kernel's variable, from host or device memory.
 template <class Space = Parameters>
 static cudaError_t set_constant_filter(const void* data, long long width, long long height, cudaStream_t stream = nullptr) {
-  return detail::set_symbol<Space, ::tuned_kernel_of_conv2d_30493f74_f3<Space>, 0>(data, {{width, height}}, stream);
+  return detail::set_symbol<Space, ::tuned_kernel_of_conv2d_fba1daa2_f3<Space>, 0>(data, {{width, height}}, stream);
 }
 
 /// Calls `[](auto p) {...}` or `[](auto p, const tuned::LaunchShape& shape) {...}` with the row that `launch`
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch(long long width, long long height, Visitor&& visitor) {
-  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_conv2d_30493f74_f3<Space>>::plan({{width, height}}, {}), visitor);
+  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_conv2d_fba1daa2_f3<Space>>::plan({{width, height}}, {}), visitor);
 }
 
-}  // namespace tuned_97764692::conv2d_30493f74::f3::tuned_launcher
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f3::tuned_launcher
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct LauncherOf<conv2d_30493f74::f7::Parameters> : LauncherDefaults {
-  using Parameters = conv2d_30493f74::f7::Parameters;
+struct LauncherOf<conv2d_fba1daa2::f7::Parameters> : LauncherDefaults {
+  using Parameters = conv2d_fba1daa2::f7::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75};  // of each row
   using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1>;
@@ -256,8 +256,8 @@ struct LauncherOf<conv2d_30493f74::f7::Parameters> : LauncherDefaults {
 };
 
 template <int tuned_row>
-struct ConstantsOf<conv2d_30493f74::f7::Parameters, tuned_row> {
-  using Parameters = conv2d_30493f74::f7::Parameters;
+struct ConstantsOf<conv2d_fba1daa2::f7::Parameters, tuned_row> {
+  using Parameters = conv2d_fba1daa2::f7::Parameters;
   static constexpr auto block_x = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_x;
   static constexpr auto block_y = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_y;
   static constexpr auto tile_x = detail::TableOf<Parameters>::rows[tuned_row].parameters.tile_x;
@@ -269,11 +269,11 @@ struct ConstantsOf<conv2d_30493f74::f7::Parameters, tuned_row> {
   static constexpr auto cache_config = detail::TableOf<Parameters>::rows[tuned_row].parameters.cache_config;
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
 #pragma GCC diagnostic pop
 
-namespace tuned_97764692::conv2d_30493f74::f7::tuned_launcher {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f7::tuned_launcher {
 
 /// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
@@ -285,7 +285,7 @@ static cudaError_t launch(
     long long width,
     long long height,
     cudaStream_t stream = nullptr) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_conv2d_30493f74_f7<Space>>::plan({{width, height}}, {image.address, out.address});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_conv2d_fba1daa2_f7<Space>>::plan({{width, height}}, {image.address, out.address});
   const void* step_0[] = {&image.address, &texture, &filter.address, &out.address, &plan.scalars.width, &plan.scalars.height};
   const void** const steps[] = {step_0};
   return detail::launch(plan, steps, stream);
@@ -294,26 +294,26 @@ static cudaError_t launch(
 /// Copies into the kernel's variable, from host or device memory.
 template <class Space = Parameters>
 static cudaError_t set_constant_filter(const void* data, long long width, long long height, cudaStream_t stream = nullptr) {
-  return detail::set_symbol<Space, ::tuned_kernel_of_conv2d_30493f74_f7<Space>, 0>(data, {{width, height}}, stream);
+  return detail::set_symbol<Space, ::tuned_kernel_of_conv2d_fba1daa2_f7<Space>, 0>(data, {{width, height}}, stream);
 }
 
 /// Calls `[](auto p) {...}` or `[](auto p, const tuned::LaunchShape& shape) {...}` with the row that `launch`
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch(long long width, long long height, Visitor&& visitor) {
-  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_conv2d_30493f74_f7<Space>>::plan({{width, height}}, {}), visitor);
+  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_conv2d_fba1daa2_f7<Space>>::plan({{width, height}}, {}), visitor);
 }
 
-}  // namespace tuned_97764692::conv2d_30493f74::f7::tuned_launcher
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f7::tuned_launcher
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct LauncherOf<conv2d_30493f74::f15::Parameters> : LauncherDefaults {
-  using Parameters = conv2d_30493f74::f15::Parameters;
+struct LauncherOf<conv2d_fba1daa2::f15::Parameters> : LauncherDefaults {
+  using Parameters = conv2d_fba1daa2::f15::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75};  // of each row
   using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1>;
@@ -377,8 +377,8 @@ struct LauncherOf<conv2d_30493f74::f15::Parameters> : LauncherDefaults {
 };
 
 template <int tuned_row>
-struct ConstantsOf<conv2d_30493f74::f15::Parameters, tuned_row> {
-  using Parameters = conv2d_30493f74::f15::Parameters;
+struct ConstantsOf<conv2d_fba1daa2::f15::Parameters, tuned_row> {
+  using Parameters = conv2d_fba1daa2::f15::Parameters;
   static constexpr auto block_x = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_x;
   static constexpr auto block_y = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_y;
   static constexpr auto tile_x = detail::TableOf<Parameters>::rows[tuned_row].parameters.tile_x;
@@ -390,11 +390,11 @@ struct ConstantsOf<conv2d_30493f74::f15::Parameters, tuned_row> {
   static constexpr auto cache_config = detail::TableOf<Parameters>::rows[tuned_row].parameters.cache_config;
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
 #pragma GCC diagnostic pop
 
-namespace tuned_97764692::conv2d_30493f74::f15::tuned_launcher {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f15::tuned_launcher {
 
 /// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
@@ -406,7 +406,7 @@ static cudaError_t launch(
     long long width,
     long long height,
     cudaStream_t stream = nullptr) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_conv2d_30493f74_f15<Space>>::plan({{width, height}}, {image.address, out.address});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_conv2d_fba1daa2_f15<Space>>::plan({{width, height}}, {image.address, out.address});
   const void* step_0[] = {&image.address, &texture, &filter.address, &out.address, &plan.scalars.width, &plan.scalars.height};
   const void** const steps[] = {step_0};
   return detail::launch(plan, steps, stream);
@@ -415,26 +415,26 @@ static cudaError_t launch(
 /// Copies into the kernel's variable, from host or device memory.
 template <class Space = Parameters>
 static cudaError_t set_constant_filter(const void* data, long long width, long long height, cudaStream_t stream = nullptr) {
-  return detail::set_symbol<Space, ::tuned_kernel_of_conv2d_30493f74_f15<Space>, 0>(data, {{width, height}}, stream);
+  return detail::set_symbol<Space, ::tuned_kernel_of_conv2d_fba1daa2_f15<Space>, 0>(data, {{width, height}}, stream);
 }
 
 /// Calls `[](auto p) {...}` or `[](auto p, const tuned::LaunchShape& shape) {...}` with the row that `launch`
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch(long long width, long long height, Visitor&& visitor) {
-  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_conv2d_30493f74_f15<Space>>::plan({{width, height}}, {}), visitor);
+  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_conv2d_fba1daa2_f15<Space>>::plan({{width, height}}, {}), visitor);
 }
 
-}  // namespace tuned_97764692::conv2d_30493f74::f15::tuned_launcher
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f15::tuned_launcher
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_97764692::conv2d_30493f74::f3::tuned_launcher; }
-namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_97764692::conv2d_30493f74::f7::tuned_launcher; }
-namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_97764692::conv2d_30493f74::f15::tuned_launcher; }
+namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f3::tuned_launcher; }
+namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f7::tuned_launcher; }
+namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f15::tuned_launcher; }
 #else
-namespace tuned::conv2d::f3 { using namespace ::tuned_97764692::conv2d_30493f74::f3::tuned_launcher; }
-namespace tuned::conv2d::f7 { using namespace ::tuned_97764692::conv2d_30493f74::f7::tuned_launcher; }
-namespace tuned::conv2d::f15 { using namespace ::tuned_97764692::conv2d_30493f74::f15::tuned_launcher; }
+namespace tuned::conv2d::f3 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f3::tuned_launcher; }
+namespace tuned::conv2d::f7 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f7::tuned_launcher; }
+namespace tuned::conv2d::f15 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f15::tuned_launcher; }
 #endif

@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_conv2d_30493f74_values
-#define TUNED_conv2d_30493f74_values
+#ifndef TUNED_conv2d_fba1daa2_values
+#define TUNED_conv2d_fba1daa2_values
 
-namespace tuned_97764692::conv2d_30493f74::f3 {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f3 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -66,11 +66,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::conv2d_30493f74::f3
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f3
 
-namespace tuned_97764692::conv2d_30493f74::f7 {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f7 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -128,11 +128,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::conv2d_30493f74::f7
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f7
 
-namespace tuned_97764692::conv2d_30493f74::f15 {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f15 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -190,19 +190,19 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::conv2d_30493f74::f15
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f15
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_97764692::conv2d_30493f74::f3; }
-namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_97764692::conv2d_30493f74::f7; }
-namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_97764692::conv2d_30493f74::f15; }
+namespace TUNED_NAMESPACE::conv2d::f3 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f3; }
+namespace TUNED_NAMESPACE::conv2d::f7 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f7; }
+namespace TUNED_NAMESPACE::conv2d::f15 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f15; }
 #elif !defined(TUNED_space_conv2d)
-#define TUNED_space_conv2d 0x30493f74
-namespace tuned::conv2d::f3 { using namespace ::tuned_97764692::conv2d_30493f74::f3; }
-namespace tuned::conv2d::f7 { using namespace ::tuned_97764692::conv2d_30493f74::f7; }
-namespace tuned::conv2d::f15 { using namespace ::tuned_97764692::conv2d_30493f74::f15; }
+#define TUNED_space_conv2d 0xfba1daa2
+namespace tuned::conv2d::f3 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f3; }
+namespace tuned::conv2d::f7 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f7; }
+namespace tuned::conv2d::f15 { using namespace ::tuned_af40ae7d::conv2d_fba1daa2::f15; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_CONV2D_F3_BLOCK_X 128
@@ -305,27 +305,28 @@ namespace tuned::conv2d::f15 { using namespace ::tuned_97764692::conv2d_30493f74
 #define TUNED_CONV2D_F15_CACHE_CONFIG (sizeof(::tuned::conv2d::f15::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_conv2d != 0x30493f74 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_conv2d != 0xfba1daa2 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'conv2d'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/cost_rules.hpp"
+#include "detail/launch_rules.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_conv2d_30493f74_select
-#define TUNED_conv2d_30493f74_select
+#ifndef TUNED_conv2d_fba1daa2_select
+#define TUNED_conv2d_fba1daa2_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<conv2d_30493f74::f3::Parameters> : TableDefaults {
-  using Parameters = conv2d_30493f74::f3::Parameters;
+struct TableOf<conv2d_fba1daa2::f3::Parameters> : TableDefaults {
+  using Parameters = conv2d_fba1daa2::f3::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_30493f74::f3::tuned_rows;
+  static constexpr const auto& rows = conv2d_fba1daa2::f3::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -352,9 +353,9 @@ struct TableOf<conv2d_30493f74::f3::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::conv2d_30493f74::f3 {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f3 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -363,15 +364,15 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_97764692::conv2d_30493f74::f3
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f3
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<conv2d_30493f74::f7::Parameters> : TableDefaults {
-  using Parameters = conv2d_30493f74::f7::Parameters;
+struct TableOf<conv2d_fba1daa2::f7::Parameters> : TableDefaults {
+  using Parameters = conv2d_fba1daa2::f7::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_30493f74::f7::tuned_rows;
+  static constexpr const auto& rows = conv2d_fba1daa2::f7::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -398,9 +399,9 @@ struct TableOf<conv2d_30493f74::f7::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::conv2d_30493f74::f7 {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f7 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -409,15 +410,15 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_97764692::conv2d_30493f74::f7
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f7
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<conv2d_30493f74::f15::Parameters> : TableDefaults {
-  using Parameters = conv2d_30493f74::f15::Parameters;
+struct TableOf<conv2d_fba1daa2::f15::Parameters> : TableDefaults {
+  using Parameters = conv2d_fba1daa2::f15::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = conv2d_30493f74::f15::tuned_rows;
+  static constexpr const auto& rows = conv2d_fba1daa2::f15::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_x = p.block_x;
@@ -444,9 +445,9 @@ struct TableOf<conv2d_30493f74::f15::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::conv2d_30493f74::f15 {
+namespace tuned_af40ae7d::conv2d_fba1daa2::f15 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long width, long long height) {
   return detail::select<Parameters>(device, {{width, height}});
@@ -455,7 +456,7 @@ constexpr Selection<Parameters> select(gpu device, long long width, long long he
   return detail::select<Parameters>(device_info(device), {{width, height}});
 }
 
-}  // namespace tuned_97764692::conv2d_30493f74::f15
+}  // namespace tuned_af40ae7d::conv2d_fba1daa2::f15
 
 #pragma GCC diagnostic pop
 

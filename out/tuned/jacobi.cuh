@@ -2,24 +2,24 @@
 // The launcher of jacobi. Include jacobi.cuh before it.
 #include "jacobi.h"  // the tuned values
 
-#ifndef TUNED_jacobi_515df4ef_launcher
-#define TUNED_jacobi_515df4ef_launcher
+#ifndef TUNED_jacobi_19270230_launcher
+#define TUNED_jacobi_19270230_launcher
 
 #include "detail/kernel_address.cuh"
 
 template <class>
-static const void* tuned_kernel_of_jacobi_515df4ef(int tuned_row, int tuned_index) {
+static const void* tuned_kernel_of_jacobi_19270230(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
     case 0:
     case 1:
     case 2:
     case 3:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 4, 8, 4, 4>(::jacobi::sweep<float>),
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 4, 8, 4, 4>(::jacobi::sweep<float>),
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4, 8, 4, 4>(::jacobi::check_residual<float>),
-          ::tuned_97764692::detail::kernel_address<8, 8, 8>(::jacobi::finish_iteration<int>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 4, 8, 4, 4>(::jacobi::sweep<float>),
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 4, 8, 4, 4>(::jacobi::sweep<float>),
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4, 8, 4, 4>(::jacobi::check_residual<float>),
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8>(::jacobi::finish_iteration<int>));
 #endif
     default:
       return nullptr;
@@ -32,11 +32,11 @@ static const void* tuned_kernel_of_jacobi_515df4ef(int tuned_row, int tuned_inde
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct LauncherOf<jacobi_515df4ef::Parameters> : LauncherDefaults {
-  using Parameters = jacobi_515df4ef::Parameters;
+struct LauncherOf<jacobi_19270230::Parameters> : LauncherDefaults {
+  using Parameters = jacobi_19270230::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75, 75, 75};  // of each row
   using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1, 1, 3>;
@@ -132,9 +132,9 @@ struct LauncherOf<jacobi_515df4ef::Parameters> : LauncherDefaults {
   }
 
   static constexpr Parameters shipped[] = {
-      {32, 4, jacobi_515df4ef::control::host, 1},
-      {32, 8, jacobi_515df4ef::control::graph, 16},
-      {64, 8, jacobi_515df4ef::control::graph, 16},
+      {32, 4, jacobi_19270230::control::host, 1},
+      {32, 8, jacobi_19270230::control::graph, 16},
+      {64, 8, jacobi_19270230::control::graph, 16},
   };
 
   static constexpr std::array<Checked, 3> scratch(const Parameters&, const Size& size, const DeviceInfo&) {
@@ -163,19 +163,19 @@ struct LauncherOf<jacobi_515df4ef::Parameters> : LauncherDefaults {
 };
 
 template <int tuned_row>
-struct ConstantsOf<jacobi_515df4ef::Parameters, tuned_row> {
-  using Parameters = jacobi_515df4ef::Parameters;
+struct ConstantsOf<jacobi_19270230::Parameters, tuned_row> {
+  using Parameters = jacobi_19270230::Parameters;
   static constexpr auto block_x = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_x;
   static constexpr auto block_y = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_y;
   static constexpr auto control = detail::TableOf<Parameters>::rows[tuned_row].parameters.control;
   static constexpr auto check_every = detail::TableOf<Parameters>::rows[tuned_row].parameters.check_every;
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
 #pragma GCC diagnostic pop
 
-namespace tuned_97764692::jacobi_515df4ef::tuned_launcher {
+namespace tuned_af40ae7d::jacobi_19270230::tuned_launcher {
 
 /// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
@@ -191,7 +191,7 @@ static cudaError_t launch(
     [[maybe_unused]] long long rows,
     [[maybe_unused]] long long columns,
     cudaStream_t stream = nullptr) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_jacobi_515df4ef<Space>>::plan({{rows, columns}}, {});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_jacobi_19270230<Space>>::plan({{rows, columns}}, {});
   const void* step_0[] = {&u.address, &v.address, &f.address, &diagonal, &done.address, &plan.scalars.rows, &plan.scalars.columns};
   const void* step_1[] = {&v.address, &u.address, &f.address, &diagonal, &done.address, &plan.scalars.rows, &plan.scalars.columns};
   const void* step_2[] = {&u.address, &f.address, &diagonal, &tolerance, &unsettled.address, &plan.scalars.rows, &plan.scalars.columns};
@@ -204,7 +204,7 @@ static cudaError_t launch(
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch(long long rows, long long columns, Visitor&& visitor) {
-  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_jacobi_515df4ef<Space>>::plan({{rows, columns}}, {}), visitor);
+  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_jacobi_19270230<Space>>::plan({{rows, columns}}, {}), visitor);
 }
 
 /// The same, but it first fills the scratch on the stream if `launch` would.
@@ -217,7 +217,7 @@ static cudaError_t dispatch(
     [[maybe_unused]] long long columns,
     [[maybe_unused]] cudaStream_t stream,
     Visitor&& visitor) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_jacobi_515df4ef<Space>>::plan({{rows, columns}}, {});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_jacobi_19270230<Space>>::plan({{rows, columns}}, {});
   return detail::dispatch<Space>(plan, visitor);
 }
 
@@ -240,12 +240,12 @@ static cudaError_t init_scratch(Buffer<float> v, Buffer<int> unsettled, Buffer<i
   return detail::fill_scratch<Space>(detail::any_row, {v.address, unsettled.address, done.address}, {{rows, columns}}, stream);
 }
 
-}  // namespace tuned_97764692::jacobi_515df4ef::tuned_launcher
+}  // namespace tuned_af40ae7d::jacobi_19270230::tuned_launcher
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_97764692::jacobi_515df4ef::tuned_launcher; }
+namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_af40ae7d::jacobi_19270230::tuned_launcher; }
 #else
-namespace tuned::jacobi { using namespace ::tuned_97764692::jacobi_515df4ef::tuned_launcher; }
+namespace tuned::jacobi { using namespace ::tuned_af40ae7d::jacobi_19270230::tuned_launcher; }
 #endif

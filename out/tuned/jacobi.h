@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_jacobi_515df4ef_values
-#define TUNED_jacobi_515df4ef_values
+#ifndef TUNED_jacobi_19270230_values
+#define TUNED_jacobi_19270230_values
 
-namespace tuned_97764692::jacobi_515df4ef {
+namespace tuned_af40ae7d::jacobi_19270230 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -45,15 +45,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::jacobi_515df4ef
+}  // namespace tuned_af40ae7d::jacobi_19270230
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_97764692::jacobi_515df4ef; }
+namespace TUNED_NAMESPACE::jacobi { using namespace ::tuned_af40ae7d::jacobi_19270230; }
 #elif !defined(TUNED_space_jacobi)
-#define TUNED_space_jacobi 0x515df4ef
-namespace tuned::jacobi { using namespace ::tuned_97764692::jacobi_515df4ef; }
+#define TUNED_space_jacobi 0x19270230
+namespace tuned::jacobi { using namespace ::tuned_af40ae7d::jacobi_19270230; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_JACOBI_BLOCK_X 64
@@ -73,36 +73,37 @@ namespace tuned::jacobi { using namespace ::tuned_97764692::jacobi_515df4ef; }
 #define TUNED_JACOBI_CHECK_EVERY (sizeof(::tuned::jacobi::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_jacobi != 0x515df4ef && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_jacobi != 0x19270230 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'jacobi'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/cost_rules.hpp"
+#include "detail/launch_rules.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_jacobi_515df4ef_select
-#define TUNED_jacobi_515df4ef_select
+#ifndef TUNED_jacobi_19270230_select
+#define TUNED_jacobi_19270230_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<jacobi_515df4ef::Parameters> : TableDefaults {
-  using Parameters = jacobi_515df4ef::Parameters;
+struct TableOf<jacobi_19270230::Parameters> : TableDefaults {
+  using Parameters = jacobi_19270230::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = jacobi_515df4ef::tuned_rows;
+  static constexpr const auto& rows = jacobi_19270230::tuned_rows;
 
   static constexpr bool is_valid(const Parameters&, const Size&, const DeviceInfo&) {
     return true;
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::jacobi_515df4ef {
+namespace tuned_af40ae7d::jacobi_19270230 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -111,7 +112,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_97764692::jacobi_515df4ef
+}  // namespace tuned_af40ae7d::jacobi_19270230
 
 #pragma GCC diagnostic pop
 

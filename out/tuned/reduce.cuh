@@ -2,31 +2,31 @@
 // The launcher of reduce. Include reduce.cuh before it.
 #include "reduce.h"  // the tuned values
 
-#ifndef TUNED_reduce_fa5bf3be_launcher
-#define TUNED_reduce_fa5bf3be_launcher
+#ifndef TUNED_reduce_e246a7e6_launcher
+#define TUNED_reduce_e246a7e6_launcher
 
 #include "detail/kernel_address.cuh"
 
 template <class>
-static const void* tuned_kernel_of_reduce_fa5bf3be(int tuned_row, int tuned_index) {
+static const void* tuned_kernel_of_reduce_e246a7e6(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
     case 1:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 128, 1, 2, 4>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 128, 1, 2, 4>));
     case 0:
     case 5:
     case 6:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 128, 2, 4, 4>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 128, 2, 4, 4>));
     case 14:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 1, 1, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 1, 1, 1>));
     case 2:
     case 3:
     case 4:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 1, 8, 4>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 1, 8, 4>));
     case 7:
     case 8:
     case 9:
@@ -34,8 +34,8 @@ static const void* tuned_kernel_of_reduce_fa5bf3be(int tuned_row, int tuned_inde
     case 11:
     case 12:
     case 13:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 4, 4, 2>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 8, 8>(::reduce<float, reduction::Sum, 256, 4, 4, 2>));
 #endif
     default:
       return nullptr;
@@ -48,11 +48,11 @@ static const void* tuned_kernel_of_reduce_fa5bf3be(int tuned_row, int tuned_inde
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct LauncherOf<reduce_fa5bf3be::Parameters> : LauncherDefaults {
-  using Parameters = reduce_fa5bf3be::Parameters;
+struct LauncherOf<reduce_e246a7e6::Parameters> : LauncherDefaults {
+  using Parameters = reduce_e246a7e6::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75, 75, 75, 75, 75, 75, 90, 90, 90, 90, 90, 90, 90, 75};  // of each row
   using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 7, 7, 12, 13, 14>;
@@ -98,20 +98,20 @@ struct LauncherOf<reduce_fa5bf3be::Parameters> : LauncherDefaults {
   }
 
   static constexpr Parameters shipped[] = {
-      {128, 1, 2, 4, 2, reduce_fa5bf3be::cache_config::l1},
-      {128, 2, 4, 4, 1, reduce_fa5bf3be::cache_config::none},
-      {128, 2, 4, 4, 4, reduce_fa5bf3be::cache_config::none},
-      {128, 2, 4, 4, 4, reduce_fa5bf3be::cache_config::l1},
-      {256, 1, 1, 1, 4, reduce_fa5bf3be::cache_config::none},
-      {256, 1, 8, 4, 2, reduce_fa5bf3be::cache_config::none},
-      {256, 1, 8, 4, 2, reduce_fa5bf3be::cache_config::l1},
-      {256, 1, 8, 4, 4, reduce_fa5bf3be::cache_config::none},
-      {256, 2, 4, 4, 2, reduce_fa5bf3be::cache_config::none},
-      {256, 4, 4, 2, 2, reduce_fa5bf3be::cache_config::none},
-      {256, 4, 4, 2, 2, reduce_fa5bf3be::cache_config::l1},
-      {256, 4, 4, 2, 4, reduce_fa5bf3be::cache_config::none},
-      {256, 4, 4, 2, 4, reduce_fa5bf3be::cache_config::l1},
-      {256, 4, 4, 2, 8, reduce_fa5bf3be::cache_config::l1},
+      {128, 1, 2, 4, 2, reduce_e246a7e6::cache_config::l1},
+      {128, 2, 4, 4, 1, reduce_e246a7e6::cache_config::none},
+      {128, 2, 4, 4, 4, reduce_e246a7e6::cache_config::none},
+      {128, 2, 4, 4, 4, reduce_e246a7e6::cache_config::l1},
+      {256, 1, 1, 1, 4, reduce_e246a7e6::cache_config::none},
+      {256, 1, 8, 4, 2, reduce_e246a7e6::cache_config::none},
+      {256, 1, 8, 4, 2, reduce_e246a7e6::cache_config::l1},
+      {256, 1, 8, 4, 4, reduce_e246a7e6::cache_config::none},
+      {256, 2, 4, 4, 2, reduce_e246a7e6::cache_config::none},
+      {256, 4, 4, 2, 2, reduce_e246a7e6::cache_config::none},
+      {256, 4, 4, 2, 2, reduce_e246a7e6::cache_config::l1},
+      {256, 4, 4, 2, 4, reduce_e246a7e6::cache_config::none},
+      {256, 4, 4, 2, 4, reduce_e246a7e6::cache_config::l1},
+      {256, 4, 4, 2, 8, reduce_e246a7e6::cache_config::l1},
   };
 
   static constexpr std::array<Checked, 2> scratch(const Parameters&, const Size&, const DeviceInfo&) {
@@ -133,8 +133,8 @@ struct LauncherOf<reduce_fa5bf3be::Parameters> : LauncherDefaults {
 };
 
 template <int tuned_row>
-struct ConstantsOf<reduce_fa5bf3be::Parameters, tuned_row> {
-  using Parameters = reduce_fa5bf3be::Parameters;
+struct ConstantsOf<reduce_e246a7e6::Parameters, tuned_row> {
+  using Parameters = reduce_e246a7e6::Parameters;
   static constexpr auto block_size = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_size;
   static constexpr auto vector_width = detail::TableOf<Parameters>::rows[tuned_row].parameters.vector_width;
   static constexpr auto unroll = detail::TableOf<Parameters>::rows[tuned_row].parameters.unroll;
@@ -143,11 +143,11 @@ struct ConstantsOf<reduce_fa5bf3be::Parameters, tuned_row> {
   static constexpr auto cache_config = detail::TableOf<Parameters>::rows[tuned_row].parameters.cache_config;
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
 #pragma GCC diagnostic pop
 
-namespace tuned_97764692::reduce_fa5bf3be::tuned_launcher {
+namespace tuned_af40ae7d::reduce_e246a7e6::tuned_launcher {
 
 /// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
@@ -158,7 +158,7 @@ static cudaError_t launch(
     Buffer<unsigned> ticket,
     long long n,
     cudaStream_t stream = nullptr) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_reduce_fa5bf3be<Space>>::plan({{n}}, {});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_reduce_e246a7e6<Space>>::plan({{n}}, {});
   const void* step_0[] = {&in.address, &out.address, &partials.address, &ticket.address, &plan.scalars.n};
   const void** const steps[] = {step_0};
   return detail::launch(plan, steps, stream);
@@ -168,7 +168,7 @@ static cudaError_t launch(
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch(long long n, Visitor&& visitor) {
-  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_reduce_fa5bf3be<Space>>::plan({{n}}, {}), visitor);
+  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_reduce_e246a7e6<Space>>::plan({{n}}, {}), visitor);
 }
 
 /// The same, but it first fills the scratch on the stream if `launch` would.
@@ -179,7 +179,7 @@ static cudaError_t dispatch(
     [[maybe_unused]] long long n,
     [[maybe_unused]] cudaStream_t stream,
     Visitor&& visitor) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_reduce_fa5bf3be<Space>>::plan({{n}}, {});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_reduce_e246a7e6<Space>>::plan({{n}}, {});
   return detail::dispatch<Space>(plan, visitor);
 }
 
@@ -200,12 +200,12 @@ static cudaError_t init_scratch(Buffer<float> partials, Buffer<unsigned> ticket,
   return detail::fill_scratch<Space>(detail::any_row, {partials.address, ticket.address}, {{n}}, stream);
 }
 
-}  // namespace tuned_97764692::reduce_fa5bf3be::tuned_launcher
+}  // namespace tuned_af40ae7d::reduce_e246a7e6::tuned_launcher
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_97764692::reduce_fa5bf3be::tuned_launcher; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_af40ae7d::reduce_e246a7e6::tuned_launcher; }
 #else
-namespace tuned::reduce { using namespace ::tuned_97764692::reduce_fa5bf3be::tuned_launcher; }
+namespace tuned::reduce { using namespace ::tuned_af40ae7d::reduce_e246a7e6::tuned_launcher; }
 #endif

@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_reduce_fa5bf3be_values
-#define TUNED_reduce_fa5bf3be_values
+#ifndef TUNED_reduce_e246a7e6_values
+#define TUNED_reduce_e246a7e6_values
 
-namespace tuned_97764692::reduce_fa5bf3be {
+namespace tuned_af40ae7d::reduce_e246a7e6 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -61,15 +61,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::reduce_fa5bf3be
+}  // namespace tuned_af40ae7d::reduce_e246a7e6
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_97764692::reduce_fa5bf3be; }
+namespace TUNED_NAMESPACE::reduce { using namespace ::tuned_af40ae7d::reduce_e246a7e6; }
 #elif !defined(TUNED_space_reduce)
-#define TUNED_space_reduce 0xfa5bf3be
-namespace tuned::reduce { using namespace ::tuned_97764692::reduce_fa5bf3be; }
+#define TUNED_space_reduce 0xe246a7e6
+namespace tuned::reduce { using namespace ::tuned_af40ae7d::reduce_e246a7e6; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_REDUCE_BLOCK_SIZE 256
@@ -102,27 +102,28 @@ namespace tuned::reduce { using namespace ::tuned_97764692::reduce_fa5bf3be; }
 #define TUNED_REDUCE_CACHE_CONFIG (sizeof(::tuned::reduce::needs_TUNED_GPU_set_to_h100_80gb_hbm3_OR_h200))
 #endif
 #endif
-#elif TUNED_space_reduce != 0xfa5bf3be && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_reduce != 0xe246a7e6 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'reduce'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/cost_rules.hpp"
+#include "detail/launch_rules.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_reduce_fa5bf3be_select
-#define TUNED_reduce_fa5bf3be_select
+#ifndef TUNED_reduce_e246a7e6_select
+#define TUNED_reduce_e246a7e6_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<reduce_fa5bf3be::Parameters> : TableDefaults {
-  using Parameters = reduce_fa5bf3be::Parameters;
+struct TableOf<reduce_e246a7e6::Parameters> : TableDefaults {
+  using Parameters = reduce_e246a7e6::Parameters;
   using Size = Sizes<1>;
-  static constexpr const auto& rows = reduce_fa5bf3be::tuned_rows;
+  static constexpr const auto& rows = reduce_e246a7e6::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size&, const DeviceInfo&) {
     const Checked vector_width = p.vector_width;
@@ -133,9 +134,9 @@ struct TableOf<reduce_fa5bf3be::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::reduce_fa5bf3be {
+namespace tuned_af40ae7d::reduce_e246a7e6 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long n) {
   return detail::select<Parameters>(device, {{n}});
@@ -144,7 +145,7 @@ constexpr Selection<Parameters> select(gpu device, long long n) {
   return detail::select<Parameters>(device_info(device), {{n}});
 }
 
-}  // namespace tuned_97764692::reduce_fa5bf3be
+}  // namespace tuned_af40ae7d::reduce_e246a7e6
 
 #pragma GCC diagnostic pop
 

@@ -2,24 +2,24 @@
 // The launcher of sgemm. Include sgemm.cuh before it.
 #include "sgemm.h"  // the tuned values
 
-#ifndef TUNED_sgemm_79a11da6_launcher
-#define TUNED_sgemm_79a11da6_launcher
+#ifndef TUNED_sgemm_5ecfd650_launcher
+#define TUNED_sgemm_5ecfd650_launcher
 
 #include "detail/kernel_address.cuh"
 
 template <class>
-static const void* tuned_kernel_of_sgemm_79a11da6(int tuned_row, int tuned_index) {
+static const void* tuned_kernel_of_sgemm_5ecfd650(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
     case 2:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 4, 4, 4, 4, 4, 4>(::sgemm<128, 128, 8, 8, 8, 8, 3, 8, 1, false, 2>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 4, 4, 4, 4, 4, 4>(::sgemm<128, 128, 8, 8, 8, 8, 3, 8, 1, false, 2>));
     case 1:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 4, 4, 4, 4, 4, 4>(::sgemm<128, 256, 8, 8, 16, 2, 4, 8, 4, false, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 4, 4, 4, 4, 4, 4>(::sgemm<128, 256, 8, 8, 16, 2, 4, 8, 4, false, 1>));
     case 0:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 8, 4, 4, 4, 4, 4, 4>(::sgemm<64, 128, 16, 8, 8, 16, 2, 16, 4, false, 4>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 8, 4, 4, 4, 4, 4, 4>(::sgemm<64, 128, 16, 8, 8, 16, 2, 16, 4, false, 4>));
 #endif
     default:
       return nullptr;
@@ -31,11 +31,11 @@ static const void* tuned_kernel_of_sgemm_79a11da6(int tuned_row, int tuned_index
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct LauncherOf<sgemm_79a11da6::Parameters> : LauncherDefaults {
-  using Parameters = sgemm_79a11da6::Parameters;
+struct LauncherOf<sgemm_5ecfd650::Parameters> : LauncherDefaults {
+  using Parameters = sgemm_5ecfd650::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75, 75};  // of each row
   using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1, 2>;
@@ -101,8 +101,8 @@ struct LauncherOf<sgemm_79a11da6::Parameters> : LauncherDefaults {
 };
 
 template <int tuned_row>
-struct ConstantsOf<sgemm_79a11da6::Parameters, tuned_row> {
-  using Parameters = sgemm_79a11da6::Parameters;
+struct ConstantsOf<sgemm_5ecfd650::Parameters, tuned_row> {
+  using Parameters = sgemm_5ecfd650::Parameters;
   static constexpr auto tile_m = detail::TableOf<Parameters>::rows[tuned_row].parameters.tile_m;
   static constexpr auto tile_n = detail::TableOf<Parameters>::rows[tuned_row].parameters.tile_n;
   static constexpr auto tile_k = detail::TableOf<Parameters>::rows[tuned_row].parameters.tile_k;
@@ -117,11 +117,11 @@ struct ConstantsOf<sgemm_79a11da6::Parameters, tuned_row> {
   static constexpr auto band = detail::TableOf<Parameters>::rows[tuned_row].parameters.band;
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
 #pragma GCC diagnostic pop
 
-namespace tuned_97764692::sgemm_79a11da6::tuned_launcher {
+namespace tuned_af40ae7d::sgemm_5ecfd650::tuned_launcher {
 
 /// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
@@ -135,7 +135,7 @@ static cudaError_t launch(
     float alpha,
     float beta,
     cudaStream_t stream = nullptr) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_sgemm_79a11da6<Space>>::plan({{m, n, k}}, {b.address, c.address});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_sgemm_5ecfd650<Space>>::plan({{m, n, k}}, {b.address, c.address});
   const void* step_0[] = {&a.address, &b.address, &c.address, &plan.scalars.m, &plan.scalars.n, &plan.scalars.k, &alpha, &beta, &plan.scalars.band};
   const void** const steps[] = {step_0};
   return detail::launch(plan, steps, stream);
@@ -145,15 +145,15 @@ static cudaError_t launch(
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch(long long m, long long n, long long k, Visitor&& visitor) {
-  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_sgemm_79a11da6<Space>>::plan({{m, n, k}}, {}), visitor);
+  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_sgemm_5ecfd650<Space>>::plan({{m, n, k}}, {}), visitor);
 }
 
-}  // namespace tuned_97764692::sgemm_79a11da6::tuned_launcher
+}  // namespace tuned_af40ae7d::sgemm_5ecfd650::tuned_launcher
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_97764692::sgemm_79a11da6::tuned_launcher; }
+namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_af40ae7d::sgemm_5ecfd650::tuned_launcher; }
 #else
-namespace tuned::sgemm { using namespace ::tuned_97764692::sgemm_79a11da6::tuned_launcher; }
+namespace tuned::sgemm { using namespace ::tuned_af40ae7d::sgemm_5ecfd650::tuned_launcher; }
 #endif

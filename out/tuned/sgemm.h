@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_sgemm_79a11da6_values
-#define TUNED_sgemm_79a11da6_values
+#ifndef TUNED_sgemm_5ecfd650_values
+#define TUNED_sgemm_5ecfd650_values
 
-namespace tuned_97764692::sgemm_79a11da6 {
+namespace tuned_af40ae7d::sgemm_5ecfd650 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -44,15 +44,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::sgemm_79a11da6
+}  // namespace tuned_af40ae7d::sgemm_5ecfd650
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_97764692::sgemm_79a11da6; }
+namespace TUNED_NAMESPACE::sgemm { using namespace ::tuned_af40ae7d::sgemm_5ecfd650; }
 #elif !defined(TUNED_space_sgemm)
-#define TUNED_space_sgemm 0x79a11da6
-namespace tuned::sgemm { using namespace ::tuned_97764692::sgemm_79a11da6; }
+#define TUNED_space_sgemm 0x5ecfd650
+namespace tuned::sgemm { using namespace ::tuned_af40ae7d::sgemm_5ecfd650; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SGEMM_TILE_M 64
@@ -96,27 +96,28 @@ namespace tuned::sgemm { using namespace ::tuned_97764692::sgemm_79a11da6; }
 #define TUNED_SGEMM_BAND (sizeof(::tuned::sgemm::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_sgemm != 0x79a11da6 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_sgemm != 0x5ecfd650 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'sgemm'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/cost_rules.hpp"
+#include "detail/launch_rules.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_sgemm_79a11da6_select
-#define TUNED_sgemm_79a11da6_select
+#ifndef TUNED_sgemm_5ecfd650_select
+#define TUNED_sgemm_5ecfd650_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<sgemm_79a11da6::Parameters> : TableDefaults {
-  using Parameters = sgemm_79a11da6::Parameters;
+struct TableOf<sgemm_5ecfd650::Parameters> : TableDefaults {
+  using Parameters = sgemm_5ecfd650::Parameters;
   using Size = Sizes<3>;
-  static constexpr const auto& rows = sgemm_79a11da6::tuned_rows;
+  static constexpr const auto& rows = sgemm_5ecfd650::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked tile_m = p.tile_m;
@@ -150,9 +151,9 @@ struct TableOf<sgemm_79a11da6::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::sgemm_79a11da6 {
+namespace tuned_af40ae7d::sgemm_5ecfd650 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long m, long long n, long long k) {
   return detail::select<Parameters>(device, {{m, n, k}});
@@ -161,7 +162,7 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
   return detail::select<Parameters>(device_info(device), {{m, n, k}});
 }
 
-}  // namespace tuned_97764692::sgemm_79a11da6
+}  // namespace tuned_af40ae7d::sgemm_5ecfd650
 
 #pragma GCC diagnostic pop
 

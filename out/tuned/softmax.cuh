@@ -2,48 +2,48 @@
 // The launcher of softmax. Include softmax.cuh before it.
 #include "softmax.h"  // the tuned values
 
-#ifndef TUNED_softmax_d6a80a16_launcher
-#define TUNED_softmax_d6a80a16_launcher
+#ifndef TUNED_softmax_485f752c_launcher
+#define TUNED_softmax_485f752c_launcher
 
 #include "detail/kernel_address.cuh"
 
 template <class>
-static const void* tuned_kernel_of_softmax_d6a80a16_float32(int tuned_row, int tuned_index) {
+static const void* tuned_kernel_of_softmax_485f752c_float32(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
     case 3:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 128, 4, 4, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 128, 4, 4, 1>));
     case 4:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 128, 4, 8, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 128, 4, 8, 1>));
     case 10:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 256, 1, 8, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 256, 1, 8, 1>));
     case 6:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 256, 4, 16, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 256, 4, 16, 1>));
     case 9:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 256, 4, 16, 8>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 256, 4, 16, 8>));
     case 5:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 256, 4, 8, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 256, 4, 8, 1>));
     case 7:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 256, 4, 8, 4>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 256, 4, 8, 4>));
     case 8:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 256, 4, 8, 8>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 256, 4, 8, 8>));
     case 0:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::quarter_warp, 256, 4, 4, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::quarter_warp, 256, 4, 4, 1>));
     case 1:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::warp, 128, 1, 16, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::warp, 128, 1, 16, 1>));
     case 2:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::warp, 128, 4, 8, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::warp, 128, 4, 8, 1>));
 #endif
     default:
       return nullptr;
@@ -51,42 +51,42 @@ static const void* tuned_kernel_of_softmax_d6a80a16_float32(int tuned_row, int t
 }
 
 template <class>
-static const void* tuned_kernel_of_softmax_d6a80a16_bfloat16(int tuned_row, int tuned_index) {
+static const void* tuned_kernel_of_softmax_485f752c_bfloat16(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
     case 3:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 128, 8, 2, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 128, 8, 2, 1>));
     case 4:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 128, 8, 4, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 128, 8, 4, 1>));
     case 9:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 128, 8, 8, 16>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 128, 8, 8, 16>));
     case 5:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 128, 8, 8, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 128, 8, 8, 1>));
     case 10:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 256, 1, 8, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 256, 1, 8, 1>));
     case 7:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 256, 8, 16, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 256, 8, 16, 1>));
     case 6:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 256, 8, 8, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 256, 8, 8, 1>));
     case 8:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 256, 8, 8, 4>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::block, 256, 8, 8, 4>));
     case 0:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::quarter_warp, 128, 4, 4, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::quarter_warp, 128, 4, 4, 1>));
     case 1:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::warp, 128, 8, 2, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::warp, 128, 8, 2, 1>));
     case 2:
-      return ::tuned_97764692::detail::pick_address(tuned_index,
-          ::tuned_97764692::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::warp, 128, 8, 4, 1>));
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<__nv_bfloat16, rowwise::warp, 128, 8, 4, 1>));
 #endif
     default:
       return nullptr;
@@ -99,11 +99,11 @@ static const void* tuned_kernel_of_softmax_d6a80a16_bfloat16(int tuned_row, int 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct LauncherOf<softmax_d6a80a16::float32::Parameters> : LauncherDefaults {
-  using Parameters = softmax_d6a80a16::float32::Parameters;
+struct LauncherOf<softmax_485f752c::float32::Parameters> : LauncherDefaults {
+  using Parameters = softmax_485f752c::float32::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75, 75, 75, 75, 75, 75, 90, 90, 90, 75};  // of each row
   using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10>;
@@ -158,8 +158,8 @@ struct LauncherOf<softmax_d6a80a16::float32::Parameters> : LauncherDefaults {
 };
 
 template <int tuned_row>
-struct ConstantsOf<softmax_d6a80a16::float32::Parameters, tuned_row> {
-  using Parameters = softmax_d6a80a16::float32::Parameters;
+struct ConstantsOf<softmax_485f752c::float32::Parameters, tuned_row> {
+  using Parameters = softmax_485f752c::float32::Parameters;
   static constexpr auto team = detail::TableOf<Parameters>::rows[tuned_row].parameters.team;
   static constexpr auto block_size = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_size;
   static constexpr auto vector_width = detail::TableOf<Parameters>::rows[tuned_row].parameters.vector_width;
@@ -167,11 +167,11 @@ struct ConstantsOf<softmax_d6a80a16::float32::Parameters, tuned_row> {
   static constexpr auto cluster_size = detail::TableOf<Parameters>::rows[tuned_row].parameters.cluster_size;
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
 #pragma GCC diagnostic pop
 
-namespace tuned_97764692::softmax_d6a80a16::float32::tuned_launcher {
+namespace tuned_af40ae7d::softmax_485f752c::float32::tuned_launcher {
 
 /// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
@@ -181,7 +181,7 @@ static cudaError_t launch(
     long long rows,
     long long columns,
     cudaStream_t stream = nullptr) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_softmax_d6a80a16_float32<Space>>::plan({{rows, columns}}, {in.address, out.address});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_softmax_485f752c_float32<Space>>::plan({{rows, columns}}, {in.address, out.address});
   const void* step_0[] = {&in.address, &out.address, &plan.scalars.rows, &plan.scalars.columns};
   const void** const steps[] = {step_0};
   return detail::launch(plan, steps, stream);
@@ -191,19 +191,19 @@ static cudaError_t launch(
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch(long long rows, long long columns, Visitor&& visitor) {
-  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_softmax_d6a80a16_float32<Space>>::plan({{rows, columns}}, {}), visitor);
+  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_softmax_485f752c_float32<Space>>::plan({{rows, columns}}, {}), visitor);
 }
 
-}  // namespace tuned_97764692::softmax_d6a80a16::float32::tuned_launcher
+}  // namespace tuned_af40ae7d::softmax_485f752c::float32::tuned_launcher
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct LauncherOf<softmax_d6a80a16::bfloat16::Parameters> : LauncherDefaults {
-  using Parameters = softmax_d6a80a16::bfloat16::Parameters;
+struct LauncherOf<softmax_485f752c::bfloat16::Parameters> : LauncherDefaults {
+  using Parameters = softmax_485f752c::bfloat16::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75, 75, 75, 75, 75, 75, 75, 90, 90, 75};  // of each row
   using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10>;
@@ -258,8 +258,8 @@ struct LauncherOf<softmax_d6a80a16::bfloat16::Parameters> : LauncherDefaults {
 };
 
 template <int tuned_row>
-struct ConstantsOf<softmax_d6a80a16::bfloat16::Parameters, tuned_row> {
-  using Parameters = softmax_d6a80a16::bfloat16::Parameters;
+struct ConstantsOf<softmax_485f752c::bfloat16::Parameters, tuned_row> {
+  using Parameters = softmax_485f752c::bfloat16::Parameters;
   static constexpr auto team = detail::TableOf<Parameters>::rows[tuned_row].parameters.team;
   static constexpr auto block_size = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_size;
   static constexpr auto vector_width = detail::TableOf<Parameters>::rows[tuned_row].parameters.vector_width;
@@ -267,11 +267,11 @@ struct ConstantsOf<softmax_d6a80a16::bfloat16::Parameters, tuned_row> {
   static constexpr auto cluster_size = detail::TableOf<Parameters>::rows[tuned_row].parameters.cluster_size;
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
 #pragma GCC diagnostic pop
 
-namespace tuned_97764692::softmax_d6a80a16::bfloat16::tuned_launcher {
+namespace tuned_af40ae7d::softmax_485f752c::bfloat16::tuned_launcher {
 
 /// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
@@ -281,7 +281,7 @@ static cudaError_t launch(
     long long rows,
     long long columns,
     cudaStream_t stream = nullptr) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_softmax_d6a80a16_bfloat16<Space>>::plan({{rows, columns}}, {in.address, out.address});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_softmax_485f752c_bfloat16<Space>>::plan({{rows, columns}}, {in.address, out.address});
   const void* step_0[] = {&in.address, &out.address, &plan.scalars.rows, &plan.scalars.columns};
   const void** const steps[] = {step_0};
   return detail::launch(plan, steps, stream);
@@ -291,17 +291,17 @@ static cudaError_t launch(
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch(long long rows, long long columns, Visitor&& visitor) {
-  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_softmax_d6a80a16_bfloat16<Space>>::plan({{rows, columns}}, {}), visitor);
+  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_softmax_485f752c_bfloat16<Space>>::plan({{rows, columns}}, {}), visitor);
 }
 
-}  // namespace tuned_97764692::softmax_d6a80a16::bfloat16::tuned_launcher
+}  // namespace tuned_af40ae7d::softmax_485f752c::bfloat16::tuned_launcher
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_97764692::softmax_d6a80a16::float32::tuned_launcher; }
-namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_97764692::softmax_d6a80a16::bfloat16::tuned_launcher; }
+namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_485f752c::float32::tuned_launcher; }
+namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_485f752c::bfloat16::tuned_launcher; }
 #else
-namespace tuned::softmax::float32 { using namespace ::tuned_97764692::softmax_d6a80a16::float32::tuned_launcher; }
-namespace tuned::softmax::bfloat16 { using namespace ::tuned_97764692::softmax_d6a80a16::bfloat16::tuned_launcher; }
+namespace tuned::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_485f752c::float32::tuned_launcher; }
+namespace tuned::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_485f752c::bfloat16::tuned_launcher; }
 #endif

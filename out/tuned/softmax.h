@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_softmax_d6a80a16_values
-#define TUNED_softmax_d6a80a16_values
+#ifndef TUNED_softmax_485f752c_values
+#define TUNED_softmax_485f752c_values
 
-namespace tuned_97764692::softmax_d6a80a16::float32 {
+namespace tuned_af40ae7d::softmax_485f752c::float32 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -54,11 +54,11 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::softmax_d6a80a16::float32
+}  // namespace tuned_af40ae7d::softmax_485f752c::float32
 
-namespace tuned_97764692::softmax_d6a80a16::bfloat16 {
+namespace tuned_af40ae7d::softmax_485f752c::bfloat16 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -104,17 +104,17 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::softmax_d6a80a16::bfloat16
+}  // namespace tuned_af40ae7d::softmax_485f752c::bfloat16
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_97764692::softmax_d6a80a16::float32; }
-namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_97764692::softmax_d6a80a16::bfloat16; }
+namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_485f752c::float32; }
+namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_485f752c::bfloat16; }
 #elif !defined(TUNED_space_softmax)
-#define TUNED_space_softmax 0xd6a80a16
-namespace tuned::softmax::float32 { using namespace ::tuned_97764692::softmax_d6a80a16::float32; }
-namespace tuned::softmax::bfloat16 { using namespace ::tuned_97764692::softmax_d6a80a16::bfloat16; }
+#define TUNED_space_softmax 0x485f752c
+namespace tuned::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_485f752c::float32; }
+namespace tuned::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_485f752c::bfloat16; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
@@ -159,27 +159,28 @@ namespace tuned::softmax::bfloat16 { using namespace ::tuned_97764692::softmax_d
 #define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_softmax != 0xd6a80a16 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_softmax != 0x485f752c && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'softmax'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/cost_rules.hpp"
+#include "detail/launch_rules.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_softmax_d6a80a16_select
-#define TUNED_softmax_d6a80a16_select
+#ifndef TUNED_softmax_485f752c_select
+#define TUNED_softmax_485f752c_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<softmax_d6a80a16::float32::Parameters> : TableDefaults {
-  using Parameters = softmax_d6a80a16::float32::Parameters;
+struct TableOf<softmax_485f752c::float32::Parameters> : TableDefaults {
+  using Parameters = softmax_485f752c::float32::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_d6a80a16::float32::tuned_rows;
+  static constexpr const auto& rows = softmax_485f752c::float32::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -204,9 +205,9 @@ struct TableOf<softmax_d6a80a16::float32::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::softmax_d6a80a16::float32 {
+namespace tuned_af40ae7d::softmax_485f752c::float32 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -215,15 +216,15 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_97764692::softmax_d6a80a16::float32
+}  // namespace tuned_af40ae7d::softmax_485f752c::float32
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<softmax_d6a80a16::bfloat16::Parameters> : TableDefaults {
-  using Parameters = softmax_d6a80a16::bfloat16::Parameters;
+struct TableOf<softmax_485f752c::bfloat16::Parameters> : TableDefaults {
+  using Parameters = softmax_485f752c::bfloat16::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_d6a80a16::bfloat16::tuned_rows;
+  static constexpr const auto& rows = softmax_485f752c::bfloat16::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -248,9 +249,9 @@ struct TableOf<softmax_d6a80a16::bfloat16::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::softmax_d6a80a16::bfloat16 {
+namespace tuned_af40ae7d::softmax_485f752c::bfloat16 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -259,7 +260,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_97764692::softmax_d6a80a16::bfloat16
+}  // namespace tuned_af40ae7d::softmax_485f752c::bfloat16
 
 #pragma GCC diagnostic pop
 

@@ -3,12 +3,12 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_transpose_4cb135e5_values
-#define TUNED_transpose_4cb135e5_values
+#ifndef TUNED_transpose_f284fe19_values
+#define TUNED_transpose_f284fe19_values
 
-namespace tuned_97764692::transpose_4cb135e5 {
+namespace tuned_af40ae7d::transpose_f284fe19 {
 
-using gpus_2ec8fb39::gpu;
+using gpus_b79cecd4::gpu;
 using detail::no_lower;
 using detail::no_upper;
 
@@ -46,15 +46,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_97764692::transpose_4cb135e5
+}  // namespace tuned_af40ae7d::transpose_f284fe19
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_97764692::transpose_4cb135e5; }
+namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_af40ae7d::transpose_f284fe19; }
 #elif !defined(TUNED_space_transpose)
-#define TUNED_space_transpose 0x4cb135e5
-namespace tuned::transpose { using namespace ::tuned_97764692::transpose_4cb135e5; }
+#define TUNED_space_transpose 0xf284fe19
+namespace tuned::transpose { using namespace ::tuned_af40ae7d::transpose_f284fe19; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_TRANSPOSE_BLOCK_SIZE 128
@@ -77,27 +77,28 @@ namespace tuned::transpose { using namespace ::tuned_97764692::transpose_4cb135e
 #define TUNED_TRANSPOSE_VECTOR_WIDTH (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_transpose != 0x4cb135e5 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_transpose != 0xf284fe19 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'transpose'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 #include "detail/checked_arithmetic.hpp"
 #include "detail/cost_rules.hpp"
+#include "detail/launch_rules.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_transpose_4cb135e5_select
-#define TUNED_transpose_4cb135e5_select
+#ifndef TUNED_transpose_f284fe19_select
+#define TUNED_transpose_f284fe19_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-namespace tuned_97764692::detail {
+namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<transpose_4cb135e5::Parameters> : TableDefaults {
-  using Parameters = transpose_4cb135e5::Parameters;
+struct TableOf<transpose_f284fe19::Parameters> : TableDefaults {
+  using Parameters = transpose_f284fe19::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = transpose_4cb135e5::tuned_rows;
+  static constexpr const auto& rows = transpose_f284fe19::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_size = p.block_size;
@@ -120,9 +121,9 @@ struct TableOf<transpose_4cb135e5::Parameters> : TableDefaults {
   }
 };
 
-}  // namespace tuned_97764692::detail
+}  // namespace tuned_af40ae7d::detail
 
-namespace tuned_97764692::transpose_4cb135e5 {
+namespace tuned_af40ae7d::transpose_f284fe19 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -131,7 +132,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_97764692::transpose_4cb135e5
+}  // namespace tuned_af40ae7d::transpose_f284fe19
 
 #pragma GCC diagnostic pop
 

@@ -37,16 +37,16 @@ class Ranges : public ::testing::Test {
 kernel: kernel<tile>
 sizes: {}
 parameters: {{tile: [1, 2, 4, 8, 16, 32, 64, 128, 256], width: [1, 4]}}
-constraints: [m % width == 0, tile < 256 or n > 30000]
+constraints: [m % width == 0, tile < 256 or n > 30000, {}]
 let: {{blocks: "ceil_div(n, tile) * (m / width)"}}
-launch: {{block: 32, grid: blocks}}
+launch: {{block: 32, grid: blocks, shared_bytes: "{}"}}
 arguments:
   - {{name: out, type: int32, count: n * m, role: output}}
   - {{name: time_ns, type: int64, value: "2000 + ceil_div(blocks, device.sm_count) * (400 + 20 * tile * width)"}}
   - {{name: fault, type: int64, value: "{}"}}
 {}
 )yaml",
-                                             sizes_, fault, more_));
+                                             sizes_, constraint_, shared_bytes_, fault, more_));
   }
 
   Json tune(const std::string& options = "", const std::string& environment = "") const {
@@ -112,6 +112,8 @@ int main() {
 
   ScriptedProject project_;
   std::string sizes_ = "{n: {between: [16, 65536]}, m: {between: [1, 256]}}";
+  std::string constraint_ = "tile > 0";
+  std::string shared_bytes_ = "0";
   std::string more_;
 };
 
@@ -219,6 +221,73 @@ TEST_F(Ranges, AGpuThatWasTunedOnListedSizesKeepsItsRows) {
   write_space();
   tune("", "SCRIPTED_GPU=Other SCRIPTED_CARD=other");
   EXPECT_EQ(selections(shapes), before);
+}
+
+TEST_F(Ranges, AnotherGpusRowIsCheckedAtAllShapesAfterAnEdit) {
+  write_space(
+      fmt::format("tile == 16 && n > 50000 && m > 200 ? {} : 0", static_cast<int>(Fault::wrong_if_marked)));
+  tune();
+  ASSERT_THAT(shipped_tiles(), Contains(16));
+  // It is far from the fastest there, so screening would not try it.
+  project_.write("kernel.cuh", "__device__ int scripted_mark;\n" + std::string(ScriptedProject::kernel));
+  tune("--max-variants 1", "SCRIPTED_GPU=Other SCRIPTED_CARD=other");
+  EXPECT_THAT(project_.autotune("emit").err, HasSubstr("fails on other"));
+}
+
+TEST_F(Ranges, BestIsValidAlsoWhereNothingIsMeasured) {
+  more_ = "measure: {where: n < 20000}";
+  for (const char* constraint : {"tile < 16 or n < 25000", "tile < 16 or n * m < 2**24"}) {
+    constraint_ = constraint;
+    write_space();
+    tune();
+    EXPECT_EQ(project_.recorded()["best"]["tile"], 8) << constraint;
+  }
+}
+
+TEST_F(Ranges, AFailureIsRememberedWhenItsShapeIsNoLongerMeasured) {
+  const std::string fault = fmt::format("tile == 64 && n > 40000 ? {} : 0", static_cast<int>(Fault::wrong));
+  write_space(fault);
+  tune();
+  more_ = "measure: {where: n < 4000}";
+  write_space(fault);
+  tune();
+  EXPECT_THAT(shipped_tiles(), Not(Contains(64)));
+}
+
+TEST_F(Ranges, SelectPassesOverARowThatNeedsTooMuchSharedMemoryAtTheSize) {
+  shared_bytes_ = "tile * m * 8";
+  write_space();
+  tune();
+  // Tiles of 128 need too much from m = 228, and those of 256 from 114.
+  const auto tiles_at = [&](int64_t m) { return selections({{65536, m}}).front().first; };
+  EXPECT_GE(tiles_at(100), 128);
+  EXPECT_EQ(tiles_at(256), 64);
+}
+
+TEST_F(Ranges, ADisturbanceAmongTheShapesIsRepairedOrReported) {
+  write_space();
+  const Json passing = tune("", "SCRIPTED_DISTURBED_FROM=500 SCRIPTED_DISTURBED_TO=1500");
+  EXPECT_EQ(passing["disturbed"], false);
+  EXPECT_LT(passing["held_out"][0]["mean_loss"], 0.01);
+  EXPECT_EQ(project_.autotune("space.yaml --fresh", without_nvcc() + " SCRIPTED_DISTURBED_TO=1000000").status,
+            3);
+}
+
+TEST_F(Ranges, ADamagedCostIsNamed) {
+  write_space();
+  tune();
+  const Json whole = Json::parse(project_.read(ScriptedProject::record));
+  for (const auto& [place, value] : std::map<std::string, Json>{{"/occupancy", 0},
+                                                                {"/curves/n", Json::array()},
+                                                                {"/terms", Json::object()},
+                                                                {"/terms/n", -1},
+                                                                {"/terms/abort()", 1},
+                                                                {"/ragged/1", 0.1}}) {
+    Json record = whole;
+    record[Json::json_pointer("/instances/0/rows/1/cost" + place)] = value;
+    project_.write(ScriptedProject::record, record.dump());
+    EXPECT_THAT(project_.autotune("report").err, HasSubstr("space.json: this record is damaged")) << place;
+  }
 }
 
 TEST_F(Ranges, ShardsTogetherDoAsWellAsOneRun) {

@@ -72,16 +72,19 @@ TEST_F(Shapes, ARangeGivesDistinctShapesOfEveryKindWithinIt) {
 }
 
 TEST_F(Shapes, TheyMeetWhatTheKernelRequires) {
-  for (const std::string rule : {"m % 256 == 0", "m == n", "is_pow2(m) and is_pow2(n)", "n % 1000 == 0"}) {
+  for (const std::string rule : {"m % 256 == 0", "m == n", "is_pow2(m) and is_pow2(n)", "n % 1000 == 0",
+                                 "n % 10000 == 0 and m < 77", "m % device.warp_size == 0"}) {
     const Space picked = space(ranges_, "requires: ['" + rule + "']");
-    EXPECT_GT(picked.shapes.size(), 100) << rule;
-    EXPECT_EQ(count_of(picked, [&](const Size& size) { return !size_is_allowed(picked, size, {}); }), 0)
+    EXPECT_GT(picked.shapes.size(), 50) << rule;
+    EXPECT_EQ(count_of(picked,
+                       [&](const Size& size) { return !size_is_allowed(picked, size, typical_device(90)); }),
+              0)
         << rule;
   }
 }
 
 TEST_F(Shapes, TheDefaultIsValidAtAllOfThem) {
-  const std::string constraint = "constraints: [block == 32 or m < 8000]\n";
+  const std::string constraint = "constraints: [block == 32 or m * n < 2**33]\n";
   EXPECT_THAT(default_config(space(ranges_, constraint), typical_device(90)), ElementsAre(32));
   EXPECT_THAT(
       [&] { default_config(space(ranges_, constraint + "default: {block: 64}"), typical_device(90)); },
@@ -117,6 +120,9 @@ TEST_F(Shapes, AFileReadsAlikeInEveryFormThatPeopleSave) {
            "\"m\", \"n\", \"weight\"\n \"16\" , 4096 , 300%\n1,8,1,\n9,9,0\n",
            ",m,n,weight\n0,16.0,4096.0,3.0\n1,1.0,8.0,1.0\n",
            "# m,n,weight\n1.6e+01,4.096000e+03,3\n# a remark\n1,8,1\n",
+           "# from the 5\" rack, today\nm;n;weight\n1;8;1\n16;4096;3\n",
+           "sep=;\n  \nm;n;weight\n1;8;1\n\xEF\xBB\xBFm;n;weight\n16;4096;3\n",
+           "# m n weight\n1.0e+00  8.0e+00 1\n16 4096 3\n",
            "m,n\n16,4096\n1,8\nm,n\n16,4096\n16,4096\n",
        })
     EXPECT_EQ(read_csv(text).definition, definition) << text;
@@ -138,6 +144,9 @@ TEST_F(Shapes, MistakesInAFileAreNamedWithTheirLine) {
       {"m,n\n1,2\n1,024,2\n", "shapes.csv:3: this line has 3 cells"},
       {"m,n\r\n\r\n\"1,024\",2\r\n", "shapes.csv:3: '1,024' in the column 'm'"},
       {"m;n\n1.000;2\n", "shapes.csv:2: '1.000'"},
+      {"m,n\n1,2\n3,4\" disk\n5,6\" disk\n", "shapes.csv:3: a quote stands within a cell"},
+      {"m,n,count\n1,2,30\n", "shapes.csv:1: no launch or argument reads the column 'count'"},
+      {"m;n;weight\n1;2;120.000\n", "shapes.csv:2: the weight '120.000'"},
       {"m,n\n4\n", "shapes.csv:2: '' in the column 'n'"},
       {"m,n,model\n1,2,llama\n", "name those that are in `columns`"},
       {"m;n;weight\n1;2;0,5\n", "shapes.csv:2: the weight '0,5'"},

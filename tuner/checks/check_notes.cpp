@@ -82,9 +82,9 @@ void note_needs(const InstanceRecord& record, Notes& notes) {
   }
   if (record.fills_scratch) {
     notes.emplace_back(
-        "One launch can leave scratch in a state that breaks the next at another size, so `launch` fills "
-        "it every time, and `dispatch` must be given it. Code that launches from `select` must fill it too. "
-        "That is not in the times above; a kernel that resets all of it would be spared.");
+        "One launch can leave scratch in a state that breaks the next at another size, so `launch` fills it "
+        "every time, and `dispatch` must be given it. Code that launches from `select` or `best` must fill "
+        "it too. That is not in the times above; a kernel that resets all of it would be spared.");
   }
 }
 

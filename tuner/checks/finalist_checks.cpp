@@ -73,8 +73,8 @@ bool FinalistChecks::accept(const Result& result) {
     if (!outcome.out_of_memory) beyond_the_reference_.emplace(result.size, outcome.cause);
     return false;
   }
-  const size_t tuned = target_.space.index_of(result.size);
-  if (outcome.status == Status::ok || (outcome.status == Status::over_limit && tuned == space.size_count())) {
+  const size_t index = target_.space.index_of(result.size);
+  if (outcome.status == Status::ok || (outcome.status == Status::over_limit && index == space.size_count())) {
     return outcome.status == Status::ok;
   }
   // Its times at the other sizes must not be taken for those of a working variant.
@@ -83,9 +83,9 @@ bool FinalistChecks::accept(const Result& result) {
   for (size_t size = 0; size < space.size_count() && !was_disqualified; ++size) {
     const bool has_run =
         size < space.sizes.size() ? measured.is_valid[size] : measured.at_shapes.contains(size);
-    if (!has_run || (size != tuned && !disqualifies(outcome.status))) continue;
+    if (!has_run || (size != index && !disqualifies(outcome.status))) continue;
     Verdict verdict = verdict_of(outcome);
-    if (size != tuned) verdict.failed_at = space.describe_size(result.size);
+    if (size != index) verdict.failed_at = space.describe_size(result.size);
     study_results_.enter(result.config, size, verdict);
   }
   return false;

@@ -8,6 +8,7 @@
 #include "checks/pointer_checks.hpp"
 #include "checks/shared_state.hpp"
 #include "checks/shipped_code.hpp"
+#include "selection/incumbents.hpp"
 #include "selection/nearby_sizes.hpp"
 
 namespace autotune {
@@ -17,31 +18,28 @@ bool RowChecks::check(InstanceRecord& record, const std::vector<Config>& winners
   const Space& space = target_.space;
   reporter_.enter_phase("row checks");
   const Config fallback = space.find_config(record.default_parameters).value();
-  std::vector<Finalist> launched;
+  std::vector<Finalist> launched = rows_at_their_sizes(space, record);
   std::vector<Finalist> best;
-  for (const Row& row : record.rows)
-    launched.push_back(
-        {space.find_config(row.parameters).value(), space.index_of(space.find_size(row.size).value())});
   // Among shapes, these two have been checked at hundreds of sizes, so the largest tuned size will do here.
   for (size_t size = space.has_shapes() ? space.sizes.size() - 1 : 0; size < space.sizes.size(); ++size) {
     launched.push_back({fallback, size});
     best.push_back({space.find_config(record.best).value(), size});
   }
-  std::vector<Finalist> all = best;
+  std::vector<Finalist> all;
+  all.reserve(winners.size() + best.size() + launched.size());
   for (size_t size = 0; size < winners.size(); ++size) all.push_back({winners[size], size});
+  all.insert(all.end(), best.begin(), best.end());
   all.insert(all.end(), launched.begin(), launched.end());
   std::map<Config, Size> unwatched;
   for (const Finalist& entry : all) {
-    if (sanitized_.contains(entry.config)) continue;
-    Size& size = unwatched[entry.config];
-    if (size.empty() || space.index_of(size) < entry.size) size = space.size_at(entry.size);
+    if (!sanitized_.contains(entry.config)) unwatched[entry.config] = space.size_at(entry.size);
   }
   SanitizerRun sanitizer(queue_, table_, unwatched);
   if (!finalist_checks_.check_rows(all)) return false;
 
   Plan plan = plan_for(launched);
   plan.merge(plan_for(best));
-  const SharedStateFindings shared = check_shared_state(queue_, plan);
+  const SharedStateFindings shared = check_shared_state(queue_, plan, fallback);
   if (shared.failure) finalist_checks_.accept(*shared.failure);
   if (shared.failure || !check_pointers_of(plan, fallback)) return false;
   record.fills_scratch = shared.needs_filled_scratch;
@@ -88,13 +86,13 @@ RowChecks::Plan RowChecks::plan_for(const std::vector<Finalist>& launched) const
   for (auto& [config, sizes] : plan) {
     std::ranges::sort(sizes, {}, [](const Size& size) { return std::pair(volume_of(size), size); });
     sizes.erase(std::ranges::unique(sizes).begin(), sizes.end());
-    // One tuned size is enough, since the large ones are slow to set up.
-    const auto is_tuned = [&](const Size& size) {
+    // One of its own sizes is enough, since the large ones are slow to set up.
+    const auto is_own = [&](const Size& size) {
       return std::ranges::count(launched, Finalist{config, space.index_of(size)}) > 0;
     };
-    const Size smallest_tuned = *std::ranges::find_if(sizes, is_tuned);
+    const Size smallest_own = *std::ranges::find_if(sizes, is_own);
     std::erase_if(sizes, [&](const Size& size) {
-      return is_tuned(size) ? size != smallest_tuned : !finalist_checks_.has_passed(config, size);
+      return is_own(size) ? size != smallest_own : !finalist_checks_.has_passed(config, size);
     });
   }
   return plan;

@@ -57,7 +57,8 @@ std::string describe_leftovers(const Space& space, const EarlierLaunch& first) {
 
 }  // namespace
 
-SharedStateFindings check_shared_state(MeasurementQueue& queue, const SizesByVariant& variants) {
+SharedStateFindings check_shared_state(MeasurementQueue& queue, const SizesByVariant& variants,
+                                       const Config& default_config) {
   const Space& space = queue.target().space;
   const auto configs = std::views::keys(variants);
   std::vector<EarlierLaunch> launches;
@@ -76,7 +77,7 @@ SharedStateFindings check_shared_state(MeasurementQueue& queue, const SizesByVar
   const auto any_pair = [](const Experiment&) { return true; };
   const auto follows_itself = [](const Experiment& pair) { return pair.config == pair.after->config; };
   const auto default_follows_itself = [&](const Experiment& pair) {
-    return follows_itself(pair) && pair.config == queue.target().default_config;
+    return follows_itself(pair) && pair.config == default_config;
   };
 
   const std::vector<size_t> all = shared_scratch(space, false);

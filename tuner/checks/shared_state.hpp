@@ -15,6 +15,7 @@ struct SharedStateFindings {
 /// Launches each variant after each variant, itself included, at the first, middle and last of their sizes.
 /// Filling the scratch does not excuse a variant that breaks its own next launch where the default does not,
 /// since a program that launches `best` by itself would not know to fill it.
-SharedStateFindings check_shared_state(MeasurementQueue& queue, const SizesByVariant& variants);
+SharedStateFindings check_shared_state(MeasurementQueue& queue, const SizesByVariant& variants,
+                                       const Config& default_config);
 
 }  // namespace autotune

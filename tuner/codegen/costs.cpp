@@ -11,9 +11,28 @@
 namespace autotune::codegen {
 namespace {
 
+/// A row's launch has run on its GPU, so it needs a check only if more than the grid's length follows the
+/// sizes.
+std::string limit_check(const Space& space, const LaunchSpec& launch) {
+  const std::array parts{launch.grid[0],    launch.grid[1],     launch.grid[2],    launch.block[0],
+                         launch.block[1],   launch.block[2],    launch.cluster[0], launch.cluster[1],
+                         launch.cluster[2], launch.shared_bytes};
+  const auto reads_size = [&](const Expression& part) {
+    return std::ranges::any_of(
+        part.slots(), [&](Slot slot) { return slot >= space.size_slot(0) && slot < space.device_slot(0); });
+  };
+  if (std::none_of(parts.begin() + 1, parts.end(), reads_size)) return "";
+  std::vector<std::string> values;
+  values.reserve(parts.size());
+  for (const Expression& part : parts) values.push_back(checked_code(space, part));
+  return fmt::format("    if (!is_launchable({{{}}}, device)) return failure();\n", fmt::join(values, ", "));
+}
+
 std::string blocks_function(const Space& space) {
+  std::string checks;
   std::vector<std::string> steps;
   for (const Step& step : space.steps) {
+    checks += limit_check(space, step.launch);
     std::vector<std::string> extents;
     for (const Expression& extent : step.launch.grid) {
       if (extents.empty() || extent.text() != "1")
@@ -22,7 +41,8 @@ std::string blocks_function(const Space& space) {
     steps.push_back(fmt::to_string(fmt::join(extents, " * ")));
   }
   return "  [[gnu::always_inline]] static constexpr Checked blocks([[maybe_unused]] Checked occupancy, " +
-         parameters_and_body(space, fmt::format("    return {};\n", fmt::join(steps, " +\n           ")));
+         parameters_and_body(space,
+                             fmt::format("{}    return {};\n", checks, fmt::join(steps, " +\n           ")));
 }
 
 /// Writes `estimate` as straight code for each row, so that the compiler works out all that follows from the
@@ -76,7 +96,7 @@ class EstimateWriter {
     std::string lines;
     for (const std::string& axis : axes_) {
       std::vector<std::string> logarithms;
-      for (const size_t d : Product::parse(space_, axis).sizes)
+      for (const size_t d : Product::parse(space_.size_names, axis).sizes)
         logarithms.push_back(fmt::format("doublings(size.at[{}])", d));
       lines += fmt::format("        place_on_curves({}, {}),\n", fmt::join(logarithms, " + "), curve_length_);
     }
@@ -88,7 +108,7 @@ class EstimateWriter {
     if (model.empty()) return "";
     std::vector<std::string> terms;
     for (const auto& [text, weight] : model.terms) {
-      const std::string product = Product::parse(space_, text).text(size_names_);
+      const std::string product = Product::parse(space_.size_names, text).text(size_names_);
       terms.push_back(product == "1" ? fmt::to_string(weight) : fmt::format("{} * {}", weight, product));
     }
     std::vector<std::string> corrections;
@@ -99,8 +119,8 @@ class EstimateWriter {
       curves_.push_back(fmt::format("      {{{}}},\n", fmt::join(curve, ", ")));
     }
     for (const auto& [text, change] : model.ragged) {
-      corrections.push_back(
-          fmt::format("{} * is_ragged(size.at[{}])", change, Product::parse(space_, text).sizes.front()));
+      corrections.push_back(fmt::format("{} * is_ragged(size.at[{}])", change,
+                                        Product::parse(space_.size_names, text).sizes.front()));
     }
     if (corrections.empty()) corrections.emplace_back("0");
     return fmt::format(

@@ -15,10 +15,11 @@ namespace {
 
 /// The name of each slot's local variable. It is the space's own name, unless the functions need that name.
 std::vector<std::string> variable_names(const Space& space) {
-  std::set<std::string> taken{"buffer",  "ceil_div", "Checked",   "choose", "cudaError_t", "cudaSuccess",
-                              "device",  "failure",  "floor_div", "holds",  "i",           "is_pow2",
-                              "maximum", "minimum",  "occupancy", "p",      "power",       "round_up",
-                              "scalars", "size",     "status",    "step",   "store",       "Buffers"};
+  std::set<std::string> taken{"buffer",      "ceil_div", "Checked",  "choose",    "cudaError_t",
+                              "cudaSuccess", "device",   "failure",  "floor_div", "holds",
+                              "i",           "is_pow2",  "maximum",  "minimum",   "occupancy",
+                              "p",           "power",    "round_up", "scalars",   "size",
+                              "status",      "step",     "store",    "Buffers",   "is_launchable"};
   std::vector<std::string> names;
   const auto add = [&](std::string_view wanted) {
     names.push_back(*taken.insert(identifier_for(wanted, taken)).first);

@@ -334,6 +334,7 @@ std::string space_header(const TunedFile& file, const Namespaces& namespaces) {
 {}
 #include "detail/checked_arithmetic.hpp"
 #include "detail/cost_rules.hpp"
+#include "detail/launch_rules.hpp"
 #include "detail/selection.hpp"
 
 {})",
@@ -347,9 +348,9 @@ std::string params_header(const Catalog& catalog, const std::vector<Namespaces>&
     return fmt::format("\n// ---- {}\n\n{}", title, code);
   };
   std::string values = runtime_file("types.hpp") + titled("The GPUs", gpu_section(catalog.gpus));
-  std::string code =
-      titled("Supporting code", runtime_file("checked_arithmetic.hpp") + "\n" +
-                                    runtime_file("cost_rules.hpp") + "\n" + runtime_file("selection.hpp"));
+  std::string code = titled(
+      "Supporting code", runtime_file("checked_arithmetic.hpp") + "\n" + runtime_file("cost_rules.hpp") +
+                             "\n" + runtime_file("launch_rules.hpp") + "\n" + runtime_file("selection.hpp"));
   std::set<std::string> macros;
   for (size_t i = 0; i < catalog.files.size(); ++i) {
     const TunedFile& file = catalog.files[i];

@@ -106,7 +106,7 @@ std::optional<Compiled> CompileCache::find(const std::string& key, InputHasher& 
   compiled.inputs = find_current_inputs(entry.inputs_hash, hasher);
   if (compiled.inputs && compiled.is_ok()) compiled.binary = find_binary(entry.binary_hash);
   return compiled.inputs && (compiled.binary || !compiled.is_ok()) ? std::optional(compiled) : std::nullopt;
-} catch (const Error&) {
+} catch (const std::exception&) {  // it is damaged, or another build of autotune wrote it
   return std::nullopt;
 }
 

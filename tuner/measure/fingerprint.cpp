@@ -77,7 +77,8 @@ std::string study_key(const Space& space, const std::string& definition, const C
                       const Device& device, const Fingerprint& fingerprint, const std::string& toolchain) {
   nlohmann::json document = nlohmann::json::parse(definition);
   for (const char* key : {"parameters", "sizes", "default", "dispatch"}) document.erase(key);
-  if (document.contains("measure")) document["measure"].erase("where");
+  if (document.contains("measure") && document["measure"].erase("where") > 0 && document["measure"].empty())
+    document.erase("measure");
   std::vector<std::string> parts{AUTOTUNE_VERSION,
                                  std::to_string(checks_revision),
                                  fingerprint.back_to_back ? "back to back" : "singly",

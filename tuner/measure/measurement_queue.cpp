@@ -175,6 +175,14 @@ std::vector<WorkerRequest> MeasurementQueue::plain_requests(const Config& config
   return {};
 }
 
+void MeasurementQueue::release(const Size& size) {
+  const auto released = size_states_.extract(size);
+  if (released.empty() || !space_.is_measured(size)) return;
+  SizeState& state = state_at(size);
+  state.default_us = released.mapped().default_us;
+  state.setup_seconds = released.mapped().setup_seconds;
+}
+
 void MeasurementQueue::cancel() {
   pools_.compilers.cancel();
   drop_experiments();
@@ -285,7 +293,7 @@ void MeasurementQueue::prepare_workload(SizeState& state, const Size& size) {
   if (state.huge) {
     if (!state.huge->compares) workload.reference = workload.checker = std::nullopt;
     workload.size_kind = SizeKind::huge;
-  } else if (!state.is_tuned && is_tiny(space_, size)) {
+  } else if (!space_.is_measured(size) && is_tiny(space_, size)) {
     workload.size_kind = SizeKind::tiny;
   }
   require_launchable_helpers(space_, workload, size, device);
@@ -345,15 +353,16 @@ void MeasurementQueue::learn_from(SizeState& state, const Pending& pending, cons
   } else if (disqualifies(outcome.status)) {
     disqualified_.insert(pending.experiment.config);
   }
-  if (outcome.status != Status::ok || purpose != Purpose::measure || !state.is_tuned ||
-      experiment.config != target_.default_config)
+  if (outcome.status != Status::ok || purpose != Purpose::measure ||
+      experiment.config != target_.default_config || !space_.is_measured(experiment.size))
     return;
   state.setup_seconds = outcome.setup_seconds;
+  if (state.default_us == 0) state.default_us = estimate(outcome.samples_us).time_us;
+  if (!state.is_tuned) return;
   for (size_t i = 0; i < outcome.scales.size(); ++i) {
     double& least = least_scales_[i];
     if (least == 0 || (outcome.scales[i] > 0 && outcome.scales[i] < least)) least = outcome.scales[i];
   }
-  if (state.default_us == 0) state.default_us = estimate(outcome.samples_us).time_us;
   slowest_setup_seconds_ = std::max(slowest_setup_seconds_, outcome.setup_seconds);
   for (size_t i = 0; i < outcome.unwritten.size(); ++i) {
     fully_written_buffers_.try_emplace(i, true).first->second &= outcome.unwritten[i] == 0;

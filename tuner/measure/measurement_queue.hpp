@@ -115,7 +115,7 @@ class MeasurementQueue {
   /// Lets a variant that has failed run again, as another compiler's code.
   void forget_failure(const Config& config) { disqualified_.erase(config); }
 
-  /// The default variant's time at a tuned size, as first measured in this run.
+  /// The default variant's time at a tuned size or a shape, as first measured in this run.
   double default_time_us(const Size& size) { return state_at(size).default_us; }
   double setup_seconds(const Size& size) { return state_at(size).setup_seconds; }
   /// Marks a size as SizeKind::huge. What takes much longer there than `seconds` is stopped. Unless it
@@ -125,7 +125,7 @@ class MeasurementQueue {
   }
   void set_give_up(const Size& size, double time_us) { state_at(size).give_up_us = time_us; }
   /// Frees the GPU's memory for a size that has no experiment outstanding.
-  void release(const Size& size) { size_states_.erase(size); }
+  void release(const Size& size);
 
  private:
   struct Pending {

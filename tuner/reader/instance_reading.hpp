@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "expr/scope.hpp"
@@ -78,6 +79,9 @@ int64_t read_parameter_value(const Reading& reading, size_t parameter, SpaceNode
 
 // kernels.cpp
 void read_compilation(Reading& reading, Fields& fields);
+
+/// The slots that the launches, the loop and the arguments read.
+std::set<Slot> launch_slots(const Space& space);
 
 /// Sets Parameter::is_compiled, and refuses a parameter without effect.
 void trace_parameters(Space& space);

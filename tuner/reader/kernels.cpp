@@ -120,19 +120,6 @@ void read_defines(Reading& reading, SpaceNode& node) {
   }
 }
 
-/// The slots that affect a launch without affecting its code.
-std::set<Slot> launch_slots(const Space& space) {
-  std::set<Slot> slots;
-  const auto note = [&](const Expression& read) { slots.insert(read.slots().begin(), read.slots().end()); };
-  for (const Step& step : space.steps) std::ranges::for_each(step.launch.expressions(), note);
-  if (space.loop)
-    std::ranges::for_each(std::array{space.loop->limit, space.loop->is_graph, space.loop->check_every}, note);
-  for (const Argument& argument : space.arguments) {
-    std::ranges::for_each(std::array{argument.value.value_or(argument.count), argument.placement}, note);
-  }
-  return slots;
-}
-
 }  // namespace
 
 void read_compilation(Reading& reading, Fields& fields) {
@@ -161,6 +148,18 @@ void read_compilation(Reading& reading, Fields& fields) {
   if (std::ranges::any_of(reading.space.preamble,
                           [](const std::string& line) { return line.find("include") != std::string::npos; }))
     reading.space.include_dirs.push_back(reading.space.source.parent_path() / ".");
+}
+
+std::set<Slot> launch_slots(const Space& space) {
+  std::set<Slot> slots;
+  const auto note = [&](const Expression& read) { slots.insert(read.slots().begin(), read.slots().end()); };
+  for (const Step& step : space.steps) std::ranges::for_each(step.launch.expressions(), note);
+  if (space.loop)
+    std::ranges::for_each(std::array{space.loop->limit, space.loop->is_graph, space.loop->check_every}, note);
+  for (const Argument& argument : space.arguments) {
+    std::ranges::for_each(std::array{argument.value.value_or(argument.count), argument.placement}, note);
+  }
+  return slots;
 }
 
 void trace_parameters(Space& space) {

@@ -5,12 +5,12 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <boost/algorithm/string/trim_all.hpp>
 #include <boost/tokenizer.hpp>
 #include <charconv>
 #include <cmath>
 
 #include "base/hash.hpp"
-#include "base/source_text.hpp"
 #include "base/text.hpp"
 #include "expr/limits.hpp"
 #include "expr/names.hpp"
@@ -27,36 +27,13 @@ std::string text_of_file(const fs::path& path) {
         where, fmt::format("is over the limit of {} MiB; give each shape once, with its count as `weight`",
                            limit::shapes_file_bytes >> 20));
   }
-  std::string text(without_byte_order_mark(read_file(path)));
+  std::string text =
+      boost::erase_all_copy(read_file(path), "\xEF\xBB\xBF");  // joined files have several marks
   if (text.find('\0') != std::string::npos)
     throw InputError(where, "is UTF-16 or a spreadsheet's own format; save it as CSV in UTF-8");
   boost::replace_all(text, "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');
   return text;
-}
-
-/// Calls `visit` with the cells and the line of each row that is not blank.
-void for_each_row(const fs::path& path, const std::function<void(const Cells&, const Location&)>& visit) {
-  const std::string text = text_of_file(path);
-  // Spreadsheets write semicolons where the comma is the decimal mark.
-  const size_t first = text.find_first_of(",;\t");
-  const boost::escaped_list_separator<char> separator(
-      "", first < text.find('\n', text.find_first_not_of('\n')) ? text.substr(first, 1) : ",", "\"");
-  Location where{path.string()};
-  std::string row;
-  bool is_in_quotes = false;
-  for (int number = 0; const std::string_view line : lines_of(text)) {
-    ++number;
-    if (!is_in_quotes) where.line = number;
-    row += line;
-    is_in_quotes ^= std::ranges::count(line, '"') % 2 != 0;
-    if (is_in_quotes) continue;
-    Cells cells;
-    for (const std::string& cell : boost::tokenizer(row, separator)) cells.push_back(boost::trim_copy(cell));
-    if (!std::ranges::all_of(cells, &std::string::empty)) visit(cells, where);
-    row.clear();
-  }
-  if (is_in_quotes) throw InputError(where, "a quote opens here and never closes; close or remove it");
 }
 
 /// Nothing unless the whole text is a number.
@@ -65,6 +42,69 @@ std::optional<Number> parse_number(std::string_view text) {
   Number number{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+Cells cells_of(std::string row, char separator) {
+  if (separator == ' ') boost::trim_all(row);
+  Cells cells;
+  for (const std::string& cell :
+       boost::tokenizer(row, boost::escaped_list_separator<char>("", {separator}, "\"")))
+    cells.push_back(boost::trim_copy(cell));
+  return cells;
+}
+
+/// Whether a quoted cell is still open at the end of the row.
+bool ends_in_quotes(const std::string& row, const Location& where) {
+  bool is_open = false;
+  for (size_t at = row.find('"'); at != std::string::npos; at = row.find('"', at + 1)) {
+    const size_t before = at == 0 ? std::string::npos : row.find_last_not_of(' ', at - 1);
+    if (!is_open && before != std::string::npos &&
+        std::string_view(",;\t\"").find(row[before]) == std::string::npos)
+      throw InputError(where,
+                       "a quote stands within a cell; remove it, or put the cell in quotes and double it");
+    is_open = !is_open;
+  }
+  return is_open;
+}
+
+/// The commonest of those that spreadsheets write, or else the blank, which NumPy writes.
+char separator_in(const std::string& row) {
+  const char commonest =
+      std::ranges::max({',', ';', '\t'}, {}, [&](char c) { return std::ranges::count(row, c); });
+  return row.find(commonest) == std::string::npos && boost::trim_copy(row).find(' ') != std::string::npos
+             ? ' '
+             : commonest;
+}
+
+/// Calls `visit` with the cells and the line of each row that is neither blank nor a comment.
+void for_each_row(const fs::path& path, const std::function<void(const Cells&, const Location&)>& visit) {
+  const std::string text = text_of_file(path);
+  std::optional<char> separator;
+  Location where{path.string()};
+  std::pair<std::string, Location> comment;
+  std::string row;
+  bool is_in_quotes = false;
+  for (int number = 0; const std::string_view line : lines_of(text)) {
+    ++number;
+    if (!is_in_quotes) where.line = number;
+    if (number == 1 && line.starts_with("sep=")) continue;  // Excel's hint
+    if (!is_in_quotes && line.starts_with('#')) {
+      comment = {std::string(line.substr(1)), where};
+      continue;
+    }
+    row += line;
+    is_in_quotes = ends_in_quotes(row, where);
+    if (is_in_quotes) continue;
+    const char own_separator = separator ? *separator : separator_in(row);
+    const Cells cells = cells_of(std::exchange(row, {}), own_separator);
+    if (std::ranges::all_of(cells, &std::string::empty)) continue;
+    // NumPy writes the names as a comment.
+    if (!separator && !comment.first.empty() && parse_number<double>(cells.front()))
+      visit(cells_of(comment.first, own_separator), comment.second);
+    separator = own_separator;
+    visit(cells, where);
+  }
+  if (is_in_quotes) throw InputError(where, "a quote opens here and never closes; close or remove it");
 }
 
 /// Takes 4096.0 and 1e6 too, as pandas and NumPy write them, but not 1.000, which is a thousand in many
@@ -84,6 +124,9 @@ double read_weight(std::string_view cell, const Location& where) {
   const bool is_percentage = cell.ends_with('%');
   const double weight =
       parse_number<double>(cell.substr(0, cell.size() - (is_percentage ? 1 : 0))).value_or(NAN);
+  if (cell.ends_with(".000") && weight > 0)
+    throw InputError(where, fmt::format("the weight {} is in thousands in many countries; write digits only",
+                                        excerpt(cell)));
   if (weight >= 0 && weight < 1e100) return weight / (is_percentage ? 100 : 1);
   throw InputError(where,
                    fmt::format("the weight {} is not a number of 0 or more; write it like 1200 or 0.25, with "
@@ -95,9 +138,7 @@ double read_weight(std::string_view cell, const Location& where) {
 class RowReader {
  public:
   RowReader(Cells header, ShapesFile& file) : header_(std::move(header)), file_(file) {
-    // NumPy writes the names as a comment.
-    Cells names = header_;
-    boost::trim_left_if(names.front(), boost::is_any_of("# "));
+    const Cells& names = header_;
     const auto is_weight = [](const std::string& name) { return boost::iequals(name, "weight"); };
     if (file.columns.empty()) {
       std::ranges::copy_if(names, std::back_inserter(file.columns),
@@ -119,7 +160,7 @@ class RowReader {
 
   void add(Cells cells, const Location& where) {
     // Logs that were joined repeat their first line.
-    if (cells == header_ || cells.front().starts_with('#')) return;
+    if (cells == header_) return;
     while (cells.size() > header_.size() && cells.back().empty()) cells.pop_back();
     if (cells.size() > header_.size()) {
       throw InputError(
@@ -161,9 +202,12 @@ ShapesFile read_shapes_file(const fs::path& path, const std::vector<std::string>
   ShapesFile file{.path = path, .columns = columns};
   std::optional<RowReader> rows;
   for_each_row(path, [&](const Cells& cells, const Location& where) {
-    if (rows) return rows->add(cells, where);
-    file.header = where;
-    rows.emplace(cells, file);
+    if (rows) {
+      rows->add(cells, where);
+    } else {
+      file.header = where;
+      rows.emplace(cells, file);
+    }
   });
   if (file.shapes.empty()) {
     throw InputError({path.string()},

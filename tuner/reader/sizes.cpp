@@ -4,13 +4,18 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "expr/limits.hpp"
 #include "expr/names.hpp"
 
 namespace autotune {
 namespace {
 
-bool is_interval(SpaceNode& item) { return item.is_map() && item.find("between") != nullptr; }
+bool is_interval(const SpaceNode& item) {
+  return item.is_map() && std::ranges::any_of(item.children, [](const SpaceNode& field) {
+           return field.key == "between" || is_slip_for(field.key, "between");
+         });
+}
 
 bool has_interval(SpaceNode& map) {
   return std::ranges::any_of(
@@ -104,23 +109,30 @@ ShapesFile read_file_of_shapes(Reading& reading, SpaceNode& node) {
   return file;
 }
 
-/// The first of `requires` that the size breaks, or null. One that reads `device.*` must wait for a GPU.
-const Expression* broken_requirement(const Space& space, const std::vector<int64_t>& values) {
-  const auto broken = std::ranges::find_if(space.requirements, [&](const Expression& rule) {
-    return (rule.slots().empty() || rule.slots().back() < space.device_slot(0)) && rule.evaluate(values) == 0;
-  });
+/// The first of `requires` that the size breaks, or null. No GPU is known yet, so a typical one stands in for
+/// it.
+const Expression* broken_requirement(const Space& space, const Size& size) {
+  static const Device device = typical_device(90);
+  const std::vector<int64_t> values = space.bind({}, size, device);
+  const auto broken = std::ranges::find_if(
+      space.requirements, [&](const Expression& rule) { return rule.evaluate(values) == 0; });
   return broken == space.requirements.end() ? nullptr : &*broken;
 }
 
-bool may_measure(const Space& space, const Size& size) {
-  return !space.measure.where || space.measure.where->evaluate(space.bind({}, size, {})) != 0;
+/// A size that overflows in `requires` breaks it, as it does in the header.
+bool meets_requirements(const Space& space, const Size& size) try {
+  return broken_requirement(space, size) == nullptr;
+} catch (const InputError&) {
+  return false;
 }
 
-std::vector<Shape> shapes_in_file(const Space& space, const ShapesFile& file) {
+/// The shapes that may be measured. `served` gets all sizes.
+std::vector<Shape> shapes_in_file(const Space& space, const ShapesFile& file, std::vector<Size>& served) {
   std::vector<Shape> shapes;
   for (const auto& [size, traffic] : file.shapes) {
-    if (!may_measure(space, size)) continue;
-    if (const Expression* broken = broken_requirement(space, space.bind({}, size, {}))) {
+    if (meets_requirements(space, size)) served.push_back(size);
+    if (!space.may_measure(size)) continue;
+    if (const Expression* broken = broken_requirement(space, size)) {
       throw InputError(
           {file.path.string(), traffic.line},
           fmt::format("{} breaks the requirement {}; remove it, or leave it out with `measure.where`",
@@ -131,14 +143,33 @@ std::vector<Shape> shapes_in_file(const Space& space, const ShapesFile& file) {
   return shapes;
 }
 
-std::vector<Shape> shapes_in_range(const Space& space, const SizeRange& range, const Location& where) {
-  std::vector<Shape> shapes = draw_shapes(range, [&](const Size& size) {
-    return may_measure(space, size) && broken_requirement(space, space.bind({}, size, {})) == nullptr;
-  });
-  if (!shapes.empty()) return shapes;
-  throw InputError(
-      where,
-      "no random size in a range meets `requires` and `measure.where`; loosen those, or list the sizes");
+/// Likewise, though `served` gets only a sample.
+std::vector<Shape> shapes_in_range(const Space& space, const SizeRange& range, const Location& where,
+                                   std::vector<Size>& served) {
+  const SizeTest is_served = [&](const Size& size) { return meets_requirements(space, size); };
+  std::vector<Shape> shapes =
+      draw_shapes(range, [&](const Size& size) { return is_served(size) && space.may_measure(size); });
+  if (shapes.empty())
+    throw InputError(
+        where,
+        "no random size in a range meets `requires` and `measure.where`; loosen those, or list the sizes");
+  std::ranges::transform(shapes, std::back_inserter(served), &Shape::size);
+  if (space.measure.where)
+    std::ranges::transform(draw_shapes(range, is_served), std::back_inserter(served), &Shape::size);
+  std::ranges::copy_if(corners_of(range), std::back_inserter(served), is_served);
+  return shapes;
+}
+
+/// A file may have a column such as `count`, which must not quietly become a size.
+void refuse_unused_columns(const Space& space, const ShapesFile& file) {
+  const std::set<Slot> used = launch_slots(space);
+  for (size_t d = 0; d < space.size_names.size(); ++d) {
+    if (used.contains(space.size_slot(d))) continue;
+    throw InputError(file.header,
+                     fmt::format("no launch or argument reads the column '{}'; name it `weight` if it counts "
+                                 "launches, or list the sizes under `columns`",
+                                 space.size_names[d]));
+  }
 }
 
 }  // namespace
@@ -147,11 +178,12 @@ GivenSizes read_sizes(Reading& reading, SpaceNode& node) {
   GivenSizes given{node.where};
   if (const SpaceNode* file = node.is_map() ? node.find("file") : nullptr;
       file != nullptr && file->kind == SpaceNode::Kind::scalar) {
+    given.takes_all_columns = node.find("columns") == nullptr;
     given.file = read_file_of_shapes(reading, node);
     return given;
   }
   for (SpaceNode& map : node.items()) {
-    for (const SpaceNode& entry : map.entries("{n: [1024, 4096]}")) {
+    for (const SpaceNode& entry : map.entries("{n: [1024, 4096]} or {file: shapes.csv}")) {
       if (&map == &node.children.front()) add_size_name(reading, entry.key, entry.where);
     }
     if (has_interval(map)) {
@@ -172,14 +204,17 @@ std::vector<Size> read_listed_sizes(const Reading& reading, SpaceNode& node) {
 void choose_sizes(Reading& reading, const GivenSizes& given) {
   Space& space = reading.space;
   std::vector<Size> listed = given.listed;
-  std::erase_if(listed, [&](const Size& size) { return !may_measure(space, size); });
+  std::erase_if(listed, [&](const Size& size) { return !space.may_measure(size); });
   if (given.ranges.empty() && !given.file) {
     space.sizes = listed;
   } else if (reading.checks_files) {
     space.is_traffic = given.file.has_value();
-    std::vector<Shape> all = given.file ? shapes_in_file(space, *given.file) : std::vector<Shape>();
+    if (given.file && given.takes_all_columns) refuse_unused_columns(space, *given.file);
+    std::vector<Size> served = given.listed;
+    std::vector<Shape> all = given.file ? shapes_in_file(space, *given.file, served) : std::vector<Shape>();
     for (const SizeRange& range : given.ranges)
-      std::ranges::copy(shapes_in_range(space, range, given.where), std::back_inserter(all));
+      std::ranges::copy(shapes_in_range(space, range, given.where, served), std::back_inserter(all));
+    space.served_sizes = std::make_shared<const std::vector<Size>>(std::move(served));
     // Together, the listed sizes count as much as one range.
     for (const Size& size : listed) all.push_back({size, 1 / static_cast<double>(listed.size())});
     pick_shapes(std::move(all), listed, space);

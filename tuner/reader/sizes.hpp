@@ -13,6 +13,7 @@ struct GivenSizes {
   std::vector<Size> listed{};
   std::vector<SizeRange> ranges{};
   std::optional<ShapesFile> file{};
+  bool takes_all_columns = false;  ///< of the file
 };
 
 /// Also sets Space::size_names.

@@ -9,21 +9,22 @@
 
 #include "expr/checked_arithmetic.hpp"
 #include "expr/names.hpp"
+#include "space/resolve.hpp"
 #include "space/valid_set.hpp"
 
 namespace autotune {
 
 namespace rules = tuned::detail;
 
-Product Product::parse(const Space& space, const std::string& text) {
+Product Product::parse(const std::vector<std::string>& size_names, const std::string& text) {
   Product product;
   if (text == "1") return product;
   std::vector<std::string> names;
   for (std::string& name : boost::split(names, text, boost::is_any_of("*"))) {
     boost::trim(name);
-    const size_t size = std::ranges::find(space.size_names, name) - space.size_names.begin();
+    const size_t size = std::ranges::find(size_names, name) - size_names.begin();
     const size_t measure = std::ranges::find(grid_names, name) - grid_names.begin();
-    if (size < space.size_names.size()) {
+    if (size < size_names.size()) {
       product.sizes.push_back(size);
     } else if (measure < grid_names.size() && !product.grid) {
       product.grid = measure;
@@ -59,6 +60,7 @@ std::optional<rules::GridLoad> grid_load(const Space& space, const Config& confi
   values[space.occupancy_slot()] = occupancy;
   rules::Checked blocks = 0;
   for (const Step& step : space.steps) {
+    if (exceeded_limit(resolve_geometry(step.launch, values), device)) return std::nullopt;
     rules::Checked of_step = 1;
     for (const Expression& extent : step.launch.grid) of_step = of_step * extent.evaluate(values);
     blocks = blocks + of_step;
@@ -75,29 +77,29 @@ double cost_at(const Space& space, const Config& config, const CostModel& model,
   if (!load) return rules::endless_cost;
   double terms = 0;
   for (const auto& [text, weight] : model.terms)
-    terms += weight * Product::parse(space, text).value(size, *load);
+    terms += weight * Product::parse(space.size_names, text).value(size, *load);
   double correction = 0;
   for (const auto& [text, curve] : model.curves) {
-    correction +=
-        rules::place_on_curves(Product::parse(space, text).doublings(size), static_cast<int>(curve.size()))
-            .on(curve.data());
+    correction += rules::place_on_curves(Product::parse(space.size_names, text).doublings(size),
+                                         static_cast<int>(curve.size()))
+                      .on(curve.data());
   }
   for (const auto& [text, change] : model.ragged)
-    correction += rules::is_ragged(size[Product::parse(space, text).sizes.at(0)]) ? change : 0;
+    correction += rules::is_ragged(size[Product::parse(space.size_names, text).sizes.at(0)]) ? change : 0;
   return rules::corrected_cost(terms, correction);
 }
 
-void check_cost_model(const Space& space, const CostModel& model) {
-  bool is_sound = model.empty() || model.occupancy > 0;
+void check_cost_model(const std::vector<std::string>& size_names, const CostModel& model) {
+  bool is_sound = !model.empty() && model.occupancy > 0;
   for (const auto& [text, weight] : model.terms) {
-    Product::parse(space, text);
+    Product::parse(size_names, text);
     is_sound &= weight >= 0;
   }
   for (const auto& [text, curve] : model.curves)
-    is_sound &= !Product::parse(space, text).sizes.empty() && curve.size() >= 2;
+    is_sound &= !Product::parse(size_names, text).sizes.empty() && curve.size() >= 2;
   for (const std::string& text : model.ragged | std::views::keys)
-    is_sound &= Product::parse(space, text).sizes.size() == 1;
-  if (!is_sound) throw InputError("a row's cost is damaged");
+    is_sound &= Product::parse(size_names, text).sizes.size() == 1;
+  if (!is_sound) throw InputError("a row's cost is not a model");
 }
 
 }  // namespace autotune

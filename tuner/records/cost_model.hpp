@@ -29,8 +29,8 @@ struct Product {
   std::optional<size_t> grid{};  ///< an index into `grid_names`
   std::vector<size_t> sizes{};
 
-  /// "grid.waves * k", or "1". Throws InputError if the text names something that the space lacks.
-  static Product parse(const Space& space, const std::string& text);
+  /// "grid.waves * k", or "1". Throws InputError if the text names anything else.
+  static Product parse(const std::vector<std::string>& size_names, const std::string& text);
   std::string text(const std::vector<std::string>& size_names) const;
 
   double value(const Size& size, const tuned::detail::GridLoad& load) const;
@@ -38,7 +38,7 @@ struct Product {
   double doublings(const Size& size) const;
 };
 
-/// The blocks of all steps together. Nothing if a grid has no value at this size.
+/// The blocks of all steps together. Nothing if a launch has no value at this size, or breaks a limit.
 std::optional<tuned::detail::GridLoad> grid_load(const Space& space, const Config& config, const Size& size,
                                                  const Device& device, int occupancy);
 
@@ -46,7 +46,7 @@ std::optional<tuned::detail::GridLoad> grid_load(const Space& space, const Confi
 double cost_at(const Space& space, const Config& config, const CostModel& model, const Size& size,
                const Device& device);
 
-/// Throws InputError if the model does not suit the space, or could not have been fitted.
-void check_cost_model(const Space& space, const CostModel& model);
+/// Throws InputError if the model could not have been fitted to these sizes.
+void check_cost_model(const std::vector<std::string>& size_names, const CostModel& model);
 
 }  // namespace autotune

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include "base/error.hpp"
@@ -156,6 +157,22 @@ void from_json(const OrderedJson& json, T& value) {
 
 namespace {
 
+void check_costs(const InstanceRecord& instance) {
+  if (std::ranges::all_of(instance.rows, &CostModel::empty, &Row::cost)) return;
+  for (const Row& row : instance.rows) {
+    std::vector<std::string> size_names;
+    std::ranges::copy(row.size.entries | std::views::keys, std::back_inserter(size_names));
+    check_cost_model(size_names, row.cost);
+  }
+}
+
+InputError damaged_record(const Location& where, const std::exception& cause) {
+  return {
+      where,
+      fmt::format("this record is damaged ({}); restore it from version control, or delete it and tune again",
+                  cause.what())};
+}
+
 Record read_record(const fs::path& path) {
   const Location where{path.string()};
   try {
@@ -168,12 +185,14 @@ Record read_record(const fs::path& path) {
     }
     Record record = json;
     record.definition = json_text(json.at("definition"));
+    try {
+      std::ranges::for_each(record.instances, check_costs);
+    } catch (const InputError& error) {
+      throw damaged_record(where, error);
+    }
     return record;
   } catch (const OrderedJson::exception& error) {
-    throw InputError(where,
-                     fmt::format("this record is damaged ({}); restore it from version control, or delete it "
-                                 "and tune again",
-                                 error.what()));
+    throw damaged_record(where, error);
   }
 }
 
@@ -307,9 +326,15 @@ SpaceFile recorded_space(const Record& record, const fs::path& path) {
   SpaceFile file = read_definition(record.definition, path);
   for (Space& space : file.instances) {
     const InstanceRecord* tuned = record.find_instance(space.instance);
-    if (!space.sizes.empty() || tuned == nullptr) continue;
-    for (const Winner& winner : tuned->winners) {
+    if (!space.sizes.empty()) continue;
+    for (const Winner& winner : tuned != nullptr ? tuned->winners : std::vector<Winner>()) {
       if (const std::optional<Size> size = space.find_size(winner.size)) space.sizes.push_back(*size);
+    }
+    if (space.sizes.empty()) {
+      throw InputError(
+          fmt::format("the record of {} on {} is damaged (it has no winners); restore it from version "
+                      "control, or delete it and tune again",
+                      space.title(), gpu_identifier(record.gpu.name)));
     }
   }
   return file;

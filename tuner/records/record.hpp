@@ -19,7 +19,7 @@ namespace autotune {
 inline constexpr int record_format = 1;
 /// Increase this when the correctness checks change. Rows that passed or failed earlier checks are then
 /// checked again.
-inline constexpr int checks_revision = 2;
+inline constexpr int checks_revision = 3;
 
 /// The fastest correct variant at one tuned size.
 struct Winner {

@@ -9,6 +9,7 @@
 
 #include "records/kernel_interface.hpp"
 #include "space/code.hpp"
+#include "space/resolve.hpp"
 #include "space/valid_set.hpp"
 
 namespace autotune {
@@ -56,7 +57,6 @@ int recorded_oldest_architecture(const InstanceRecord& tuned, const Settings& pa
 UsableRow usable_row(const Space& space, const Record& record, const InstanceRecord& tuned, const Row& row) {
   const std::optional<Size> size = space.find_size(row.size);
   if (!size) throw UnusableRecord("the sizes' names have changed");
-  check_cost_model(space, row.cost);
   const int oldest = recorded_oldest_architecture(tuned, row.parameters);
   return {recorded_config(space, row.parameters),
           *size,
@@ -99,7 +99,7 @@ UsableRows SpaceRecords::usable_rows(const Space& space, const Record& record) c
     require_valid(space, row.config, row.size, record.gpu);
     require_valid(space, usable.best, row.size, record.gpu);
   }
-  keep_best_within_bars(space, record.gpu, usable);
+  keep_best_within_bars(space, record, usable);
   return usable;
 } catch (const InputError& error) {  // from reading an old definition, or from evaluating a constraint
   throw UnusableRecord(error.what());
@@ -108,7 +108,7 @@ UsableRows SpaceRecords::usable_rows(const Space& space, const Record& record) c
 /// `best` is a constant, which no bar can keep from a large size. A GPU with more memory may have found a bar
 /// that this one could not. The first row, or the default, that was seen to reach further then takes its
 /// place.
-void SpaceRecords::keep_best_within_bars(const Space& space, const Device& device, UsableRows& usable) const {
+void SpaceRecords::keep_best_within_bars(const Space& space, const Record& record, UsableRows& usable) const {
   const auto limits_of = [&](const Config& config) {
     std::vector<SizeLimits> limits;
     for (const auto& [variant, code] : findings(space, {config})) limits.push_back(code.limits);
@@ -121,13 +121,21 @@ void SpaceRecords::keep_best_within_bars(const Space& space, const Device& devic
              return !own.has_bar() || is_beyond(own);
            });
   };
+  std::vector<Size> sizes = space.sizes;
   std::vector<Config> others;
-  for (const UsableRow& row : usable.rows | std::views::reverse) others.push_back(row.config);
+  for (const UsableRow& row : usable.rows | std::views::reverse) {
+    sizes.push_back(row.size);
+    // In a range, only the default is known to be valid throughout.
+    if (row.cost.empty()) others.push_back(row.config);
+  }
   others.push_back(default_variant(space));
+  const InstanceRecord& tuned = *record.find_instance(space.instance);
+  const auto own = std::ranges::find(tuned.code, tuned.best, &ShippedCode::parameters);
   for (const SizeLimits& bar : limits_of(usable.best)) {
+    if (own != tuned.code.end() && own->limits == bar) continue;  // the tuner has allowed for it
     const auto other = std::ranges::find_if(others, [&](const Config& config) {
-      return reaches_beyond(config, bar) && std::ranges::all_of(usable.rows, [&](const UsableRow& row) {
-               return is_valid_at(space, config, row.size, device);
+      return reaches_beyond(config, bar) && std::ranges::all_of(sizes, [&](const Size& size) {
+               return can_run(space, config, size, record.gpu);
              });
     });
     if (other == others.end()) continue;

@@ -66,7 +66,7 @@ class SpaceRecords {
 
  private:
   void require_none_failing(const InstanceRecord& tuned) const;
-  void keep_best_within_bars(const Space& space, const Device& device, UsableRows& usable) const;
+  void keep_best_within_bars(const Space& space, const Record& record, UsableRows& usable) const;
   Config default_variant(const Space& space) const;
 
   std::vector<const Record*> records_;

@@ -87,32 +87,24 @@ std::vector<std::string> describe_changes(const Space& space, ResultTable& table
     changes.push_back(fmt::format("{}: the rows are chosen anew; {} of {} have new variants", title,
                                   std::ranges::count_if(record.rows, is_new), record.rows.size()));
   }
-  for (size_t size = 0; size < incumbents.at.size() && record.has_costs(); ++size) {
-    const Winner* before = incumbents.at[size].recorded_winner;
-    const Winner& now = record.winners[size];
-    if (before == nullptr || before->parameters == now.parameters) continue;
-    changes.push_back(fmt::format(
-        "{}{} has a new winner: {}; {}", title, at_size(now.size),
-        differences(before->parameters, now.parameters),
-        why_replaced(space, table, times[size], size, incumbents.at[size].winner, now.parameters)));
-  }
-  for (size_t size = 0; size < incumbents.at.size() && !record.has_costs(); ++size) {
+  for (size_t size = 0; size < incumbents.at.size(); ++size) {
     const auto& [old_winner, old_row, winner, row] = incumbents.at[size];
-    const Row& now = record.rows[size];
+    const Row* now = record.has_costs() ? nullptr : &record.rows[size];
     const Settings& won = record.winners[size].parameters;
-    const std::string where = title + at_size(now.size);
-    if (old_winner == nullptr || old_row == nullptr) {
-      changes.push_back(fmt::format("{} is new: {}", where, to_text(now.parameters)));
-    } else if (old_row->parameters != now.parameters) {
-      changes.push_back(fmt::format("{}: {}; {}", where, differences(old_row->parameters, now.parameters),
-                                    why_replaced(space, table, times[size], size, row, now.parameters)));
-    } else if (old_winner->parameters != won) {
-      changes.push_back(fmt::format("{} keeps its row, but has a new winner: {}; {}", where,
+    const std::string where = title + at_size(record.winners[size].size);
+    if (now != nullptr && (old_winner == nullptr || old_row == nullptr)) {
+      changes.push_back(fmt::format("{} is new: {}", where, to_text(now->parameters)));
+    } else if (now != nullptr && old_row->parameters != now->parameters) {
+      changes.push_back(fmt::format("{}: {}; {}", where, differences(old_row->parameters, now->parameters),
+                                    why_replaced(space, table, times[size], size, row, now->parameters)));
+    } else if (old_winner != nullptr && old_winner->parameters != won) {
+      changes.push_back(fmt::format("{}{} has a new winner: {}; {}", where,
+                                    now != nullptr ? " keeps its row, but" : "",
                                     differences(old_winner->parameters, won),
                                     why_replaced(space, table, times[size], size, winner, won)));
     }
-    if (old_row != nullptr && old_row->from != now.from && !now.from.entries.empty()) {
-      changes.push_back(fmt::format("{}: its row now starts at {}", where, to_text(now.from)));
+    if (now != nullptr && old_row != nullptr && old_row->from != now->from && !now->from.entries.empty()) {
+      changes.push_back(fmt::format("{}: its row now starts at {}", where, to_text(now->from)));
     }
   }
   if (incumbents.record->best != record.best)

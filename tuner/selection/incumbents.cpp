@@ -62,6 +62,15 @@ std::vector<Config> Incumbents::all() const {
   return configs;
 }
 
+std::vector<Finalist> rows_at_their_sizes(const Space& space, const InstanceRecord& record) {
+  std::vector<Finalist> entries;
+  entries.reserve(record.rows.size());
+  for (const Row& row : record.rows)
+    entries.push_back(
+        {space.find_config(row.parameters).value(), space.index_of(space.find_size(row.size).value())});
+  return entries;
+}
+
 Box box_of(const Space& space, const Row& row) {
   return {find_bounds(space, row.from), find_bounds(space, row.below)};
 }

@@ -5,6 +5,7 @@
 
 #include "records/record.hpp"
 #include "selection/boundaries.hpp"
+#include "selection/target.hpp"
 
 namespace autotune {
 
@@ -27,6 +28,9 @@ struct Incumbents {
 
   std::vector<Config> all() const;
 };
+
+/// The record must have been made for this space as it is.
+std::vector<Finalist> rows_at_their_sizes(const Space& space, const InstanceRecord& record);
 
 Box box_of(const Space& space, const Row& row);
 Row row_of(const Space& space, const Size& size, const Config& config, const Box& box);

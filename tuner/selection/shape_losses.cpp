@@ -48,6 +48,7 @@ ShapeLosses::ShapeLosses(ResultTable& table, const std::vector<Config>& variants
     std::vector<Measured>& own = measured_.emplace_back();
     for (const size_t shape : results.known_sizes()) {
       const Verdict& verdict = *results.verdict_at(shape);
+      if (verdict.disturbed) continue;
       const double time_us = verdict.status == Status::ok ? verdict.likely_time_us() : HUGE_VAL;
       own.push_back({shape, time_us});
       fastest_us_[shape] = std::min(fastest_us_[shape], time_us);

@@ -38,7 +38,7 @@ ShapeRows::ShapeRows(const Target& target, ResultTable& table, const std::set<Co
     if (own != nullptr) own->resize(fastest_us_.size(), HUGE_VAL);
     for (const size_t shape : results.known_sizes()) {
       const Verdict& verdict = *results.verdict_at(shape);
-      if (verdict.status != Status::ok) continue;
+      if (verdict.status != Status::ok || (verdict.disturbed && own == nullptr)) continue;
       fastest_us_[shape] = std::min(fastest_us_[shape], verdict.likely_time_us());
       if (own != nullptr) (*own)[shape] = verdict.likely_time_us();
     }
@@ -116,6 +116,7 @@ std::vector<Row> ShapeRows::fit(const std::vector<Config>& variants,
 
   std::vector<std::vector<Size>> served(all.size());
   for (const size_t shape : shapes) {
+    if (space_.shapes[shape].use == Shape::Use::spare) continue;  // another night may not measure it
     if (const std::optional<size_t> row = taken_row(all, shape))
       served[*row].push_back(space_.size_at(shape));
   }
@@ -197,10 +198,7 @@ std::vector<size_t> ShapeRows::doubtful_spares(const std::vector<Row>& rows, siz
 TimeTable ShapeRows::times_of_unrestricted(const std::vector<size_t>& shapes) const {
   TimeTable table(shapes.size());
   for (const auto& [config, times] : times_us_) {
-    const auto is_valid = [&, &variant = config](const Shape& shape) {
-      return is_valid_at(space_, variant, shape.size, target_.device);
-    };
-    if (!std::ranges::all_of(space_.shapes, is_valid)) continue;
+    if (!is_valid_throughout(space_, config, target_.default_config, target_.device)) continue;
     for (size_t i = 0; i < shapes.size(); ++i) {
       if (std::isfinite(times[shapes[i]])) table[i][config] = times[shapes[i]];
     }

@@ -34,7 +34,7 @@ class ShapeRows {
   /// be taken is slow at a shape nearby.
   std::vector<size_t> doubtful_spares(const std::vector<Row>& rows, size_t count) const;
 
-  /// The candidates' times at these shapes, for those that are valid at all shapes.
+  /// The candidates' times at these shapes, for those that are valid throughout.
   TimeTable times_of_unrestricted(const std::vector<size_t>& shapes) const;
   double fastest_us(size_t shape) const { return fastest_us_[shape]; }
 

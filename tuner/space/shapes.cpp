@@ -7,6 +7,7 @@
 #include <numeric>
 #include <random>
 #include <ranges>
+#include <set>
 
 namespace autotune {
 namespace {
@@ -55,6 +56,14 @@ Size draw_size(const SizeRange& range, Dice& dice) {
                        : draw_extent(interval, kind < 2 || (kind == 2 && dice.below(2) == 0), dice));
   }
   return size;
+}
+
+bool is_within(const SizeRange& range, const Size& size) {
+  return std::ranges::equal(range, size, [](const std::vector<Interval>& intervals, int64_t extent) {
+    return std::ranges::any_of(intervals, [&](const Interval& interval) {
+      return extent >= interval.low && extent <= interval.high;
+    });
+  });
 }
 
 /// In the order of the sizes, so that the order of a file's lines does not matter.
@@ -170,16 +179,56 @@ float SizePlace::distance_to(const SizePlace& other) const {
   return sum;
 }
 
+std::vector<size_t> shapes_but_spares(const Space& space) {
+  std::vector<size_t> shapes(std::ranges::find(space.shapes, Shape::Use::spare, &Shape::use) -
+                             space.shapes.begin());
+  std::iota(shapes.begin(), shapes.end(), 0);
+  return shapes;
+}
+
 std::vector<Shape> draw_shapes(const SizeRange& range, const SizeTest& is_allowed) {
   constexpr size_t wanted = 4096;
   constexpr int most_draws = 400'000;
   Dice dice;
   std::vector<Shape> drawn;
-  for (int draw = 0; draw < most_draws && drawn.size() < wanted; ++draw) {
-    if (Size size = draw_size(range, dice); is_allowed(size)) drawn.push_back({std::move(size)});
+  const auto draw_multiples_of = [&](const Size& units) {
+    drawn.clear();
+    for (int draw = 0; draw < most_draws && drawn.size() < wanted; ++draw) {
+      Size size = draw_size(range, dice);
+      for (size_t d = 0; d < size.size(); ++d) size[d] = (size[d] + units[d] / 2) / units[d] * units[d];
+      if (is_within(range, size) && is_allowed(size)) drawn.push_back({std::move(size)});
+    }
+  };
+  draw_multiples_of(Size(range.size(), 1));
+  if (!drawn.empty() && drawn.size() < wanted) {
+    // Few sizes are allowed, which is mostly because they must be multiples of something.
+    Size units(range.size(), 0);
+    for (const Shape& shape : drawn)
+      std::ranges::transform(units, shape.size, units.begin(),
+                             [](int64_t a, int64_t b) { return std::gcd(a, b); });
+    std::ranges::replace(units, 0, 1);
+    const std::vector<Shape> first = drawn;
+    draw_multiples_of(units);
+    drawn.insert(drawn.end(), first.begin(), first.end());
   }
   for (Shape& shape : drawn) shape.weight /= static_cast<double>(drawn.size());
   return without_repeats(drawn);
+}
+
+std::vector<Size> corners_of(const SizeRange& range) {
+  constexpr size_t most = 1024;
+  std::vector<Size> corners{{}};
+  for (const std::vector<Interval>& intervals : range) {
+    std::set<int64_t> ends;
+    for (const Interval& interval : intervals) ends.insert({interval.low, interval.high});
+    std::vector<Size> longer;
+    for (const int64_t end : ends | std::views::reverse) {
+      for (size_t i = 0; i < corners.size() && longer.size() < most; ++i)
+        longer.emplace_back(corners[i]).push_back(end);
+    }
+    corners = std::move(longer);
+  }
+  return corners;
 }
 
 void pick_shapes(std::vector<Shape> all, const std::vector<Size>& listed, Space& space) {

@@ -24,6 +24,9 @@ class SizePlace {
   std::vector<float> coordinates_;
 };
 
+/// Indices into Space::shapes.
+std::vector<size_t> shapes_but_spares(const Space& space);
+
 /// The integers from `low` to `high`, both included.
 struct Interval {
   int64_t low;
@@ -36,6 +39,9 @@ using SizeRange = std::vector<std::vector<Interval>>;
 /// Distinct random sizes that are allowed, with weights that add up to 1. They are spread evenly over the
 /// logarithms, and about half are multiples of some power of two. Empty if no allowed size was found.
 std::vector<Shape> draw_shapes(const SizeRange& range, const SizeTest& is_allowed);
+
+/// The sizes whose extents are all ends of an interval, or 1,024 of them if there are more.
+std::vector<Size> corners_of(const SizeRange& range);
 
 /// Sets the space's `sizes` and `shapes` from all that it must serve. Shapes may repeat, and their weights
 /// then add up. The `listed` sizes are among them, and become tuned sizes. If the shapes are few, all become

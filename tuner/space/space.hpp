@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -236,6 +237,9 @@ struct Space {
   /// Empty unless the space has ranges or a long file of shapes. Then they start with the tuned sizes, and
   /// only some variants run at the others.
   std::vector<Shape> shapes;
+  /// With shapes: all sizes of the file, or the corners and thousands of random sizes of the ranges. They
+  /// meet `requires`, but perhaps not `measure.where`.
+  std::shared_ptr<const std::vector<Size>> served_sizes;
   bool is_traffic = false;  ///< the shapes are from a file, so their weights count launches
   std::vector<Expression> requirements;
 
@@ -286,6 +290,13 @@ struct Space {
   /// The inverse of size_at(), or size_count() for any other size.
   size_t index_of(const Size& size) const;
   bool is_tuned(const Size& size) const { return index_of(size) < sizes.size(); }
+  /// Whether it is a tuned size or a shape, and so one that the user has asked for.
+  bool is_measured(const Size& size) const { return index_of(size) < size_count(); }
+
+  /// Whether the size meets `measure.where`.
+  bool may_measure(const Size& size) const {
+    return !measure.where || measure.where->evaluate(bind({}, size, {})) != 0;
+  }
 
   /// A copy in which all shapes are tuned sizes, for asking what is valid anywhere or everywhere.
   Space with_shapes_as_sizes() const;

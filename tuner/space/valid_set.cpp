@@ -75,7 +75,36 @@ bool refuse_if_none(const Space& space, const Device& device, AtSizes at, int64_
                 excerpt(last.text())));
 }
 
+/// The solver is slow with many sizes, so it gets only the shapes, and then each size at which its answer is
+/// not valid.
+Config default_among_shapes(const Space& space, const Device& device, int64_t max_steps) {
+  for (Space wide = space.with_shapes_as_sizes();;) {
+    Config config = default_config(wide, device, max_steps);
+    const auto missed = std::ranges::find_if(*space.served_sizes, [&](const Size& size) {
+      return space.may_measure(size) && size_is_allowed(space, size, device) &&
+             !is_valid_at(space, config, size, device);
+    });
+    if (missed == space.served_sizes->end()) return config;
+    wide.sizes.push_back(*missed);
+  }
+}
+
 }  // namespace
+
+bool is_valid_throughout(const Space& space, const Config& config, const Config& default_config,
+                         const Device& device) {
+  // As in the header, a constraint that overflows is broken.
+  const auto is_valid = [&](const Config& tried, const Size& size) {
+    try {
+      return is_valid_at(space, tried, size, device);
+    } catch (const InputError&) {
+      return false;
+    }
+  };
+  return std::ranges::all_of(*space.served_sizes, [&](const Size& size) {
+    return is_valid(config, size) || !is_valid(default_config, size);
+  });
+}
 
 bool size_is_allowed(const Space& space, const Size& size, const Device& device) {
   return first_broken(space.requirements, space.bind({}, size, device)) == nullptr;
@@ -86,11 +115,12 @@ bool is_valid_at(const Space& space, const Config& config, const Size& size, con
 }
 
 Config default_config(const Space& space, const Device& device, int64_t max_steps) {
-  if (space.has_shapes()) return default_config(space.with_shapes_as_sizes(), device, max_steps);
+  if (space.has_shapes()) return default_among_shapes(space, device, max_steps);
   for (const Size& size : space.sizes) {
     const std::vector<int64_t> values = space.bind({}, size, device);
     if (const Expression* broken = first_broken(space.requirements, values)) {
-      throw broken->error(values, "is required, but does not hold", "change the sizes or `requires`");
+      throw broken->error(values, "is required, but does not hold",
+                          "change the sizes or `requires`, or leave that size out with `measure.where`");
     }
   }
   refuse_unguarded_errors(space, device);

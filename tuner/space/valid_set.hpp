@@ -19,6 +19,11 @@ bool size_is_allowed(const Space& space, const Size& size, const Device& device)
 /// Whether the configuration meets every constraint at this size. An earlier constraint guards a later one.
 bool is_valid_at(const Space& space, const Config& config, const Size& size, const Device& device);
 
+/// For a space with shapes: whether the configuration is valid at all that the space serves, measured or not,
+/// wherever the default is.
+bool is_valid_throughout(const Space& space, const Config& config, const Config& default_config,
+                         const Device& device);
+
 /// The stated default, or else the first configuration that is valid at every size. Throws InputError if a
 /// tuned size breaks `requires`, if no variant is valid (naming the first constraint that leaves none), if
 /// the stated default is not valid at every size, or if the budget runs out.

@@ -83,26 +83,30 @@ class Decider {
   }
 
   InstanceRecord record_for_shapes() {
-    const auto can_be_as_before = [&] {
-      return same_.inputs && passed_over_.empty() && shape_dispatch_.can_keep_earlier_rows();
-    };
-    if (same_.variants && can_be_as_before()) return *incumbents_.record;
+    if (same_.inputs && same_.variants && passed_over_.empty() && shape_dispatch_.can_keep_earlier_rows())
+      return *incumbents_.record;
     InstanceRecord record{.instance = space_.instance};
     shape_dispatch_.choose(record, same_.dispatch, [&](const Config& config) { return may_be_best(config); });
     record.default_parameters = space_.describe(fallback(space_.find_config(record.best).value()));
     const InstanceRecord* earlier = incumbents_.record;
-    const bool is_as_before =
-        can_be_as_before() && record.rows == earlier->rows && record.best == earlier->best;
+    const bool is_as_before = same_.inputs && shape_dispatch_.can_keep_earlier_rows() &&
+                              record.rows == earlier->rows && record.best == earlier->best;
     return is_as_before ? *earlier : record;
   }
 
   /// Rows with costs, and their `best`, were no finalists, so they get a finalist's checks here.
   bool pass_as_finalists(const InstanceRecord& record) {
     if (!record.has_costs()) return true;
-    std::vector<Finalist> entries{{space_.find_config(record.best).value(), space_.sizes.size() - 1}};
-    for (const Row& row : record.rows)
-      entries.push_back(
-          {space_.find_config(row.parameters).value(), space_.index_of(space_.find_size(row.size).value())});
+    std::vector<Finalist> entries = rows_at_their_sizes(space_, record);
+    entries.push_back({space_.find_config(record.best).value(), space_.sizes.size() - 1});
+    // The later checks take their deadlines from the default's time at a row's size.
+    std::vector<Experiment> untimed;
+    for (const Finalist& entry : entries) {
+      const Size& size = space_.size_at(entry.size);
+      if (queue_.default_time_us(size) == 0)
+        untimed.push_back({target_.default_config, size, screening_sampling});
+    }
+    for (const Result& result : queue_.run(untimed)) finalist_checks_.accept(result);
     runner_.check(entries);
     return are_all_right(entries);
   }
@@ -168,7 +172,7 @@ class Decider {
   Config fallback(const Config& best) {
     if (!table_.results_of(target_.default_config).is_disqualified()) return target_.default_config;
     reporter_.warn(
-        "the default variant failed a finalist's checks, so untuned GPUs get `best` instead; mend it, or "
+        "the default variant failed a check, so untuned GPUs get `best` instead; mend it, or "
         "choose another default");
     return best;
   }

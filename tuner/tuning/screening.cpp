@@ -12,7 +12,6 @@
 #include "measure/other_cards.hpp"
 #include "search/async_strategy.hpp"
 #include "tuning/nvcc_recheck.hpp"
-#include "tuning/shape_screening.hpp"
 
 namespace autotune {
 namespace {
@@ -257,7 +256,6 @@ void screen(MeasurementQueue& queue, StudyResults& study_results, ProgressReport
     reporter.progress().phase = "measuring other cards' leaders";
     measure_borrowed_leaders(queue, study_results);
   }
-  if (queue.target().space.has_shapes()) screen_shapes(queue, study_results, reporter, options);
 }
 
 std::string repeat_disturbed(MeasurementQueue& queue, StudyResults& study_results,

@@ -16,14 +16,6 @@ using enum Shape::Use;
 /// A cost model needs true times also where its row is well behind.
 double candidate_give_up_time(double fastest_us) { return give_up_time(3 * fastest_us); }
 
-/// All but the spares.
-std::vector<size_t> regular_shapes(const Space& space) {
-  std::vector<size_t> shapes;
-  for (size_t shape = 0; shape < space.shapes.size() && space.shapes[shape].use != spare; ++shape)
-    shapes.push_back(shape);
-  return shapes;
-}
-
 }  // namespace
 
 bool ShapeDispatch::can_keep_earlier_rows() const {
@@ -38,24 +30,16 @@ bool ShapeDispatch::can_keep_earlier_rows() const {
   };
   const InstanceRecord* earlier = incumbents_.record;
   return earlier != nullptr && earlier->has_costs() && std::ranges::all_of(earlier->rows, is_usable) &&
-         runs_at(earlier->best, 0) && runs_at(earlier->default_parameters, 0);
+         runs_at(earlier->best, space.sizes.size() - 1) && runs_at(earlier->default_parameters, 0);
 }
 
 void ShapeDispatch::measure(const std::set<Config>& variants, const std::vector<size_t>& shapes) {
   const std::vector<Config> listed(variants.begin(), variants.end());
   queue_.compile_ahead(listed);
   recheck_with_nvcc(queue_, study_results_, variants);
-  std::vector<size_t> disturbed;
-  for (const size_t shape : shapes) {
-    if (!measure_at_shape(queue_, study_results_, shape, listed, candidate_give_up_time).empty())
-      disturbed.push_back(shape);
-  }
-  if (!disturbed.empty()) queue_.pause(0.5);
-  for (const size_t shape : disturbed) {
-    if (std::string again = measure_at_shape(queue_, study_results_, shape, listed, candidate_give_up_time);
-        !again.empty())
-      disturbance_ = std::move(again);
-  }
+  const std::string found = measure_at_shapes(
+      queue_, study_results_, shapes, [&](size_t) { return listed; }, candidate_give_up_time);
+  if (!found.empty()) disturbance_ = found;
 }
 
 /// The first candidates are picked on guesses. Their times improve the guesses, which may then name a few
@@ -74,7 +58,7 @@ void ShapeDispatch::measure_candidates() {
     if (incumbents_.best) wanted.insert(*incumbents_.best);
     std::erase_if(wanted, [&](const Config& config) { return !candidates_.insert(config).second; });
     if (wanted.empty()) return;
-    measure(wanted, regular_shapes(target_.space));
+    measure(wanted, shapes_but_spares(target_.space));
   }
 }
 
@@ -114,17 +98,13 @@ void ShapeDispatch::choose(InstanceRecord& record, bool keeps_rows, const Config
 
   const ShapeRows times(target_, study_results_.table(), candidates_);
   const std::vector<size_t> all = times.timed_shapes({training, held_out});
-  const std::vector<size_t> unseen = times.timed_shapes({held_out});
   if (keeps_rows && can_keep_earlier_rows() &&
-      times.loss_of(incumbents_.record->rows, all).mean < times.loss_of(record.rows, all).mean + 0.01) {
+      times.loss_of(incumbents_.record->rows, all).mean < times.loss_of(record.rows, all).mean + 0.01)
     record.rows = incumbents_.record->rows;
-    record.held_out = times.loss_of(record.rows, unseen);
-  } else {
-    // The rows that ship have learnt from all shapes. These are chosen in the same way, but without a quarter
-    // of them.
-    const std::vector<size_t> seen = times.timed_shapes({training});
-    record.held_out = times.loss_of(times.fit(times.cover(seen), seen), unseen);
-  }
+  // The rows that ship have learnt from all shapes. These are chosen in the same way, but without a quarter
+  // of them.
+  const std::vector<size_t> seen = times.timed_shapes({training});
+  record.held_out = times.loss_of(times.fit(times.cover(seen), seen), times.timed_shapes({held_out}));
 
   const TimeTable table = times.times_of_unrestricted(all);
   const Config best = choose_best(space, table, incumbents_.best, may_be_best);
@@ -135,7 +115,7 @@ void ShapeDispatch::choose(InstanceRecord& record, bool keeps_rows, const Config
 
 std::vector<std::string> ShapeDispatch::notes() const {
   const Space& space = target_.space;
-  std::vector<size_t> untimed = regular_shapes(space);
+  std::vector<size_t> untimed = shapes_but_spares(space);
   const size_t count = untimed.size();
   std::erase_if(untimed, [&](size_t shape) { return !study_results_.table().ranking(shape).empty(); });
   if (untimed.empty()) return {};

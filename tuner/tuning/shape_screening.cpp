@@ -42,8 +42,6 @@ size_t room_for_new_variants(StudyResults& study_results, const SearchOptions& o
                   most - std::min(most, tried));
 }
 
-}  // namespace
-
 std::string measure_at_shape(MeasurementQueue& queue, StudyResults& study_results, size_t shape,
                              const std::vector<Config>& variants, GiveUpRule gives_up_at) {
   const Target& target = queue.target();
@@ -51,7 +49,9 @@ std::string measure_at_shape(MeasurementQueue& queue, StudyResults& study_result
   double fastest_us = HUGE_VAL;
   const auto note_time = [&](const Config& config) {
     const Verdict* known = study_results.table().results_of(config).verdict_at(shape);
-    if (known == nullptr || known->status != Status::ok || known->time.time_us >= fastest_us) return;
+    if (known == nullptr || known->status != Status::ok || known->disturbed ||
+        known->time.time_us >= fastest_us)
+      return;
     fastest_us = known->time.time_us;
     queue.set_give_up(size, gives_up_at(fastest_us));
   };
@@ -80,8 +80,28 @@ std::string measure_at_shape(MeasurementQueue& queue, StudyResults& study_result
   return disturbance;
 }
 
-void screen_shapes(MeasurementQueue& queue, StudyResults& study_results, ProgressReporter& reporter,
-                   const SearchOptions& options) {
+}  // namespace
+
+std::string measure_at_shapes(MeasurementQueue& queue, StudyResults& study_results,
+                              const std::vector<size_t>& shapes, const VariantsAt& variants_at,
+                              GiveUpRule gives_up_at) {
+  std::string disturbance;
+  std::vector<size_t> due = shapes;
+  for (int turn = 0; turn < 2 && !due.empty(); ++turn) {
+    if (turn > 0) queue.pause(0.5);
+    for (const size_t shape : std::exchange(due, {})) {
+      const std::string found =
+          measure_at_shape(queue, study_results, shape, variants_at(shape), gives_up_at);
+      if (found.empty()) continue;
+      disturbance = found;
+      due.push_back(shape);
+    }
+  }
+  return due.empty() ? "" : disturbance;
+}
+
+std::string screen_shapes(MeasurementQueue& queue, StudyResults& study_results, ProgressReporter& reporter,
+                          const SearchOptions& options, const std::set<Config>& obligatory) {
   const Target& target = queue.target();
   const Space& space = target.space;
   ResultTable& table = study_results.table();
@@ -103,29 +123,36 @@ void screen_shapes(MeasurementQueue& queue, StudyResults& study_results, Progres
     std::ranges::copy(variants_valid_only_at_shapes(target, table, options, room),
                       std::back_inserter(variants));
 
-  std::vector<size_t> due;
-  for (size_t shape = space.sizes.size(); shape < space.shapes.size(); ++shape) {
-    const bool is_known = table.results_of(target.default_config).verdict_at(shape) != nullptr;
-    if (space.shapes[shape].use != Shape::Use::spare && (!is_known || has_news || is_exhaustive))
-      due.push_back(shape);
-  }
+  const auto is_known = [&](const Config& config, size_t shape) {
+    const Verdict* verdict = table.results_of(config).verdict_at(shape);
+    return verdict != nullptr && !verdict->disturbed;
+  };
+  const VariantsAt variants_at = [&](size_t shape) {
+    std::vector<Config> chosen;
+    if (has_news || is_exhaustive || !is_known(target.default_config, shape))
+      chosen = ShapeLosses(table, variants).promising_at(shape, most_at_each);
+    std::set<Config> others = obligatory;
+    others.insert(target.default_config);
+    for (const Config& config : chosen) others.erase(config);
+    chosen.insert(chosen.end(), others.begin(), others.end());
+    // What an earlier run timed with nvcc need not be timed with NVRTC.
+    std::erase_if(chosen, [&](const Config& config) { return is_known(config, shape); });
+    return chosen;
+  };
+  std::vector<size_t> shapes = shapes_but_spares(space);
+  shapes.erase(shapes.begin(), shapes.begin() + std::ssize(space.sizes));
+
   // Otherwise each shape would wait for a few programs, while most cores are idle.
   std::set<Config> likely;
-  const ShapeLosses at_start(table, variants);
-  for (const size_t shape : due)
-    std::ranges::copy(at_start.promising_at(shape, most_at_each), std::inserter(likely, likely.end()));
-  std::erase_if(likely, [&](const Config& config) { return !table.results_of(config).at_shapes.empty(); });
+  for (size_t i = 0; i < shapes.size(); i += 4)
+    std::ranges::copy(variants_at(shapes[i]), std::inserter(likely, likely.end()));
+  std::ranges::copy_if(variants, std::inserter(likely, likely.end()),
+                       [&](const Config& config) { return table.results_of(config).known_sizes().empty(); });
   queue.compile_ahead({likely.begin(), likely.end()});
 
-  for (const size_t shape : due) {
-    std::vector<Config> chosen = ShapeLosses(table, variants).promising_at(shape, most_at_each);
-    if (std::ranges::count(chosen, target.default_config) == 0) chosen.push_back(target.default_config);
-    // What an earlier run timed with nvcc need not be timed with NVRTC.
-    std::erase_if(
-        chosen, [&](const Config& config) { return table.results_of(config).verdict_at(shape) != nullptr; });
-    measure_at_shape(queue, study_results, shape, chosen, give_up_time);
-  }
+  std::string disturbance = measure_at_shapes(queue, study_results, shapes, variants_at, give_up_time);
   compiler.end_search();
+  return disturbance;
 }
 
 }  // namespace autotune

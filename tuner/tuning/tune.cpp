@@ -12,6 +12,7 @@
 #include "records/staleness.hpp"
 #include "space/valid_set.hpp"
 #include "tuning/screening.hpp"
+#include "tuning/shape_screening.hpp"
 #include "tuning/warm_start.hpp"
 
 namespace autotune {
@@ -103,7 +104,11 @@ class SpaceTuner {
     const size_t reused = study_results.table().variants_known();
     screen(queue, study_results, reporter, options_.search, obligatory,
            options_.fresh ? WarmStart() : warm_start);
-    const std::string disturbance = repeat_disturbed(queue, study_results, reporter);
+    std::string disturbance = repeat_disturbed(queue, study_results, reporter);
+    if (space.has_shapes()) {
+      const std::string at_shapes = screen_shapes(queue, study_results, reporter, options_.search, stale);
+      if (disturbance.empty()) disturbance = at_shapes;
+    }
     prepare_for_older_builds(queue, study_results.table());
     Decision decision = decide(queue, study_results, reporter, incumbents,
                                unchanged_inputs(incumbents, study_results), options_.search.seed);

@@ -2,10 +2,10 @@
 // The GPUs that have a record in this output folder.
 #include "types.hpp"
 
-#ifndef TUNED_gpus_2ec8fb39
-#define TUNED_gpus_2ec8fb39
+#ifndef TUNED_gpus_b79cecd4
+#define TUNED_gpus_b79cecd4
 
-namespace tuned_97764692::gpus_2ec8fb39 {
+namespace tuned_af40ae7d::gpus_b79cecd4 {
 
 enum class gpu : int {
   h100_80gb_hbm3,
@@ -24,7 +24,7 @@ inline constexpr const char* tuned_gpu_names[] = {
 constexpr const DeviceInfo& device_info(gpu model) { return tuned_devices[static_cast<int>(model)]; }
 constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<int>(model)]; }
 
-}  // namespace tuned_97764692::gpus_2ec8fb39
+}  // namespace tuned_af40ae7d::gpus_b79cecd4
 
 // TUNED_CHOICE is the number of the GPU that TUNED_GPU names, or 0.
 #define TUNED_IS_h100_80gb_hbm3_ 0x17651f88ae7db
@@ -37,12 +37,12 @@ constexpr const char* to_string(gpu model) { return tuned_gpu_names[static_cast<
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE { using namespace ::tuned_97764692; }
-namespace TUNED_NAMESPACE { using namespace ::tuned_97764692::gpus_2ec8fb39; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_af40ae7d; }
+namespace TUNED_NAMESPACE { using namespace ::tuned_af40ae7d::gpus_b79cecd4; }
 #elif !defined(TUNED_gpu_list)
-#define TUNED_gpu_list 0x2ec8fb39
-namespace tuned { using namespace ::tuned_97764692; }
-namespace tuned { using namespace ::tuned_97764692::gpus_2ec8fb39; }
-#elif TUNED_gpu_list != 0x2ec8fb39 && !defined(TUNED_KERNELS_ONLY)
+#define TUNED_gpu_list 0xb79cecd4
+namespace tuned { using namespace ::tuned_af40ae7d; }
+namespace tuned { using namespace ::tuned_af40ae7d::gpus_b79cecd4; }
+#elif TUNED_gpu_list != 0xb79cecd4 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'gpus'. Define TUNED_NAMESPACE while you include one of them."
 #endif

@@ -1,4 +1,5 @@
-// Chooses a row of parameters for a GPU and a size. Needs types.hpp and cost_rules.hpp.
+// Chooses a row of parameters for a GPU and a size. Needs types.hpp, checked_arithmetic.hpp, cost_rules.hpp
+// and launch_rules.hpp.
 namespace tuned::detail {
 
 /// Specialised for each space. `rows` is grouped by GPU and ends with the default. `is_valid` checks the
@@ -70,6 +71,18 @@ constexpr bool covers(const Row<Gpu, Parameters, count>& row, const Sizes<count>
     if (size.at[i] < row.first.at[i] || size.at[i] > row.last.at[i]) return false;
   }
   return true;
+}
+
+/// Whether a launch keeps to the device's limits. It is given as its grid, block and cluster, and its shared
+/// bytes.
+constexpr bool is_launchable(const Checked (&launch)[10], const DeviceInfo& device) {
+  long long values[10] = {};
+  for (int i = 0; i < 10; ++i) {
+    if (!launch[i].ok) return false;
+    values[i] = launch[i].value;
+  }
+  const long long* const grid = values;
+  return first_violation(grid, grid + 3, grid + 6, values[9], device).what == nullptr;
 }
 
 /// Whether the row is valid at this size. If so, `load` describes its grid.
