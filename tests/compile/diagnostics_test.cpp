@@ -1,5 +1,6 @@
 #include "compile/diagnostics.hpp"
 
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 namespace autotune {
@@ -15,7 +16,7 @@ TEST(Diagnostics, OnlyAVariableThatCodeRefersToCanHoldState) {
   EXPECT_FALSE(
       uses_device_variables(declarations + "\tld.global.u32 %r1, [%rd1];\n\tmov.u64 %rd2, $str$1;\n"));
   for (const std::string name : {"counter", "shared_count", "_ZZ1kPfE5flags"})
-    EXPECT_TRUE(uses_device_variables(declarations + "\tmov.u64 %rd2, " + name + ";\n")) << name;
+    EXPECT_TRUE(uses_device_variables(fmt::format("{}\tmov.u64 %rd2, {};\n", declarations, name))) << name;
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ bool ShapeDispatch::can_keep_earlier_rows() const {
 }
 
 void ShapeDispatch::measure(const std::set<Config>& variants, const std::vector<size_t>& shapes) {
-  const std::vector<Config> listed(variants.begin(), variants.end());
+  std::vector<Config> listed(variants.begin(), variants.end());
   queue_.compile_ahead(listed);
   recheck_with_nvcc(queue_, study_results_, variants);
   const std::string found = measure_at_shapes(
