@@ -714,10 +714,10 @@ namespace tuned::sgemm { using namespace ::tuned_af40ae7d::sgemm_5ecfd650; }
 
 // ---- softmax
 
-#ifndef TUNED_softmax_485f752c_values
-#define TUNED_softmax_485f752c_values
+#ifndef TUNED_softmax_bdb7aa96_values
+#define TUNED_softmax_bdb7aa96_values
 
-namespace tuned_af40ae7d::softmax_485f752c::float32 {
+namespace tuned_af40ae7d::softmax_bdb7aa96::float32 {
 
 using gpus_b79cecd4::gpu;
 using detail::no_lower;
@@ -742,9 +742,9 @@ struct Parameters {
 
 // GPU, tuned size {rows, columns}, first and last size served, {team, block_size, vector_width, loads, cluster_size}
 inline constexpr detail::Row<gpu, Parameters, 2> tuned_rows[] = {
-    {gpu::h100_80gb_hbm3, {{131072, 128}}, {{no_lower, no_lower}}, {{no_upper, 255}}, {team::rowwise_quarter_warp, 256, 4, 4, 1}},
+    {gpu::h100_80gb_hbm3, {{131072, 128}}, {{no_lower, no_lower}}, {{no_upper, 255}}, {team::rowwise_warp, 256, 1, 4, 1}},
     {gpu::h100_80gb_hbm3, {{32768, 512}}, {{no_lower, 256}}, {{no_upper, 735}}, {team::rowwise_warp, 128, 1, 16, 1}},
-    {gpu::h100_80gb_hbm3, {{16384, 1024}}, {{no_lower, 736}}, {{no_upper, 1471}}, {team::rowwise_warp, 128, 4, 8, 1}},
+    {gpu::h100_80gb_hbm3, {{16384, 1024}}, {{no_lower, 736}}, {{no_upper, 1471}}, {team::rowwise_block, 128, 4, 4, 1}},
     {gpu::h100_80gb_hbm3, {{16384, 2048}}, {{no_lower, 1472}}, {{no_upper, 2175}}, {team::rowwise_block, 128, 4, 4, 1}},
     {gpu::h100_80gb_hbm3, {{8192, 4096}}, {{no_lower, 2176}}, {{no_upper, 4351}}, {team::rowwise_block, 128, 4, 8, 1}},
     {gpu::h100_80gb_hbm3, {{4096, 8192}}, {{no_lower, 4352}}, {{no_upper, 8703}}, {team::rowwise_block, 256, 4, 8, 1}},
@@ -765,9 +765,9 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_af40ae7d::softmax_485f752c::float32
+}  // namespace tuned_af40ae7d::softmax_bdb7aa96::float32
 
-namespace tuned_af40ae7d::softmax_485f752c::bfloat16 {
+namespace tuned_af40ae7d::softmax_bdb7aa96::bfloat16 {
 
 using gpus_b79cecd4::gpu;
 using detail::no_lower;
@@ -815,17 +815,17 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_af40ae7d::softmax_485f752c::bfloat16
+}  // namespace tuned_af40ae7d::softmax_bdb7aa96::bfloat16
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_485f752c::float32; }
-namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_485f752c::bfloat16; }
+namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_bdb7aa96::float32; }
+namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_bdb7aa96::bfloat16; }
 #elif !defined(TUNED_space_softmax)
-#define TUNED_space_softmax 0x485f752c
-namespace tuned::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_485f752c::float32; }
-namespace tuned::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_485f752c::bfloat16; }
+#define TUNED_space_softmax 0xbdb7aa96
+namespace tuned::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_bdb7aa96::float32; }
+namespace tuned::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_bdb7aa96::bfloat16; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
@@ -870,16 +870,16 @@ namespace tuned::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_4
 #define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_softmax != 0x485f752c && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_softmax != 0xbdb7aa96 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'softmax'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
 // ---- transpose
 
-#ifndef TUNED_transpose_f284fe19_values
-#define TUNED_transpose_f284fe19_values
+#ifndef TUNED_transpose_c836dfe1_values
+#define TUNED_transpose_c836dfe1_values
 
-namespace tuned_af40ae7d::transpose_f284fe19 {
+namespace tuned_af40ae7d::transpose_c836dfe1 {
 
 using gpus_b79cecd4::gpu;
 using detail::no_lower;
@@ -895,14 +895,14 @@ struct Parameters {
 
 // GPU, tuned size {rows, columns}, first and last size served, {block_size, tile_rows, tile_columns, padding, vector_width}
 inline constexpr detail::Row<gpu, Parameters, 2> tuned_rows[] = {
-    {gpu::h100_80gb_hbm3, {{2048, 2048}}, {{1920, no_lower}}, {{4351, no_upper}}, {256, 32, 32, 1, 4}},
-    {gpu::h100_80gb_hbm3, {{8192, 8192}}, {{6400, no_lower}}, {{57343, no_upper}}, {512, 64, 64, 1, 4}},
+    {gpu::h100_80gb_hbm3, {{2048, 2048}}, {{1920, no_lower}}, {{4351, no_upper}}, {128, 16, 256, 0, 4}},
+    {gpu::h100_80gb_hbm3, {{8192, 8192}}, {{6400, no_lower}}, {{23551, no_upper}}, {512, 64, 64, 1, 4}},
     {gpu::h100_80gb_hbm3, {{5001, 7003}}, {{4352, no_lower}}, {{6399, no_upper}}, {1024, 128, 64, 1, 1}},
-    {gpu::h100_80gb_hbm3, {{65536, 200}}, {{57344, no_lower}}, {{311295, no_upper}}, {512, 32, 128, 1, 2}},
-    {gpu::h100_80gb_hbm3, {{200, 65536}}, {{40, no_lower}}, {{1919, no_upper}}, {512, 64, 64, 1, 4}},
-    {gpu::h100_80gb_hbm3, {{524288, 24}}, {{311296, no_lower}}, {{950271, no_upper}}, {256, 64, 32, 1, 4}},
-    {gpu::h100_80gb_hbm3, {{24, 524288}}, {{18, no_lower}}, {{39, no_upper}}, {128, 32, 64, 1, 2}},
-    {gpu::h100_80gb_hbm3, {{1048576, 11}}, {{950272, no_lower}}, {{2097151, no_upper}}, {128, 128, 16, 1, 1}},
+    {gpu::h100_80gb_hbm3, {{65536, 200}}, {{23552, no_lower}}, {{409599, no_upper}}, {512, 64, 64, 1, 4}},
+    {gpu::h100_80gb_hbm3, {{200, 65536}}, {{31, no_lower}}, {{1919, no_upper}}, {256, 16, 64, 0, 4}},
+    {gpu::h100_80gb_hbm3, {{524288, 24}}, {{409600, no_lower}}, {{950271, no_upper}}, {256, 64, 32, 1, 4}},
+    {gpu::h100_80gb_hbm3, {{24, 524288}}, {{18, no_lower}}, {{30, no_upper}}, {128, 32, 64, 1, 2}},
+    {gpu::h100_80gb_hbm3, {{1048576, 11}}, {{950272, no_lower}}, {{2097151, no_upper}}, {256, 128, 16, 1, 1}},
     {gpu::h100_80gb_hbm3, {{11, 1048576}}, {{7, no_lower}}, {{17, no_upper}}, {128, 16, 128, 1, 1}},
     {gpu::h100_80gb_hbm3, {{4194304, 3}}, {{2097152, no_lower}}, {{no_upper, no_upper}}, {128, 256, 4, 1, 1}},
     {gpu::h100_80gb_hbm3, {{3, 4194304}}, {{no_lower, no_lower}}, {{6, no_upper}}, {128, 4, 512, 0, 1}},
@@ -919,15 +919,15 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_af40ae7d::transpose_f284fe19
+}  // namespace tuned_af40ae7d::transpose_c836dfe1
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_af40ae7d::transpose_f284fe19; }
+namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_af40ae7d::transpose_c836dfe1; }
 #elif !defined(TUNED_space_transpose)
-#define TUNED_space_transpose 0xf284fe19
-namespace tuned::transpose { using namespace ::tuned_af40ae7d::transpose_f284fe19; }
+#define TUNED_space_transpose 0xc836dfe1
+namespace tuned::transpose { using namespace ::tuned_af40ae7d::transpose_c836dfe1; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_TRANSPOSE_BLOCK_SIZE 128
@@ -950,7 +950,7 @@ namespace tuned::transpose { using namespace ::tuned_af40ae7d::transpose_f284fe1
 #define TUNED_TRANSPOSE_VECTOR_WIDTH (sizeof(::tuned::transpose::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_transpose != 0xf284fe19 && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_transpose != 0xc836dfe1 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'transpose'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
@@ -1723,8 +1723,8 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
 
 // ---- The constraints of softmax
 
-#ifndef TUNED_softmax_485f752c_select
-#define TUNED_softmax_485f752c_select
+#ifndef TUNED_softmax_bdb7aa96_select
+#define TUNED_softmax_bdb7aa96_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
@@ -1732,10 +1732,10 @@ constexpr Selection<Parameters> select(gpu device, long long m, long long n, lon
 namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<softmax_485f752c::float32::Parameters> : TableDefaults {
-  using Parameters = softmax_485f752c::float32::Parameters;
+struct TableOf<softmax_bdb7aa96::float32::Parameters> : TableDefaults {
+  using Parameters = softmax_bdb7aa96::float32::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_485f752c::float32::tuned_rows;
+  static constexpr const auto& rows = softmax_bdb7aa96::float32::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -1762,7 +1762,7 @@ struct TableOf<softmax_485f752c::float32::Parameters> : TableDefaults {
 
 }  // namespace tuned_af40ae7d::detail
 
-namespace tuned_af40ae7d::softmax_485f752c::float32 {
+namespace tuned_af40ae7d::softmax_bdb7aa96::float32 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1771,15 +1771,15 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_af40ae7d::softmax_485f752c::float32
+}  // namespace tuned_af40ae7d::softmax_bdb7aa96::float32
 
 namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<softmax_485f752c::bfloat16::Parameters> : TableDefaults {
-  using Parameters = softmax_485f752c::bfloat16::Parameters;
+struct TableOf<softmax_bdb7aa96::bfloat16::Parameters> : TableDefaults {
+  using Parameters = softmax_bdb7aa96::bfloat16::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_485f752c::bfloat16::tuned_rows;
+  static constexpr const auto& rows = softmax_bdb7aa96::bfloat16::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -1806,7 +1806,7 @@ struct TableOf<softmax_485f752c::bfloat16::Parameters> : TableDefaults {
 
 }  // namespace tuned_af40ae7d::detail
 
-namespace tuned_af40ae7d::softmax_485f752c::bfloat16 {
+namespace tuned_af40ae7d::softmax_bdb7aa96::bfloat16 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1815,7 +1815,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_af40ae7d::softmax_485f752c::bfloat16
+}  // namespace tuned_af40ae7d::softmax_bdb7aa96::bfloat16
 
 #pragma GCC diagnostic pop
 
@@ -1823,8 +1823,8 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 
 // ---- The constraints of transpose
 
-#ifndef TUNED_transpose_f284fe19_select
-#define TUNED_transpose_f284fe19_select
+#ifndef TUNED_transpose_c836dfe1_select
+#define TUNED_transpose_c836dfe1_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
@@ -1832,10 +1832,10 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
 namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<transpose_f284fe19::Parameters> : TableDefaults {
-  using Parameters = transpose_f284fe19::Parameters;
+struct TableOf<transpose_c836dfe1::Parameters> : TableDefaults {
+  using Parameters = transpose_c836dfe1::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = transpose_f284fe19::tuned_rows;
+  static constexpr const auto& rows = transpose_c836dfe1::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo&) {
     const Checked block_size = p.block_size;
@@ -1860,7 +1860,7 @@ struct TableOf<transpose_f284fe19::Parameters> : TableDefaults {
 
 }  // namespace tuned_af40ae7d::detail
 
-namespace tuned_af40ae7d::transpose_f284fe19 {
+namespace tuned_af40ae7d::transpose_c836dfe1 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -1869,7 +1869,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_af40ae7d::transpose_f284fe19
+}  // namespace tuned_af40ae7d::transpose_c836dfe1
 
 #pragma GCC diagnostic pop
 

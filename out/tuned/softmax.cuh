@@ -2,15 +2,16 @@
 // The launcher of softmax. Include softmax.cuh before it.
 #include "softmax.h"  // the tuned values
 
-#ifndef TUNED_softmax_485f752c_launcher
-#define TUNED_softmax_485f752c_launcher
+#ifndef TUNED_softmax_bdb7aa96_launcher
+#define TUNED_softmax_bdb7aa96_launcher
 
 #include "detail/kernel_address.cuh"
 
 template <class>
-static const void* tuned_kernel_of_softmax_485f752c_float32(int tuned_row, int tuned_index) {
+static const void* tuned_kernel_of_softmax_bdb7aa96_float32(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
+    case 2:
     case 3:
       return ::tuned_af40ae7d::detail::pick_address(tuned_index,
           ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 128, 4, 4, 1>));
@@ -35,15 +36,12 @@ static const void* tuned_kernel_of_softmax_485f752c_float32(int tuned_row, int t
     case 8:
       return ::tuned_af40ae7d::detail::pick_address(tuned_index,
           ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::block, 256, 4, 8, 8>));
-    case 0:
-      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
-          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::quarter_warp, 256, 4, 4, 1>));
     case 1:
       return ::tuned_af40ae7d::detail::pick_address(tuned_index,
           ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::warp, 128, 1, 16, 1>));
-    case 2:
+    case 0:
       return ::tuned_af40ae7d::detail::pick_address(tuned_index,
-          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::warp, 128, 4, 8, 1>));
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::softmax<float, rowwise::warp, 256, 1, 4, 1>));
 #endif
     default:
       return nullptr;
@@ -51,7 +49,7 @@ static const void* tuned_kernel_of_softmax_485f752c_float32(int tuned_row, int t
 }
 
 template <class>
-static const void* tuned_kernel_of_softmax_485f752c_bfloat16(int tuned_row, int tuned_index) {
+static const void* tuned_kernel_of_softmax_bdb7aa96_bfloat16(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
     case 3:
@@ -102,11 +100,11 @@ static const void* tuned_kernel_of_softmax_485f752c_bfloat16(int tuned_row, int 
 namespace tuned_af40ae7d::detail {
 
 template <>
-struct LauncherOf<softmax_485f752c::float32::Parameters> : LauncherDefaults {
-  using Parameters = softmax_485f752c::float32::Parameters;
+struct LauncherOf<softmax_bdb7aa96::float32::Parameters> : LauncherDefaults {
+  using Parameters = softmax_bdb7aa96::float32::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75, 75, 75, 75, 75, 75, 90, 90, 90, 75};  // of each row
-  using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10>;
+  using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1, 2, 2, 4, 5, 6, 7, 8, 9, 10>;
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = true;
@@ -158,8 +156,8 @@ struct LauncherOf<softmax_485f752c::float32::Parameters> : LauncherDefaults {
 };
 
 template <int tuned_row>
-struct ConstantsOf<softmax_485f752c::float32::Parameters, tuned_row> {
-  using Parameters = softmax_485f752c::float32::Parameters;
+struct ConstantsOf<softmax_bdb7aa96::float32::Parameters, tuned_row> {
+  using Parameters = softmax_bdb7aa96::float32::Parameters;
   static constexpr auto team = detail::TableOf<Parameters>::rows[tuned_row].parameters.team;
   static constexpr auto block_size = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_size;
   static constexpr auto vector_width = detail::TableOf<Parameters>::rows[tuned_row].parameters.vector_width;
@@ -171,7 +169,7 @@ struct ConstantsOf<softmax_485f752c::float32::Parameters, tuned_row> {
 
 #pragma GCC diagnostic pop
 
-namespace tuned_af40ae7d::softmax_485f752c::float32::tuned_launcher {
+namespace tuned_af40ae7d::softmax_bdb7aa96::float32::tuned_launcher {
 
 /// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
@@ -181,7 +179,7 @@ static cudaError_t launch(
     long long rows,
     long long columns,
     cudaStream_t stream = nullptr) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_softmax_485f752c_float32<Space>>::plan({{rows, columns}}, {in.address, out.address});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_softmax_bdb7aa96_float32<Space>>::plan({{rows, columns}}, {in.address, out.address});
   const void* step_0[] = {&in.address, &out.address, &plan.scalars.rows, &plan.scalars.columns};
   const void** const steps[] = {step_0};
   return detail::launch(plan, steps, stream);
@@ -191,10 +189,10 @@ static cudaError_t launch(
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch(long long rows, long long columns, Visitor&& visitor) {
-  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_softmax_485f752c_float32<Space>>::plan({{rows, columns}}, {}), visitor);
+  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_softmax_bdb7aa96_float32<Space>>::plan({{rows, columns}}, {}), visitor);
 }
 
-}  // namespace tuned_af40ae7d::softmax_485f752c::float32::tuned_launcher
+}  // namespace tuned_af40ae7d::softmax_bdb7aa96::float32::tuned_launcher
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
@@ -202,8 +200,8 @@ static cudaError_t dispatch(long long rows, long long columns, Visitor&& visitor
 namespace tuned_af40ae7d::detail {
 
 template <>
-struct LauncherOf<softmax_485f752c::bfloat16::Parameters> : LauncherDefaults {
-  using Parameters = softmax_485f752c::bfloat16::Parameters;
+struct LauncherOf<softmax_bdb7aa96::bfloat16::Parameters> : LauncherDefaults {
+  using Parameters = softmax_bdb7aa96::bfloat16::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75, 75, 75, 75, 75, 75, 75, 90, 90, 75};  // of each row
   using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10>;
@@ -258,8 +256,8 @@ struct LauncherOf<softmax_485f752c::bfloat16::Parameters> : LauncherDefaults {
 };
 
 template <int tuned_row>
-struct ConstantsOf<softmax_485f752c::bfloat16::Parameters, tuned_row> {
-  using Parameters = softmax_485f752c::bfloat16::Parameters;
+struct ConstantsOf<softmax_bdb7aa96::bfloat16::Parameters, tuned_row> {
+  using Parameters = softmax_bdb7aa96::bfloat16::Parameters;
   static constexpr auto team = detail::TableOf<Parameters>::rows[tuned_row].parameters.team;
   static constexpr auto block_size = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_size;
   static constexpr auto vector_width = detail::TableOf<Parameters>::rows[tuned_row].parameters.vector_width;
@@ -271,7 +269,7 @@ struct ConstantsOf<softmax_485f752c::bfloat16::Parameters, tuned_row> {
 
 #pragma GCC diagnostic pop
 
-namespace tuned_af40ae7d::softmax_485f752c::bfloat16::tuned_launcher {
+namespace tuned_af40ae7d::softmax_bdb7aa96::bfloat16::tuned_launcher {
 
 /// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
@@ -281,7 +279,7 @@ static cudaError_t launch(
     long long rows,
     long long columns,
     cudaStream_t stream = nullptr) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_softmax_485f752c_bfloat16<Space>>::plan({{rows, columns}}, {in.address, out.address});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_softmax_bdb7aa96_bfloat16<Space>>::plan({{rows, columns}}, {in.address, out.address});
   const void* step_0[] = {&in.address, &out.address, &plan.scalars.rows, &plan.scalars.columns};
   const void** const steps[] = {step_0};
   return detail::launch(plan, steps, stream);
@@ -291,17 +289,17 @@ static cudaError_t launch(
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch(long long rows, long long columns, Visitor&& visitor) {
-  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_softmax_485f752c_bfloat16<Space>>::plan({{rows, columns}}, {}), visitor);
+  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_softmax_bdb7aa96_bfloat16<Space>>::plan({{rows, columns}}, {}), visitor);
 }
 
-}  // namespace tuned_af40ae7d::softmax_485f752c::bfloat16::tuned_launcher
+}  // namespace tuned_af40ae7d::softmax_bdb7aa96::bfloat16::tuned_launcher
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_485f752c::float32::tuned_launcher; }
-namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_485f752c::bfloat16::tuned_launcher; }
+namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_bdb7aa96::float32::tuned_launcher; }
+namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_bdb7aa96::bfloat16::tuned_launcher; }
 #else
-namespace tuned::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_485f752c::float32::tuned_launcher; }
-namespace tuned::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_485f752c::bfloat16::tuned_launcher; }
+namespace tuned::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_bdb7aa96::float32::tuned_launcher; }
+namespace tuned::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_bdb7aa96::bfloat16::tuned_launcher; }
 #endif

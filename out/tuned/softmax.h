@@ -3,10 +3,10 @@
 
 #include "detail/gpus.hpp"
 
-#ifndef TUNED_softmax_485f752c_values
-#define TUNED_softmax_485f752c_values
+#ifndef TUNED_softmax_bdb7aa96_values
+#define TUNED_softmax_bdb7aa96_values
 
-namespace tuned_af40ae7d::softmax_485f752c::float32 {
+namespace tuned_af40ae7d::softmax_bdb7aa96::float32 {
 
 using gpus_b79cecd4::gpu;
 using detail::no_lower;
@@ -31,9 +31,9 @@ struct Parameters {
 
 // GPU, tuned size {rows, columns}, first and last size served, {team, block_size, vector_width, loads, cluster_size}
 inline constexpr detail::Row<gpu, Parameters, 2> tuned_rows[] = {
-    {gpu::h100_80gb_hbm3, {{131072, 128}}, {{no_lower, no_lower}}, {{no_upper, 255}}, {team::rowwise_quarter_warp, 256, 4, 4, 1}},
+    {gpu::h100_80gb_hbm3, {{131072, 128}}, {{no_lower, no_lower}}, {{no_upper, 255}}, {team::rowwise_warp, 256, 1, 4, 1}},
     {gpu::h100_80gb_hbm3, {{32768, 512}}, {{no_lower, 256}}, {{no_upper, 735}}, {team::rowwise_warp, 128, 1, 16, 1}},
-    {gpu::h100_80gb_hbm3, {{16384, 1024}}, {{no_lower, 736}}, {{no_upper, 1471}}, {team::rowwise_warp, 128, 4, 8, 1}},
+    {gpu::h100_80gb_hbm3, {{16384, 1024}}, {{no_lower, 736}}, {{no_upper, 1471}}, {team::rowwise_block, 128, 4, 4, 1}},
     {gpu::h100_80gb_hbm3, {{16384, 2048}}, {{no_lower, 1472}}, {{no_upper, 2175}}, {team::rowwise_block, 128, 4, 4, 1}},
     {gpu::h100_80gb_hbm3, {{8192, 4096}}, {{no_lower, 2176}}, {{no_upper, 4351}}, {team::rowwise_block, 128, 4, 8, 1}},
     {gpu::h100_80gb_hbm3, {{4096, 8192}}, {{no_lower, 4352}}, {{no_upper, 8703}}, {team::rowwise_block, 256, 4, 8, 1}},
@@ -54,9 +54,9 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_af40ae7d::softmax_485f752c::float32
+}  // namespace tuned_af40ae7d::softmax_bdb7aa96::float32
 
-namespace tuned_af40ae7d::softmax_485f752c::bfloat16 {
+namespace tuned_af40ae7d::softmax_bdb7aa96::bfloat16 {
 
 using gpus_b79cecd4::gpu;
 using detail::no_lower;
@@ -104,17 +104,17 @@ extern const struct needs_TUNED_GPU_set_to_h100_80gb_hbm3 best;
 #endif
 #endif
 
-}  // namespace tuned_af40ae7d::softmax_485f752c::bfloat16
+}  // namespace tuned_af40ae7d::softmax_bdb7aa96::bfloat16
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_485f752c::float32; }
-namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_485f752c::bfloat16; }
+namespace TUNED_NAMESPACE::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_bdb7aa96::float32; }
+namespace TUNED_NAMESPACE::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_bdb7aa96::bfloat16; }
 #elif !defined(TUNED_space_softmax)
-#define TUNED_space_softmax 0x485f752c
-namespace tuned::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_485f752c::float32; }
-namespace tuned::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_485f752c::bfloat16; }
+#define TUNED_space_softmax 0xbdb7aa96
+namespace tuned::softmax::float32 { using namespace ::tuned_af40ae7d::softmax_bdb7aa96::float32; }
+namespace tuned::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_bdb7aa96::bfloat16; }
 
 #if TUNED_CHOICE == TUNED_IS_h100_80gb_hbm3_
 #define TUNED_SOFTMAX_FLOAT32_TEAM rowwise::block
@@ -159,7 +159,7 @@ namespace tuned::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_4
 #define TUNED_SOFTMAX_BFLOAT16_CLUSTER_SIZE (sizeof(::tuned::softmax::bfloat16::needs_TUNED_GPU_set_to_h100_80gb_hbm3))
 #endif
 #endif
-#elif TUNED_space_softmax != 0x485f752c && !defined(TUNED_KERNELS_ONLY)
+#elif TUNED_space_softmax != 0xbdb7aa96 && !defined(TUNED_KERNELS_ONLY)
 #error "Two output folders differ in 'softmax'. Define TUNED_NAMESPACE while you include one of them."
 #endif
 
@@ -168,8 +168,8 @@ namespace tuned::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_4
 #include "detail/launch_rules.hpp"
 #include "detail/selection.hpp"
 
-#ifndef TUNED_softmax_485f752c_select
-#define TUNED_softmax_485f752c_select
+#ifndef TUNED_softmax_bdb7aa96_select
+#define TUNED_softmax_bdb7aa96_select
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
@@ -177,10 +177,10 @@ namespace tuned::softmax::bfloat16 { using namespace ::tuned_af40ae7d::softmax_4
 namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<softmax_485f752c::float32::Parameters> : TableDefaults {
-  using Parameters = softmax_485f752c::float32::Parameters;
+struct TableOf<softmax_bdb7aa96::float32::Parameters> : TableDefaults {
+  using Parameters = softmax_bdb7aa96::float32::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_485f752c::float32::tuned_rows;
+  static constexpr const auto& rows = softmax_bdb7aa96::float32::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -207,7 +207,7 @@ struct TableOf<softmax_485f752c::float32::Parameters> : TableDefaults {
 
 }  // namespace tuned_af40ae7d::detail
 
-namespace tuned_af40ae7d::softmax_485f752c::float32 {
+namespace tuned_af40ae7d::softmax_bdb7aa96::float32 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -216,15 +216,15 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_af40ae7d::softmax_485f752c::float32
+}  // namespace tuned_af40ae7d::softmax_bdb7aa96::float32
 
 namespace tuned_af40ae7d::detail {
 
 template <>
-struct TableOf<softmax_485f752c::bfloat16::Parameters> : TableDefaults {
-  using Parameters = softmax_485f752c::bfloat16::Parameters;
+struct TableOf<softmax_bdb7aa96::bfloat16::Parameters> : TableDefaults {
+  using Parameters = softmax_bdb7aa96::bfloat16::Parameters;
   using Size = Sizes<2>;
-  static constexpr const auto& rows = softmax_485f752c::bfloat16::tuned_rows;
+  static constexpr const auto& rows = softmax_bdb7aa96::bfloat16::tuned_rows;
 
   static constexpr bool is_valid(const Parameters& p, const Size& size, const DeviceInfo& device) {
     const Checked team = static_cast<long long>(p.team);
@@ -251,7 +251,7 @@ struct TableOf<softmax_485f752c::bfloat16::Parameters> : TableDefaults {
 
 }  // namespace tuned_af40ae7d::detail
 
-namespace tuned_af40ae7d::softmax_485f752c::bfloat16 {
+namespace tuned_af40ae7d::softmax_bdb7aa96::bfloat16 {
 
 constexpr Selection<Parameters> select(const DeviceInfo& device, long long rows, long long columns) {
   return detail::select<Parameters>(device, {{rows, columns}});
@@ -260,7 +260,7 @@ constexpr Selection<Parameters> select(gpu device, long long rows, long long col
   return detail::select<Parameters>(device_info(device), {{rows, columns}});
 }
 
-}  // namespace tuned_af40ae7d::softmax_485f752c::bfloat16
+}  // namespace tuned_af40ae7d::softmax_bdb7aa96::bfloat16
 
 #pragma GCC diagnostic pop
 

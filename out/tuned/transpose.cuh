@@ -2,24 +2,24 @@
 // The launcher of transpose. Include transpose.cuh before it.
 #include "transpose.h"  // the tuned values
 
-#ifndef TUNED_transpose_f284fe19_launcher
-#define TUNED_transpose_f284fe19_launcher
+#ifndef TUNED_transpose_c836dfe1_launcher
+#define TUNED_transpose_c836dfe1_launcher
 
 #include "detail/kernel_address.cuh"
 
 template <class>
-static const void* tuned_kernel_of_transpose_f284fe19(int tuned_row, int tuned_index) {
+static const void* tuned_kernel_of_transpose_c836dfe1(int tuned_row, int tuned_index) {
   switch (tuned_row) {
 #ifndef TUNED_KERNELS_ONLY
     case 2:
       return ::tuned_af40ae7d::detail::pick_address(tuned_index,
           ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 1024, 128, 64, 1, 1>));
-    case 7:
-      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
-          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 128, 128, 16, 1, 1>));
     case 8:
       return ::tuned_af40ae7d::detail::pick_address(tuned_index,
           ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 128, 16, 128, 1, 1>));
+    case 0:
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 128, 16, 256, 0, 4>));
     case 9:
       return ::tuned_af40ae7d::detail::pick_address(tuned_index,
           ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 128, 256, 4, 1, 1>));
@@ -29,20 +29,20 @@ static const void* tuned_kernel_of_transpose_f284fe19(int tuned_row, int tuned_i
     case 10:
       return ::tuned_af40ae7d::detail::pick_address(tuned_index,
           ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 128, 4, 512, 0, 1>));
+    case 7:
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 256, 128, 16, 1, 1>));
+    case 4:
+      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
+          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 256, 16, 64, 0, 4>));
     case 11:
       return ::tuned_af40ae7d::detail::pick_address(tuned_index,
           ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 256, 32, 32, 1, 1>));
-    case 0:
-      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
-          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 256, 32, 32, 1, 4>));
     case 5:
       return ::tuned_af40ae7d::detail::pick_address(tuned_index,
           ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 256, 64, 32, 1, 4>));
-    case 3:
-      return ::tuned_af40ae7d::detail::pick_address(tuned_index,
-          ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 512, 32, 128, 1, 2>));
     case 1:
-    case 4:
+    case 3:
       return ::tuned_af40ae7d::detail::pick_address(tuned_index,
           ::tuned_af40ae7d::detail::kernel_address<8, 8, 4, 4>(::transpose<float, 512, 64, 64, 1, 4>));
 #endif
@@ -59,11 +59,11 @@ static const void* tuned_kernel_of_transpose_f284fe19(int tuned_row, int tuned_i
 namespace tuned_af40ae7d::detail {
 
 template <>
-struct LauncherOf<transpose_f284fe19::Parameters> : LauncherDefaults {
-  using Parameters = transpose_f284fe19::Parameters;
+struct LauncherOf<transpose_c836dfe1::Parameters> : LauncherDefaults {
+  using Parameters = transpose_c836dfe1::Parameters;
   using Size = TableOf<Parameters>::Size;
   static constexpr int oldest_architecture[] = {75, 75, 75, 75, 75, 75, 75, 75, 75, 75, 75, 75};  // of each row
-  using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1, 2, 3, 1, 5, 6, 7, 8, 9, 10, 11>;
+  using FirstRowWithSameParameters = std::integer_sequence<int, 0, 1, 2, 1, 4, 5, 6, 7, 8, 9, 10, 11>;
   static constexpr std::size_t steps = 1;
   static constexpr bool reads_occupancy = false;
   static constexpr bool may_opt_in = false;
@@ -115,8 +115,8 @@ struct LauncherOf<transpose_f284fe19::Parameters> : LauncherDefaults {
 };
 
 template <int tuned_row>
-struct ConstantsOf<transpose_f284fe19::Parameters, tuned_row> {
-  using Parameters = transpose_f284fe19::Parameters;
+struct ConstantsOf<transpose_c836dfe1::Parameters, tuned_row> {
+  using Parameters = transpose_c836dfe1::Parameters;
   static constexpr auto block_size = detail::TableOf<Parameters>::rows[tuned_row].parameters.block_size;
   static constexpr auto tile_rows = detail::TableOf<Parameters>::rows[tuned_row].parameters.tile_rows;
   static constexpr auto tile_columns = detail::TableOf<Parameters>::rows[tuned_row].parameters.tile_columns;
@@ -128,7 +128,7 @@ struct ConstantsOf<transpose_f284fe19::Parameters, tuned_row> {
 
 #pragma GCC diagnostic pop
 
-namespace tuned_af40ae7d::transpose_f284fe19::tuned_launcher {
+namespace tuned_af40ae7d::transpose_c836dfe1::tuned_launcher {
 
 /// Launches the row for the current GPU and these sizes. cudaErrorInvalidValue if none is valid.
 template <class Space = Parameters>
@@ -138,7 +138,7 @@ static cudaError_t launch(
     long long rows,
     long long columns,
     cudaStream_t stream = nullptr) {
-  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_transpose_f284fe19<Space>>::plan({{rows, columns}}, {in.address, out.address});
+  const auto& plan = detail::Planner<Space, ::tuned_kernel_of_transpose_c836dfe1<Space>>::plan({{rows, columns}}, {in.address, out.address});
   const void* step_0[] = {&in.address, &out.address, &plan.scalars.rows, &plan.scalars.columns};
   const void** const steps[] = {step_0};
   return detail::launch(plan, steps, stream);
@@ -148,15 +148,15 @@ static cudaError_t launch(
 /// takes for aligned pointers. The members of `p` are constants, and can be template arguments.
 template <class Visitor, class Space = Parameters>
 static cudaError_t dispatch(long long rows, long long columns, Visitor&& visitor) {
-  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_transpose_f284fe19<Space>>::plan({{rows, columns}}, {}), visitor);
+  return detail::dispatch<Space>(detail::Planner<Space, ::tuned_kernel_of_transpose_c836dfe1<Space>>::plan({{rows, columns}}, {}), visitor);
 }
 
-}  // namespace tuned_af40ae7d::transpose_f284fe19::tuned_launcher
+}  // namespace tuned_af40ae7d::transpose_c836dfe1::tuned_launcher
 
 #endif
 
 #ifdef TUNED_NAMESPACE
-namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_af40ae7d::transpose_f284fe19::tuned_launcher; }
+namespace TUNED_NAMESPACE::transpose { using namespace ::tuned_af40ae7d::transpose_c836dfe1::tuned_launcher; }
 #else
-namespace tuned::transpose { using namespace ::tuned_af40ae7d::transpose_f284fe19::tuned_launcher; }
+namespace tuned::transpose { using namespace ::tuned_af40ae7d::transpose_c836dfe1::tuned_launcher; }
 #endif
