@@ -223,9 +223,9 @@ TEST_F(Ranges, AGpuThatWasTunedOnListedSizesKeepsItsRows) {
   EXPECT_EQ(selections(shapes), before);
 }
 
-TEST_F(Ranges, AnotherGpusRowIsCheckedAtAllShapesAfterAnEdit) {
+TEST_F(Ranges, AStaleRowIsCheckedAtAllShapesAfterAnEdit) {
   write_space(
-      fmt::format("tile == 16 && n > 50000 && m > 200 ? {} : 0", static_cast<int>(Fault::wrong_if_marked)));
+      fmt::format("tile == 16 && n > 20000 && m > 100 ? {} : 0", static_cast<int>(Fault::wrong_if_marked)));
   tune();
   ASSERT_THAT(shipped_tiles(), Contains(16));
   // It is far from the fastest there, so screening would not try it.

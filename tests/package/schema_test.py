@@ -33,6 +33,8 @@ SAMPLE = {
 
 # What a map needs before the reader looks at its other keys.
 STARTS: dict[str, Any] = {"texture": {"width": 1, "height": 1}}
+# The keys by which the reader tells a map from others that may stand in the same place.
+MARKS: dict[str, Any] = {"between": [1, 2], "file": "sample.yaml"}
 
 Place = tuple[str, ...]
 
@@ -46,7 +48,8 @@ def closed_sets(
         yield from closed_sets(SCHEMA["definitions"][schema["$ref"].split("/")[-1]], place, seen)
     others = schema.get("additionalProperties")
     if others is False:
-        yield place, set(schema["properties"]), {NONSENSE: 1}
+        marks = {key: MARKS[key] for key in schema.get("required", []) if key in MARKS}
+        yield place, set(schema["properties"]), {NONSENSE: 1} | marks
     elif others:
         yield from closed_sets(others, (*place, "y"), seen)
     # The words of a fill or a cache config are only suggestions among expressions.

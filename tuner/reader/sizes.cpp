@@ -90,7 +90,10 @@ void add_size_name(Reading& reading, const std::string& name, const Location& wh
 /// The space's definition gets the names of the columns and a digest of the shapes. So a header can be made
 /// without the file, and a record is stale once the shapes have changed.
 ShapesFile read_file_of_shapes(Reading& reading, SpaceNode& node) {
-  Fields fields(node, "`sizes` with a `file`", {"file", "columns", "digest"});
+  const auto is_digest = [](const SpaceNode& field) { return field.key == "digest"; };
+  SpaceNode stated = node;
+  std::erase_if(stated.children, is_digest);
+  Fields fields(stated, "`sizes` with a `file`", {"file", "columns"});
   const SpaceNode& name = *fields.find("file");
   ShapesFile file{.path = reading.path(name, name.scalar())};
   std::vector<std::string> columns;
