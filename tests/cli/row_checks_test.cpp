@@ -141,6 +141,19 @@ TEST_F(RowChecks, ARowWhoseWorkGrowsAsTheSquareIsNotTakenToHang) {
   EXPECT_FALSE(code_of(1)["limits"].contains("sizes") || code_of(1)["limits"].contains("buffer_bytes"));
 }
 
+TEST_F(RowChecks, ATimeoutAtALargeSizeIsABarOnlyIfSmallerSizesDoNotPredictIt) {
+  more_ += "\nrequires: [m == 1, n < 2**30]";
+  // The default is the first to run, and sets the pace. Tile 3 is far slower beyond the tuned size.
+  sizes_ = "{n: [2**19, 2**20], m: 1}";
+  time_ns_ = "tile == 3 && n > 2**21 ? 20 * n : tile == 3 ? n / 50 : tile == 1 && n < 2**20 ? 9000 : 30000";
+  EXPECT_THAT(notes_of(tune(Fault::hang, "tile == 3 && n > 2**28")),
+              ::testing::Each(Not(HasSubstr("barred"))));
+  EXPECT_GT(code_of(3)["limits"]["unchecked_bytes"], 0);
+
+  time_ns_ = "13000 - 1000 * tile";
+  EXPECT_THAT(notes_of(tune(Fault::hang, "tile == 3 && 4 * n >= 2**31")), Contains(HasSubstr("barred")));
+}
+
 TEST_F(RowChecks, LargeSizesAreFoundWhateverTheSpaceRequires) {
   for (const char* requirement : {"is_pow2(n) && m == 1", "n % 1000 == 0 && m == 1"}) {
     fs::remove_all(project_ / "out");

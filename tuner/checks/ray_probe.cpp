@@ -6,6 +6,11 @@
 #include "selection/nearby_sizes.hpp"
 
 namespace autotune {
+namespace {
+
+constexpr double fixed_seconds = 0.02;  ///< of a run, at most, for loading code and mapping memory
+
+}  // namespace
 
 RayProbe::RayProbe(MeasurementQueue& queue, ResultTable& table, const Ray& ray, Size tuned,
                    double quick_seconds)
@@ -55,7 +60,9 @@ double RayProbe::tuned_us(const Config& config) const {
 double RayProbe::seconds_at(const Config& config, const Size& size, bool compares) const {
   const Pace& pace = paces_.at(compares);
   const double slower_by_us = std::max(0.0, tuned_us(config) - pace.variant_us);
-  return pace.seconds * ray_.growth_at(size) + slower_by_us / 1e6 * volume_of(size) / volume_of(tuned_);
+  const double own_seconds = own_paces_.contains(config) ? own_paces_.at(config) : 0;
+  return (pace.seconds + own_seconds) * ray_.growth_at(size) +
+         slower_by_us / 1e6 * volume_of(size) / volume_of(tuned_);
 }
 
 /// If the work grew as the square of the sizes.
@@ -119,15 +126,30 @@ bool RayProbe::passes(const Config& config, const Size& size, bool compares) {
     const bool is_costly = outcome.status == Status::crash || outcome.status == Status::timeout;
     pace.most_bytes = ray_.bytes_at(size) / (is_costly ? 2.1 : 1.01);
   } else if (result.is_failure()) {
+    if (outcome.status == Status::timeout && is_only_slow(config, size, compares)) return false;
     if (!failures_.contains(config) || size < failures_.at(config).size) failures_[config] = result;
   } else if (outcome.status == Status::ok && ray_.growth_at(size) > pace.timed_growth) {
-    constexpr double fixed_seconds = 0.02;  // at most, for loading code and mapping memory
     const double seconds = outcome.setup_seconds + outcome.run_seconds;
     pace.timed_growth = ray_.growth_at(size);
     pace.seconds = std::max(seconds - fixed_seconds, seconds / 4) / pace.timed_growth;
     pace.variant_us = tuned_us(config);
   }
   return outcome.status == Status::ok;
+}
+
+/// A timeout may be a loop whose index has wrapped. But a variant may also be far slower on this ray than at
+/// its tuned size, as one for long rows is on short ones. Its time at a much smaller size tells which.
+bool RayProbe::is_only_slow(const Config& config, const Size& size, bool compares) {
+  const std::optional<Size> pilot = ray_.allowed_size_at(config, ray_.factor_for(ray_.bytes_at(size) / 32));
+  if (!pilot || ray_.growth_at(*pilot) > ray_.growth_at(size) / 4 || !can_run_at(config, *pilot, compares))
+    return false;
+  const std::optional<Outcome> outcome = run(config, *pilot, compares).outcome;
+  if (!outcome || outcome->status != Status::ok) return false;
+  const double pace = (outcome->run_seconds - fixed_seconds) / ray_.growth_at(*pilot);
+  constexpr double half_the_least_deadline_seconds = 1;
+  if (pace * ray_.growth_at(size) < half_the_least_deadline_seconds) return false;
+  own_paces_[config] = pace;
+  return true;
 }
 
 bool RayProbe::differs_from_the_default(const Result& result) const {

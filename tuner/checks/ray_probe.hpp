@@ -45,6 +45,7 @@ class RayProbe {
   bool is_quick(const Config& config, const Size& size, bool compares);
   Result run(const Config& config, const Size& size, bool compares);
   bool passes(const Config& config, const Size& size, bool compares);
+  bool is_only_slow(const Config& config, const Size& size, bool compares);
   bool differs_from_the_default(const Result& result) const;
 
   MeasurementQueue& queue_;
@@ -55,6 +56,8 @@ class RayProbe {
   double quick_seconds_;
   std::map<Config, Size> survived_;  ///< the largest size at which each ran without the reference
   std::map<bool, Pace> paces_;       ///< without the reference, and with it
+  std::map<Config, double>
+      own_paces_;  ///< like Pace::seconds, for variants that were far slower than predicted
   std::map<Config, Result> failures_;
   /// The one size that has buffers on the GPU, and whether it has a reference.
   std::optional<std::pair<Size, bool>> held_;
